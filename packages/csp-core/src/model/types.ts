@@ -8,27 +8,27 @@
  * constraints it breaks. Lower is better.
  */
 export interface Model {
-	/** Variables are the integers from 0 up to this count. */
-	readonly variableCount: number;
-	/** Each variable's least and greatest value, both in its domain and within ±MAX_VALUE. Equal for a fixed variable. */
-	readonly min: Int32Array;
-	readonly max: Int32Array;
-	/** For each variable, its domain's place in `sets`, or -1 when the domain is all of `min..max`. */
-	readonly setIndex: Int32Array;
-	/** Domains with holes, each ascending without repeats. Variables may share one. */
-	readonly sets: readonly Int32Array[];
-	/** The derived variables, ordered so that an expression mentions only free variables and earlier definitions. */
-	readonly definitions: readonly Definition[];
-	readonly constraints: readonly Constraint[];
-	readonly objective: Objective | undefined;
-	/** A value in the domain, or UNSET, for each variable. Entries of derived variables are UNSET. */
-	readonly start: Int32Array | undefined;
-	/** Named runs of variables, ascending and disjoint. A variable in none of them is anonymous. */
-	readonly arrays: readonly NamedArray[];
-	/** Advice to the complete search: take these groups in order, then whatever is still open. */
-	readonly branching: readonly Branching[];
-	/** Solutions that agree on these variables are counted and listed once. Undefined means every variable. */
-	readonly distinctOn: Int32Array | undefined;
+  /** Variables are the integers from 0 up to this count. */
+  readonly variableCount: number;
+  /** Each variable's least and greatest value, both in its domain and within ±MAX_VALUE. Equal for a fixed variable. */
+  readonly min: Int32Array;
+  readonly max: Int32Array;
+  /** For each variable, its domain's place in `sets`, or -1 when the domain is all of `min..max`. */
+  readonly setIndex: Int32Array;
+  /** Domains with holes, each ascending without repeats. Variables may share one. */
+  readonly sets: readonly Int32Array[];
+  /** The derived variables, ordered so that an expression mentions only free variables and earlier definitions. */
+  readonly definitions: readonly Definition[];
+  readonly constraints: readonly Constraint[];
+  readonly objective: Objective | undefined;
+  /** A value in the domain, or UNSET, for each variable. Entries of derived variables are UNSET. */
+  readonly start: Int32Array | undefined;
+  /** Named runs of variables, ascending and disjoint. A variable in none of them is anonymous. */
+  readonly arrays: readonly NamedArray[];
+  /** Advice to the complete search: take these groups in order, then whatever is still open. */
+  readonly branching: readonly Branching[];
+  /** Solutions that agree on these variables are counted and listed once. Undefined means every variable. */
+  readonly distinctOn: Int32Array | undefined;
 }
 
 /** The greatest magnitude of a variable's value. */
@@ -39,9 +39,9 @@ export const UNSET = -0x80000000;
 
 /** Variables `first`, `first + 1`, ... in row-major order. A single variable has the shape `[]`. */
 export interface NamedArray {
-	readonly name: string;
-	readonly first: number;
-	readonly shape: readonly number[];
+  readonly name: string;
+  readonly first: number;
+  readonly shape: readonly number[];
 }
 
 /**
@@ -49,61 +49,54 @@ export interface NamedArray {
  * the variable's domain. In such an assignment the variable holds the result clamped to `min..max` (`min` if undefined).
  */
 export interface Definition {
-	readonly variable: number;
-	readonly expression: Expression;
+  readonly variable: number;
+  readonly expression: Expression;
 }
 
 export interface Objective {
-	readonly direction: "minimize" | "maximize";
-	readonly expression: Expression;
+  readonly direction: "minimize" | "maximize";
+  readonly expression: Expression;
 }
 
 export interface Branching {
-	readonly variables: Int32Array;
-	readonly variableOrder: VariableOrder;
-	readonly valueOrder: ValueOrder;
+  readonly variables: Int32Array;
+  readonly variableOrder: VariableOrder;
+  readonly valueOrder: ValueOrder;
 }
 
 /** Which open variable to branch on. Ties go to the earliest. `smallest` and `largest` look at values, the rest at domain sizes. */
-export type VariableOrder =
-	| "input"
-	| "firstFail"
-	| "antiFirstFail"
-	| "smallest"
-	| "largest"
-	| "weightedDegree";
+export type VariableOrder = "input" | "firstFail" | "antiFirstFail" | "smallest" | "largest" | "weightedDegree";
 
 /** What to try first. `split` is the lower half of the domain and `reverseSplit` the upper. */
-export type ValueOrder =
-	"min" | "max" | "median" | "random" | "split" | "reverseSplit";
+export type ValueOrder = "min" | "max" | "median" | "random" | "split" | "reverseSplit";
 
 /** A rule with its name and weight. */
 export type Constraint = Rule & {
-	readonly name: string | undefined;
-	/** 0 for a hard constraint. A soft one adds this positive integer to the cost, once, however badly it is broken. */
-	readonly weight: number;
+  readonly name: string | undefined;
+  /** 0 for a hard constraint. A soft one adds this positive integer to the cost, once, however badly it is broken. */
+  readonly weight: number;
 };
 
 /** Lists of variables may be empty, and may repeat a variable or hold fixed and derived ones, except where stated. */
 export type Rule =
-	| AllDifferentRule
-	| LinearRule
-	| NotEqualRule
-	| TableRule
-	| CountRule
-	| CardinalityRule
-	| CircuitRule
-	| InverseRule
-	| CumulativeRule
-	| DisjunctiveRule
-	| ExpressionRule
-	| FunctionRule;
+  | AllDifferentRule
+  | LinearRule
+  | NotEqualRule
+  | TableRule
+  | CountRule
+  | CardinalityRule
+  | CircuitRule
+  | InverseRule
+  | CumulativeRule
+  | DisjunctiveRule
+  | ExpressionRule
+  | FunctionRule;
 
 /** The numbers `variables[i] + offsets[i]` all differ. Each stays within ±MAX_VALUE. */
 export interface AllDifferentRule {
-	readonly kind: "allDifferent";
-	readonly variables: Int32Array;
-	readonly offsets: Int32Array | undefined;
+  readonly kind: "allDifferent";
+  readonly variables: Int32Array;
+  readonly offsets: Int32Array | undefined;
 }
 
 export type Relation = "eq" | "ne" | "le" | "ge";
@@ -113,44 +106,44 @@ export type Relation = "eq" | "ne" | "le" | "ge";
  * the terms and the constant add up to a safe integer.
  */
 export interface LinearRule {
-	readonly kind: "linear";
-	readonly variables: Int32Array;
-	readonly coefficients: Float64Array;
-	readonly relation: Relation;
-	readonly constant: number;
+  readonly kind: "linear";
+  readonly variables: Int32Array;
+  readonly coefficients: Float64Array;
+  readonly relation: Relation;
+  readonly constant: number;
 }
 
 /** Variables `pairs[2i]` and `pairs[2i + 1]` differ, for every i. */
 export interface NotEqualRule {
-	readonly kind: "notEqual";
-	readonly pairs: Int32Array;
+  readonly kind: "notEqual";
+  readonly pairs: Int32Array;
 }
 
 /** The variables (at least one) spell one of the rows of `tuples` if `allowed`, and none of them otherwise. Rows may repeat. */
 export interface TableRule {
-	readonly kind: "table";
-	readonly variables: Int32Array;
-	/** Rows end to end, each as long as `variables`. */
-	readonly tuples: Int32Array;
-	readonly allowed: boolean;
+  readonly kind: "table";
+  readonly variables: Int32Array;
+  /** Rows end to end, each as long as `variables`. */
+  readonly tuples: Int32Array;
+  readonly allowed: boolean;
 }
 
 /** Between `min` and `max` of the variables take a value in `values` (ascending, without repeats). */
 export interface CountRule {
-	readonly kind: "count";
-	readonly variables: Int32Array;
-	readonly values: Int32Array;
-	readonly min: number;
-	readonly max: number;
+  readonly kind: "count";
+  readonly variables: Int32Array;
+  readonly values: Int32Array;
+  readonly min: number;
+  readonly max: number;
 }
 
 /** Between `min[i]` and `max[i]` of the variables equal `values[i]` (no repeats, any order). Other values are free. */
 export interface CardinalityRule {
-	readonly kind: "cardinality";
-	readonly variables: Int32Array;
-	readonly values: Int32Array;
-	readonly min: Int32Array;
-	readonly max: Int32Array;
+  readonly kind: "cardinality";
+  readonly variables: Int32Array;
+  readonly values: Int32Array;
+  readonly min: Int32Array;
+  readonly max: Int32Array;
 }
 
 /**
@@ -158,9 +151,9 @@ export interface CardinalityRule {
  * A lone node is its own successor.
  */
 export interface CircuitRule {
-	readonly kind: "circuit";
-	readonly variables: Int32Array;
-	readonly first: number;
+  readonly kind: "circuit";
+  readonly variables: Int32Array;
+  readonly first: number;
 }
 
 /**
@@ -168,11 +161,11 @@ export interface CircuitRule {
  * A value that names no position breaks it.
  */
 export interface InverseRule {
-	readonly kind: "inverse";
-	readonly variables: Int32Array;
-	readonly first: number;
-	readonly inverse: Int32Array;
-	readonly inverseFirst: number;
+  readonly kind: "inverse";
+  readonly variables: Int32Array;
+  readonly first: number;
+  readonly inverse: Int32Array;
+  readonly inverseFirst: number;
 }
 
 /**
@@ -180,24 +173,24 @@ export interface InverseRule {
  * All four fields name variables. Durations, demands and the capacity have no negative values.
  */
 export interface CumulativeRule {
-	readonly kind: "cumulative";
-	readonly starts: Int32Array;
-	readonly durations: Int32Array;
-	readonly demands: Int32Array;
-	readonly capacity: number;
+  readonly kind: "cumulative";
+  readonly starts: Int32Array;
+  readonly durations: Int32Array;
+  readonly demands: Int32Array;
+  readonly capacity: number;
 }
 
 /** No two tasks run at once. Both fields name variables. Durations have no negative values; a task of duration 0 fits anywhere. */
 export interface DisjunctiveRule {
-	readonly kind: "disjunctive";
-	readonly starts: Int32Array;
-	readonly durations: Int32Array;
+  readonly kind: "disjunctive";
+  readonly starts: Int32Array;
+  readonly durations: Int32Array;
 }
 
 /** A condition is true. Element constraints, clauses and reified constraints all take this form. */
 export interface ExpressionRule {
-	readonly kind: "expression";
-	readonly expression: Expression;
+  readonly kind: "expression";
+  readonly expression: Expression;
 }
 
 /**
@@ -205,9 +198,9 @@ export interface ExpressionRule {
  * values of `variables` in order, in a buffer that the caller may reuse.
  */
 export interface FunctionRule {
-	readonly kind: "function";
-	readonly variables: Int32Array;
-	readonly violation: (values: Int32Array) => number;
+  readonly kind: "function";
+  readonly variables: Int32Array;
+  readonly violation: (values: Int32Array) => number;
 }
 
 /**
@@ -224,52 +217,52 @@ export interface FunctionRule {
  * since rounding it cannot change the outcome.
  */
 export type Expression =
-	| { readonly op: "constant"; readonly value: number }
-	| { readonly op: "variable"; readonly variable: number }
-	/** `constant + Σ coefficients[i] × operands[i]`, which also serves for subtraction and negation. */
-	| {
-			readonly op: "sum";
-			readonly operands: readonly Expression[];
-			readonly coefficients: readonly number[];
-			readonly constant: number;
-	  }
-	| {
-			readonly op: Arithmetic | Comparison;
-			readonly left: Expression;
-			readonly right: Expression;
-	  }
-	| { readonly op: "abs" | "not"; readonly operand: Expression }
-	/** `min` and `max` have at least one operand. An empty `and` is true, and an empty `or` is false. */
-	| {
-			readonly op: "min" | "max" | "and" | "or";
-			readonly operands: readonly Expression[];
-	  }
-	| {
-			readonly op: "if";
-			readonly test: Expression;
-			readonly ifTrue: Expression;
-			readonly ifFalse: Expression;
-	  }
-	/** `operands[index - first]`. There is at least one operand. */
-	| {
-			readonly op: "element";
-			readonly index: Expression;
-			readonly first: number;
-			readonly operands: readonly Expression[];
-	  }
-	/** `values[index - first]`. There is at least one value. */
-	| {
-			readonly op: "lookup";
-			readonly index: Expression;
-			readonly first: number;
-			readonly values: Int32Array;
-	  }
-	/** Whether the operand lies in one of the inclusive ranges `ranges[2i]..ranges[2i + 1]`, which ascend and are disjoint. */
-	| {
-			readonly op: "in";
-			readonly operand: Expression;
-			readonly ranges: Int32Array;
-	  };
+  | { readonly op: "constant"; readonly value: number }
+  | { readonly op: "variable"; readonly variable: number }
+  /** `constant + Σ coefficients[i] × operands[i]`, which also serves for subtraction and negation. */
+  | {
+      readonly op: "sum";
+      readonly operands: readonly Expression[];
+      readonly coefficients: readonly number[];
+      readonly constant: number;
+    }
+  | {
+      readonly op: Arithmetic | Comparison;
+      readonly left: Expression;
+      readonly right: Expression;
+    }
+  | { readonly op: "abs" | "not"; readonly operand: Expression }
+  /** `min` and `max` have at least one operand. An empty `and` is true, and an empty `or` is false. */
+  | {
+      readonly op: "min" | "max" | "and" | "or";
+      readonly operands: readonly Expression[];
+    }
+  | {
+      readonly op: "if";
+      readonly test: Expression;
+      readonly ifTrue: Expression;
+      readonly ifFalse: Expression;
+    }
+  /** `operands[index - first]`. There is at least one operand. */
+  | {
+      readonly op: "element";
+      readonly index: Expression;
+      readonly first: number;
+      readonly operands: readonly Expression[];
+    }
+  /** `values[index - first]`. There is at least one value. */
+  | {
+      readonly op: "lookup";
+      readonly index: Expression;
+      readonly first: number;
+      readonly values: Int32Array;
+    }
+  /** Whether the operand lies in one of the inclusive ranges `ranges[2i]..ranges[2i + 1]`, which ascend and are disjoint. */
+  | {
+      readonly op: "in";
+      readonly operand: Expression;
+      readonly ranges: Int32Array;
+    };
 
 /**
  * `div` rounds toward zero and `mod` takes the sign of the left operand; both are undefined for a right operand of 0.

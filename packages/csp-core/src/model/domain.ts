@@ -1,0 +1,72 @@
+import type { Model } from "./types.js";
+
+/** The part of a model that says which values each variable may take. */
+export type Domains = Pick<Model, "min" | "max" | "setIndex" | "sets">;
+
+/** An inclusive range, or a list of values in any order. */
+export type Domain = { readonly min: number; readonly max: number } | { readonly values: ArrayLike<number> };
+
+export function domainSize(domains: Domains, variable: number): number {
+  const set = domains.setIndex[variable];
+  return set < 0 ? domains.max[variable] - domains.min[variable] + 1 : domains.sets[set].length;
+}
+
+/** The value of the given rank in a variable's domain, counting up from 0. */
+export function valueAt(domains: Domains, variable: number, rank: number): number {
+  const set = domains.setIndex[variable];
+  return set < 0 ? domains.min[variable] + rank : domains.sets[set][rank];
+}
+
+/** False for NaN. */
+export function inDomain(domains: Domains, variable: number, value: number): boolean {
+  if (!(value >= domains.min[variable] && value <= domains.max[variable])) return false;
+  const set = domains.setIndex[variable];
+  return set < 0 || includesSorted(domains.sets[set], value);
+}
+
+/** A domain as a message shows it: `1..9` or `{1, 3, 5}`. */
+export function describeDomain(domains: Domains, variable: number): string {
+  const set = domains.setIndex[variable];
+  if (set < 0) return `${domains.min[variable]}..${domains.max[variable]}`;
+  const values = domains.sets[set];
+  return `{${values.subarray(0, 10).join(", ")}${values.length > 10 ? ", ..." : ""}}`;
+}
+
+/** The first position in an ascending list whose entry is at least `value`, or the list's length. */
+export function lowerBound(sorted: ArrayLike<number>, value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function includesSorted(sorted: ArrayLike<number>, value: number): boolean {
+  const position = lowerBound(sorted, value);
+  return position < sorted.length && sorted[position] === value;
+}
+
+/** Whether a value lies in one of the ranges of an `in` expression. False for NaN. */
+export function inRanges(ranges: Int32Array, value: number): boolean {
+  const position = lowerBound(ranges, value);
+  return position < ranges.length && (position % 2 === 1 || ranges[position] === value);
+}
+
+/** The values in ascending order, without repeats. */
+export function sortedSet(values: ArrayLike<number>): Int32Array {
+  const sorted = Int32Array.from(values).sort();
+  return sorted.filter((value, i) => i === 0 || value !== sorted[i - 1]);
+}
+
+/** Packs values into the ranges of an `in` expression. */
+export function rangesOf(values: ArrayLike<number>): Int32Array {
+  const ranges: number[] = [];
+  for (const value of sortedSet(values)) {
+    if (ranges.at(-1) === value - 1) ranges[ranges.length - 1] = value;
+    else ranges.push(value, value);
+  }
+  return Int32Array.from(ranges);
+}
