@@ -1,0 +1,2 @@
+export { drawAssembled, drawLoose } from "./draw.js";
+export type { DrawablePlacements, DrawablePuzzle } from "./types.js";

@@ -1,0 +1,1 @@
+export { type GeneratedPuzzle, generatePuzzle, type Origin, type Recipe } from "./generate.js";

@@ -1,0 +1,1 @@
+export type { CodedPuzzle, PlacedPieces, Search, SearchFailure, SearchOutcome, Uniqueness } from "./types.js";
