@@ -1,0 +1,7 @@
+version: v2
+plugins:
+  - local: protoc-gen-es
+    out: packages/rpc/src/gen
+    opt:
+      - target=ts
+      - import_extension=js

@@ -1,0 +1,4 @@
+import { addCommands } from "../jigsaw/commands.js";
+import { run } from "../program.js";
+
+void run({ jigsaw: addCommands });

@@ -1,0 +1,13 @@
+export { chosenLimits, connect } from "./connect.js";
+export { EXIT, noAnswer, stopOnInterrupt } from "./exit.js";
+export { readInput, streamInput } from "./input.js";
+export {
+  addCommonOptions,
+  addExamples,
+  addServerOptions,
+  type CommonOptions,
+  seconds,
+  wholeNumber,
+} from "./options.js";
+export { checkWritable, type Output, openOutput, writeOutput } from "./output.js";
+export { clearProgress, isTerminal, note, print, progress, wantsProgress, warn, write } from "./terminal.js";

@@ -1,0 +1,81 @@
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { InputError, limitExceeded, messageOf, quote } from "@puzzled/rpc/core";
+
+const STDIN = 0;
+const CHUNK_BYTES = 2 ** 20;
+const DEFAULT_MAX_BYTES = 2 ** 30;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "no such file or folder",
+  EISDIR: "it is a folder",
+  ENOTDIR: "part of the path is not a folder",
+  EACCES: "permission denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+};
+
+export function fileError(action: "read" | "write", path: string, error: unknown): InputError {
+  const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+  return new InputError("FILE_ERROR", `cannot ${action} ${quote(path, 200)}: ${cause}`);
+}
+
+function fill(descriptor: number, buffer: Uint8Array): number {
+  let length = 0;
+  while (length < buffer.length) {
+    try {
+      const count = readSync(descriptor, buffer, length, buffer.length - length, null);
+      if (count === 0) break;
+      length += count;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    }
+  }
+  return length;
+}
+
+function openInput(path: string): number {
+  try {
+    const descriptor = path === "-" ? STDIN : openSync(path, "r");
+    if (fstatSync(descriptor).isDirectory()) throw Object.assign(new Error(), { code: "EISDIR" });
+    return descriptor;
+  } catch (error) {
+    throw fileError("read", path, error);
+  }
+}
+
+/**
+ * A file, or standard input for `-`, in chunks of 1 MB. It is opened at once, so that a wrong path
+ * fails before any call starts. With `reuse`, each chunk overwrites the one before.
+ */
+export function streamInput(path: string, { reuse = false } = {}): Generator<Uint8Array> {
+  const descriptor = openInput(path);
+  function* chunks(): Generator<Uint8Array> {
+    try {
+      let buffer: Uint8Array | undefined;
+      for (let length = CHUNK_BYTES; length === CHUNK_BYTES; ) {
+        if (!reuse || !buffer) buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+        length = fill(descriptor, buffer);
+        if (length > 0) yield buffer.subarray(0, length);
+      }
+    } catch (error) {
+      throw fileError("read", path, error);
+    } finally {
+      if (descriptor !== STDIN) closeSync(descriptor);
+    }
+  }
+  return chunks();
+}
+
+/** A whole file, or standard input for `-`. `maxBytes` ends an endless one. */
+export function readInput(path: string, maxBytes: number = DEFAULT_MAX_BYTES): Uint8Array {
+  const chunks: Uint8Array[] = [];
+  let total = 0;
+  for (const chunk of streamInput(path)) {
+    total += chunk.length;
+    if (total > maxBytes)
+      throw limitExceeded("maxFileBytes", maxBytes, `${quote(path, 200)} holds more than ${maxBytes} bytes`);
+    chunks.push(chunk);
+  }
+  return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
+}

@@ -1,0 +1,53 @@
+import { type DescService, fromBinary } from "@bufbuild/protobuf";
+import { compressionAlgorithms, credentials } from "@grpc/grpc-js";
+import { type Client, clientOver } from "../service/client.js";
+import { type Init, mapStream } from "../service/methods.js";
+import type { Invoke, Metadata } from "../wire/call.js";
+import { encode } from "../wire/codec.js";
+import { Channel } from "./channel.js";
+
+export interface ConnectOptions {
+  /** Sent as `authorization: Bearer TOKEN`. */
+  token?: string;
+  /** Turns TLS on. Each part is PEM; `{}` trusts the system's authorities and shows no certificate. */
+  tls?: { ca?: Buffer; cert?: Buffer; key?: Buffer };
+  /** Compresses requests with gzip, which speeds an upload to a distant server. Default: false. */
+  compress?: boolean;
+}
+
+export interface Connection {
+  /** A typed client for one of the server's services. Its failures are PuzzledErrors. */
+  client<S extends DescService>(service: S): Client<S>;
+  close(): void;
+}
+
+/** A typed client over anything that answers calls. */
+export function clientOf<S extends DescService>(service: S, invoke: Invoke, always: Metadata = []): Client<S> {
+  return clientOver(service, (method, requests, options) => {
+    const own = Object.entries(options.metadata ?? {});
+    const responses = invoke({
+      method,
+      requests: mapStream(requests, (request) => encode(method.input, request as Init)),
+      signal: options.signal ?? new AbortController().signal,
+      deadline: Date.now() + (options.timeoutMs ?? Number.POSITIVE_INFINITY),
+      metadata: [...always.filter(([name]) => !options.metadata?.[name]), ...own],
+      responseHeaders: [],
+      responseTrailers: [],
+    });
+    return mapStream(responses, (bytes) => fromBinary(method.output, bytes));
+  });
+}
+
+/** Connects to a gateway or a service at `HOST:PORT`, when the first call is made. */
+export function connect(address: string, { token, tls, compress }: ConnectOptions = {}): Connection {
+  const channel = new Channel(
+    address,
+    tls && credentials.createSsl(tls.ca, tls.key, tls.cert),
+    compress ? { "grpc.default_compression_algorithm": compressionAlgorithms.gzip } : {},
+  );
+  const metadata: Metadata = token ? [["authorization", `Bearer ${token}`]] : [];
+  return {
+    client: (service) => clientOf(service, (call) => channel.invoke(call), metadata),
+    close: () => channel.close(),
+  };
+}

@@ -1,0 +1,133 @@
+import type { DescMethod } from "@bufbuild/protobuf";
+import {
+  Server,
+  type ServerCredentials,
+  ServerInterceptingCall,
+  type ServerInterceptingCallInterface,
+  type StatusObject,
+  status,
+} from "@grpc/grpc-js";
+import { limitExceeded, type PuzzledError, toPuzzledError } from "../core/index.js";
+import { pathOf, streamsOut } from "../service/methods.js";
+import { CANCELLED, DEADLINE_EXCEEDED, type Metadata, untilAborted } from "../wire/call.js";
+import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
+import { Inbox } from "../wire/inbox.js";
+import { codeNumber, encodeStatus, statusMessage } from "../wire/status.js";
+import type { IncomingCall, Router } from "./router.js";
+
+const MAX_STREAMS_PER_CONNECTION = 1024;
+
+export function requestTooLarge(maxRequestBytes: number): PuzzledError {
+  return limitExceeded(
+    "maxRequestBytes",
+    maxRequestBytes,
+    `a request message holds more than ${maxRequestBytes} bytes`,
+  );
+}
+
+function toStatus(error: PuzzledError | undefined, trailers: Metadata): StatusObject {
+  const metadata = toGrpcMetadata(trailers);
+  if (!error) return { code: status.OK, details: "", metadata };
+  metadata.set(DETAILS_TRAILER, asBuffer(encodeStatus(error)));
+  return { code: codeNumber(error), details: statusMessage(error), metadata };
+}
+
+/** Carries one call between grpc-js and the router. */
+function serveCall(
+  method: DescMethod,
+  stream: ServerInterceptingCallInterface,
+  router: Router,
+  maxRequestBytes: number,
+): void {
+  const controller = new AbortController();
+  const requests = new Inbox<Uint8Array>(() => stream.startRead());
+  const sendStatus = stream.sendStatus.bind(stream);
+  const call: IncomingCall = {
+    method,
+    requests,
+    signal: controller.signal,
+    deadline: Number(stream.getDeadline()),
+    metadata: [],
+    responseHeaders: [],
+    responseTrailers: [],
+    peer: stream.getPeer(),
+    abort: finish,
+  };
+  let sentHeaders = false;
+
+  /** Ends the call, once. The signal aborts even on success, so that nothing started for it lingers. */
+  function finish(error: PuzzledError | undefined): void {
+    if (controller.signal.aborted) return;
+    controller.abort(error ?? CANCELLED);
+    requests.abort(error ?? CANCELLED);
+    sendStatus(
+      toStatus(error, sentHeaders ? call.responseTrailers : [...call.responseHeaders, ...call.responseTrailers]),
+    );
+  }
+
+  // grpc-js ends a call by itself at its deadline or for a message too large, and says so with no details.
+  stream.sendStatus = (own) => {
+    if (own.code === status.DEADLINE_EXCEEDED) finish(DEADLINE_EXCEEDED);
+    else if (own.code === status.RESOURCE_EXHAUSTED) finish(requestTooLarge(maxRequestBytes));
+    else sendStatus(own);
+  };
+
+  async function respond(): Promise<void> {
+    for await (const response of router.invoke(call)) {
+      if (controller.signal.aborted) return;
+      if (!sentHeaders) stream.sendMetadata(toGrpcMetadata(call.responseHeaders));
+      sentHeaders = true;
+      const sent = new Promise<void>((resolve) => stream.sendMessage(response, resolve));
+      if (streamsOut(method)) await untilAborted(controller.signal, sent);
+    }
+  }
+
+  stream.start({
+    onReceiveMetadata(metadata) {
+      call.metadata = fromGrpcMetadata(metadata);
+      respond().then(
+        () => finish(undefined),
+        (error) => finish(toPuzzledError(error)),
+      );
+    },
+    onReceiveMessage: (message: Buffer) => requests.push(message),
+    onReceiveHalfClose: () => requests.end(),
+    onCancel: () => finish(CANCELLED),
+  });
+}
+
+/**
+ * A grpc-js server for the router's services. Calls are taken at its interceptor, which reads one
+ * message at a time; its stream handlers would buffer sixteen, of any size.
+ */
+export function createGrpcServer(router: Router, maxRequestBytes: number): Server {
+  const methods = new Map(
+    router.services.flatMap((service) => service.methods.map((method) => [pathOf(method), method])),
+  );
+  const server = new Server({
+    "grpc.enable_channelz": 0,
+    "grpc.max_receive_message_length": maxRequestBytes,
+    "grpc.max_concurrent_streams": MAX_STREAMS_PER_CONNECTION,
+    interceptors: [
+      ({ path }, stream) =>
+        new ServerInterceptingCall(stream, {
+          start: () => serveCall(methods.get(path) as DescMethod, stream, router, maxRequestBytes),
+        }),
+    ],
+  });
+  for (const path of methods.keys())
+    server.register(
+      path,
+      () => {},
+      asBuffer,
+      (bytes) => bytes,
+      "unary",
+    );
+  return server;
+}
+
+export function bind(server: Server, address: string, credentials: ServerCredentials): Promise<number> {
+  return new Promise((resolve, reject) => {
+    server.bindAsync(address, credentials, (error, port) => (error ? reject(error) : resolve(port)));
+  });
+}

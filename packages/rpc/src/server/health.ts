@@ -1,0 +1,35 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { PuzzledError, quote } from "../core/index.js";
+import { Health, HealthCheckResponse_ServingStatus as Status } from "../gen/grpc/health/v1/health_pb.js";
+import { invokerOf } from "../wire/codec.js";
+import type { Route } from "./router.js";
+
+const WATCH_POLL_MS = 100;
+
+/** The standard health service. The empty name stands for the server, whatever its backends do. */
+export function healthRoute(routes: Route[], isDraining: () => boolean): Route {
+  function statusOf(name: string): Status {
+    const route = routes.find(({ service }) => service.typeName === name);
+    if (name !== "" && !route) return Status.SERVICE_UNKNOWN;
+    return isDraining() || route?.isServing?.() === false ? Status.NOT_SERVING : Status.SERVING;
+  }
+
+  const invoke = invokerOf<typeof Health>({
+    check({ service }) {
+      const status = statusOf(service);
+      if (status !== Status.SERVICE_UNKNOWN) return { status };
+      throw new PuzzledError("NOT_FOUND", "UNKNOWN_SERVICE", `this server has no service ${quote(service)}`);
+    },
+    async *watch({ service }, { signal }) {
+      // A watch that stayed open would hold up the shutdown.
+      for (let last: Status | undefined; !signal.aborted; await sleep(WATCH_POLL_MS)) {
+        const isLast = isDraining();
+        const status = statusOf(service);
+        if (status !== last) yield { status };
+        if (isLast) return;
+        last = status;
+      }
+    },
+  });
+  return { service: Health, invoke, access: "open" };
+}

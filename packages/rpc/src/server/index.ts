@@ -1,0 +1,27 @@
+// What a server and the gateway are built from.
+export { Channel } from "../client/channel.js";
+export { clientOf } from "../client/connection.js";
+export {
+  abortError,
+  CANCELLED,
+  type Call,
+  DEADLINE_EXCEEDED,
+  type Invoke,
+  isEndToEnd,
+  type Metadata,
+  metadataValue,
+  onAbort,
+  untilAborted,
+  withMetadata,
+} from "../wire/call.js";
+export { decodeRequest, encode, invokerOf, type LightHandlers } from "../wire/codec.js";
+export { Inbox } from "../wire/inbox.js";
+export { codeNumber, detailsOf, factsAsText, RemoteError, statusMessage } from "../wire/status.js";
+export { isLoopback, joinHostPort } from "./addresses.js";
+export { Certificates } from "./certificates.js";
+export { requestTooLarge } from "./grpc-server.js";
+export { type IncomingCall, type Route, Router, stalled } from "./router.js";
+export { PuzzledServer } from "./server.js";
+export { SERVER_LIMITS, type ServerSettings } from "./settings.js";
+export { REQUEST_ID, Telemetry, type TelemetrySettings } from "./telemetry.js";
+export { WorkerService } from "./worker-service.js";

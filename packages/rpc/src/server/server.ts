@@ -1,0 +1,144 @@
+import { once } from "node:events";
+import { createServer as createHttpServer, type Server as HttpServer, type RequestListener } from "node:http";
+import { createServer as createHttpsServer } from "node:https";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Server as GrpcServer, logVerbosity, ServerCredentials, setLogVerbosity } from "@grpc/grpc-js";
+import { InputError, messageOf, PuzzledError } from "../core/index.js";
+import { isLoopback, joinHostPort } from "./addresses.js";
+import { adminListener } from "./admin.js";
+import { Certificates } from "./certificates.js";
+import { bind, createGrpcServer } from "./grpc-server.js";
+import { healthRoute } from "./health.js";
+import { reflectionRoutes } from "./reflection.js";
+import { type Route, Router } from "./router.js";
+import type { ServerSettings } from "./settings.js";
+import type { Telemetry } from "./telemetry.js";
+import { Tokens } from "./tokens.js";
+
+/** After the grace period, how long the last statuses have to leave before the sockets are closed. */
+const LAST_WORDS_MS = 250;
+
+export interface ServerParts {
+  routes: Route[];
+  settings: ServerSettings;
+  telemetry: Telemetry;
+  /** What answers on the HTTP port, if the settings ask for one. */
+  http?(router: Router): RequestListener;
+}
+
+/** A process's gRPC, HTTP and admin ports, from listening to a graceful end. */
+export class PuzzledServer {
+  /** HOST:PORT for gRPC, and base URLs for the others. */
+  readonly addresses: { grpc: string; http?: string; admin?: string } = { grpc: "" };
+  private isDraining = false;
+  private readonly router: Router;
+  private readonly grpc: GrpcServer;
+  private readonly certificates: Certificates | undefined;
+  private http: HttpServer | undefined;
+  private admin: HttpServer | undefined;
+
+  private constructor(private readonly parts: ServerParts) {
+    const { routes, settings, telemetry } = parts;
+    const health = healthRoute(routes, () => this.isDraining);
+    const reflection = reflectionRoutes([...routes, health].map(({ service }) => service));
+    const options = { tokens: new Tokens(settings.tokens), telemetry, maxStallSeconds: settings.maxStallSeconds };
+    this.router = new Router([...routes, health, ...reflection], options);
+    this.grpc = createGrpcServer(this.router, settings.maxRequestBytes);
+    const files = { cert: settings.tlsCert, key: settings.tlsKey, ca: settings.tlsClientCa };
+    this.certificates = files.cert ? new Certificates(files, telemetry.log) : undefined;
+  }
+
+  static async start(parts: ServerParts): Promise<PuzzledServer> {
+    // Its own messages are not JSON, and each failure also reaches us as an error.
+    if (!process.env.GRPC_VERBOSITY) setLogVerbosity(logVerbosity.NONE);
+    const server = new PuzzledServer(parts);
+    try {
+      await server.listen();
+    } catch (error) {
+      server.destroy();
+      throw error;
+    }
+    return server;
+  }
+
+  private async listen(): Promise<void> {
+    const { settings, telemetry, http } = this.parts;
+    const { host, port, httpPort, adminPort, adminHost = host } = settings;
+    const credentials = this.certificates?.serverCredentials() ?? ServerCredentials.createInsecure();
+    const bound = await bind(this.grpc, joinHostPort(host, port), credentials).catch(
+      cannotListen(host, port, "--port"),
+    );
+    this.addresses.grpc = joinHostPort(host, bound);
+    if (httpPort !== undefined && http) {
+      this.http = this.createHttpServer(http(this.router));
+      this.addresses.http = `${this.certificates ? "https" : "http"}://${await listenOn(this.http, host, httpPort, "--http-port")}`;
+    }
+    if (adminPort !== undefined) {
+      this.admin = createHttpServer(adminListener(telemetry.metrics, () => this.isDraining));
+      this.addresses.admin = `http://${await listenOn(this.admin, adminHost, adminPort, "--admin-port")}`;
+    }
+    if (!isLoopback(host) && settings.tokens.length === 0 && !settings.tlsClientCa) {
+      telemetry.log.warn(
+        `listening on ${host} with no authentication: anyone who reaches it can call it (see --token and --tls-client-ca)`,
+      );
+    }
+    telemetry.log.info(this.addresses, "listening");
+  }
+
+  private createHttpServer(listener: RequestListener): HttpServer {
+    // The stall limit bounds uploads, so that a long one which keeps moving is not cut off.
+    const options = { requestTimeout: 0, headersTimeout: 60_000 };
+    const { certificates } = this;
+    if (!certificates) return createHttpServer(options, listener);
+    const requestCert = certificates.current.ca !== undefined;
+    const server = createHttpsServer({ ...options, ...certificates.current, requestCert }, listener);
+    certificates.onChange(() => server.setSecureContext(certificates.current));
+    return server;
+  }
+
+  /**
+   * Reports not serving, goes on taking calls for `drainSeconds` while balancers notice, then gives
+   * running calls the grace period. Those still running fail with UNAVAILABLE.
+   */
+  async shutdown(drainSeconds = 0): Promise<void> {
+    this.isDraining = true;
+    await sleep(drainSeconds * 1000);
+    const sweeper = setInterval(() => this.http?.closeIdleConnections(), 50);
+    const closed = Promise.all([
+      new Promise((resolve) => this.grpc.tryShutdown(resolve)),
+      this.http && once(this.http.close(), "close"),
+    ]);
+    const within = (ms: number): Promise<unknown> => Promise.race([closed, sleep(ms, undefined, { ref: false })]);
+    await within(this.parts.settings.graceSeconds * 1000);
+    this.router.abortAll(
+      new PuzzledError("UNAVAILABLE", "SHUTTING_DOWN", "the server shut down before the call ended"),
+    );
+    await within(LAST_WORDS_MS);
+    clearInterval(sweeper);
+    this.destroy();
+  }
+
+  /** Closes every port and connection at once. */
+  destroy(): void {
+    this.isDraining = true;
+    this.grpc.forceShutdown();
+    this.http?.close().closeAllConnections();
+    this.admin?.close().closeAllConnections();
+    this.certificates?.close();
+  }
+}
+
+function cannotListen(host: string, port: number, flag: string): (error: unknown) => never {
+  return (error) => {
+    const cause = messageOf(error).includes("EADDRINUSE")
+      ? `the port is in use; choose another with ${flag}`
+      : messageOf(error);
+    throw new InputError("CANNOT_LISTEN", `cannot listen on ${joinHostPort(host, port)}: ${cause}`);
+  };
+}
+
+async function listenOn(server: HttpServer, host: string, port: number, flag: string): Promise<string> {
+  await once(server.listen(port, host), "listening").catch(cannotListen(host, port, flag));
+  return joinHostPort(host, (server.address() as AddressInfo).port);
+}

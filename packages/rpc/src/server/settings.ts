@@ -1,0 +1,30 @@
+import { defineLimits, type LimitValues } from "../core/index.js";
+
+/** The limits of every server, whatever it serves. */
+export const SERVER_LIMITS = defineLimits({
+  maxRequestBytes: { default: 128 * 2 ** 20, unit: "bytes", description: "one request message" },
+  maxStallSeconds: {
+    default: 120,
+    unit: "seconds",
+    description: "the wait for a request message, or for a reader to take a response",
+  },
+  maxQueuedCalls: { default: 64, unit: "calls", description: "the calls that wait for a worker, in each service" },
+});
+
+export interface ServerSettings extends LimitValues<typeof SERVER_LIMITS> {
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+  /** Absent for no HTTP port. */
+  httpPort?: number;
+  /** Absent for no admin port. */
+  adminPort?: number;
+  /** Default: `host`. */
+  adminHost?: string;
+  tlsCert?: string;
+  tlsKey?: string;
+  tlsClientCa?: string;
+  tokens: string[];
+  /** How long running calls may go on at shutdown. */
+  graceSeconds: number;
+}

@@ -1,0 +1,77 @@
+import { randomUUID } from "node:crypto";
+import { destination, type Logger, pino, stdTimeFunctions } from "pino";
+import type { PuzzledError } from "../core/index.js";
+import { type Call, metadataValue, withMetadata } from "../wire/call.js";
+import { statusMessage } from "../wire/status.js";
+import { Metrics } from "./metrics.js";
+
+export const REQUEST_ID = "x-request-id";
+
+export interface Tracer {
+  /** Starts the call's span, and names it as the parent in the metadata that is passed on. */
+  start(call: Call): { traceId: string; end(error: PuzzledError | undefined): void };
+  shutdown(): Promise<void>;
+}
+
+export interface TelemetrySettings {
+  logLevel: string;
+  /** The base URL of an OTLP/HTTP collector. Without one, nothing is traced. */
+  otlpEndpoint?: string;
+}
+
+/** A server's logs, metrics and traces. */
+export class Telemetry {
+  readonly metrics = new Metrics();
+
+  private constructor(
+    readonly log: Logger,
+    private readonly tracer: Tracer | undefined,
+  ) {}
+
+  static async create(name: string, { logLevel, otlpEndpoint }: TelemetrySettings): Promise<Telemetry> {
+    const options = {
+      name,
+      level: logLevel,
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (level: string) => ({ level }) },
+    };
+    const tracer = otlpEndpoint ? (await import("./tracing.js")).createTracer(name, otlpEndpoint) : undefined;
+    return new Telemetry(pino(options, destination(2)), tracer);
+  }
+
+  /** Gives the call a request id, and returns the function that records its end. */
+  observe(call: Call, peer: string): (error: PuzzledError | undefined) => void {
+    const start = performance.now();
+    const offered = metadataValue(call.metadata, REQUEST_ID);
+    const requestId = offered && offered.length <= 128 ? offered : randomUUID();
+    call.metadata = withMetadata(call.metadata, REQUEST_ID, requestId);
+    call.responseHeaders.push([REQUEST_ID, requestId]);
+    const span = this.tracer?.start(call);
+    return (error) => {
+      const milliseconds = performance.now() - start;
+      const service = call.method.parent.typeName;
+      const method = call.method.name;
+      const code = error?.code ?? "OK";
+      span?.end(error);
+      this.metrics.calls.inc({ service, method, code });
+      this.metrics.latency.observe({ service, method }, milliseconds / 1000);
+      const entry = {
+        requestId,
+        traceId: span?.traceId,
+        service,
+        method,
+        peer,
+        code,
+        reason: error?.reason,
+        error: error && statusMessage(error),
+        ms: Math.round(milliseconds * 10) / 10,
+      };
+      if (code === "INTERNAL") this.log.error({ ...entry, err: error?.cause }, "call");
+      else this.log.info(entry, "call");
+    };
+  }
+
+  async close(): Promise<void> {
+    await this.tracer?.shutdown().catch((err) => this.log.warn({ err }, "the last spans could not be sent"));
+  }
+}

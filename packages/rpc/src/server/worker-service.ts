@@ -1,0 +1,91 @@
+import { fromBinary } from "@bufbuild/protobuf";
+import { InputError, resolveLimits } from "../core/index.js";
+import type { AnyService } from "../service/definition.js";
+import type { MemoryBudget } from "../service/memory.js";
+import { MAX_REPLY_BYTES, single, streamsIn } from "../service/methods.js";
+import type { Call } from "../wire/call.js";
+import { Lane } from "./lane.js";
+import type { Telemetry } from "./telemetry.js";
+
+/** Only requests this small are decoded on the main thread, to choose their lane. */
+const MAX_QUICK_REQUEST_BYTES = 4096;
+const MAX_QUICK_WAITING = 4096;
+/** A request is held three times: as received, as copied to its worker, and decoded. */
+const REQUEST_COPIES = 3;
+
+export interface WorkerOptions {
+  workers: number;
+  maxQueuedCalls: number;
+  cpus: number;
+  memory: MemoryBudget;
+  /** Limits that differ from the service's defaults. */
+  limits: Partial<Record<string, number>>;
+  telemetry: Telemetry;
+}
+
+/** A service whose handlers run on worker threads, so that the event loop stays free. */
+export class WorkerService {
+  private readonly long: Lane;
+  private readonly quick: Lane | undefined;
+
+  constructor(
+    readonly definition: AnyService,
+    private readonly options: WorkerOptions,
+  ) {
+    const { telemetry } = options;
+    const common = {
+      worker: definition.worker,
+      maxHeapBytes: options.memory.capacity,
+      limits: resolveLimits(definition.limits, options.limits),
+      onError: (err: unknown) =>
+        telemetry.log.error({ err, service: definition.name }, "a worker failed between calls"),
+    };
+    this.long = new Lane({
+      ...common,
+      threads: options.workers,
+      maxWaiting: options.maxQueuedCalls,
+      cpus: options.cpus,
+    });
+    this.quick = definition.isQuick && new Lane({ ...common, threads: 1, maxWaiting: MAX_QUICK_WAITING, cpus: 1 });
+    telemetry.metrics.watchLane(definition.name, "long", this.long.slots);
+    if (this.quick) telemetry.metrics.watchLane(definition.name, "quick", this.quick.slots);
+  }
+
+  async *invoke(call: Call): AsyncGenerator<Uint8Array> {
+    const request = streamsIn(call.method) ? undefined : await single(call.requests);
+    const memory = this.options.memory.open();
+    memory.reserve(REQUEST_COPIES * (request?.length ?? 0));
+    const lane = this.quick && request && this.isQuick(call, request) ? this.quick : this.long;
+    for await (const response of lane.run(call, request, memory)) {
+      if (response.length > MAX_REPLY_BYTES) throw this.replyTooLarge(call, response.length);
+      yield response;
+    }
+  }
+
+  private isQuick({ method }: Call, request: Uint8Array): boolean {
+    const test = this.definition.isQuick?.[method.localName];
+    if (!test || request.length > MAX_QUICK_REQUEST_BYTES) return false;
+    try {
+      return test(fromBinary(method.input, request) as never);
+    } catch {
+      return true; // A request this faulty is quickly refused, by the handler and in its words.
+    }
+  }
+
+  private replyTooLarge({ method }: Call, bytes: number): InputError {
+    const form = this.definition.streamingForms?.[method.localName];
+    const advice = form ? `call ${form}, which streams it` : "ask for less at a time";
+    return new InputError(
+      "LIMIT_EXCEEDED",
+      `the reply would be ${bytes} bytes, and clients accept ${MAX_REPLY_BYTES}; ${advice}`,
+      {
+        value: bytes,
+        expected: `at most ${MAX_REPLY_BYTES}`,
+      },
+    );
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.long.close(), this.quick?.close()]);
+  }
+}

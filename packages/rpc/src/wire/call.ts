@@ -1,0 +1,72 @@
+import type { DescMethod } from "@bufbuild/protobuf";
+import { PuzzledError } from "../core/index.js";
+import type { Stream } from "../service/definition.js";
+
+/** Names are in lower case and may repeat. The value of a `-bin` name is in base64. */
+export type Metadata = [name: string, value: string][];
+
+/** One call of any kind, over any transport, with its messages left encoded. */
+export interface Call {
+  method: DescMethod;
+  requests: Stream<Uint8Array>;
+  /** Aborts when the answer is no longer wanted, with a PuzzledError as its reason. */
+  signal: AbortSignal;
+  /** In milliseconds since 1970, or Infinity. */
+  deadline: number;
+  metadata: Metadata;
+  /** Filled by whoever answers, before the first response. */
+  responseHeaders: Metadata;
+  /** Filled by whoever answers, before the end. */
+  responseTrailers: Metadata;
+}
+
+/**
+ * Answers a call. Servers, worker pools, channels and the gateway all meet at this one shape.
+ * The next response is made only when it is asked for, which carries backpressure through them.
+ */
+export type Invoke = (call: Call) => AsyncIterable<Uint8Array>;
+
+export function metadataValue(metadata: Metadata, name: string): string | undefined {
+  return metadata.find(([key]) => key === name)?.[1];
+}
+
+export function withMetadata(metadata: Metadata, name: string, value: string): Metadata {
+  return [...metadata.filter(([key]) => key !== name), [name, value]];
+}
+
+/** Headers that belong to one connection or protocol, and are never passed to the next hop. */
+const HOP_BY_HOP =
+  /^(:|grpc-|connect-|content-|accept|proxy-|sec-|(te|host|date|user-agent|connection|keep-alive|upgrade|expect|trailer|transfer-encoding|http2-settings|cookie|x-grpc-web)$)/;
+
+/** Whether gRPC can carry this header onward. */
+export function isEndToEnd([name, value]: Metadata[number]): boolean {
+  return !HOP_BY_HOP.test(name) && /^[\w.-]+$/.test(name) && /^[ -~]*$/.test(value);
+}
+
+// Shared, since an error costs a stack trace and every call ends by aborting its signal.
+export const CANCELLED = new PuzzledError("CANCELLED", "CANCELLED", "the call was cancelled");
+export const DEADLINE_EXCEEDED = new PuzzledError(
+  "DEADLINE_EXCEEDED",
+  "DEADLINE_EXCEEDED",
+  "the call's deadline passed",
+);
+
+/** Why `signal` was aborted, as an error of ours. */
+export function abortError(signal: AbortSignal): PuzzledError {
+  return signal.reason instanceof PuzzledError ? signal.reason : CANCELLED;
+}
+
+/** Runs `listener` once `signal` aborts, at once if it has. Returns the way to stop listening. */
+export function onAbort(signal: AbortSignal, listener: (error: PuzzledError) => void): () => void {
+  const notify = (): void => listener(abortError(signal));
+  if (signal.aborted) notify();
+  else signal.addEventListener("abort", notify);
+  return () => signal.removeEventListener("abort", notify);
+}
+
+/** Waits for `promise`, but throws as soon as `signal` aborts. */
+export function untilAborted<T>(signal: AbortSignal, promise: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    promise.then(resolve, reject).finally(onAbort(signal, reject));
+  });
+}

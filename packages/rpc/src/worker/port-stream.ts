@@ -1,0 +1,66 @@
+import type { MessagePort } from "node:worker_threads";
+import type { Stream } from "../service/definition.js";
+import { Inbox } from "../wire/inbox.js";
+
+/** How much may be on its way between two threads before the sender waits. */
+const WINDOW_BYTES = 2 * 2 ** 20;
+/** What a message counts for beyond its bytes, so that tiny ones are bounded too. */
+const MESSAGE_OVERHEAD = 16 * 2 ** 10;
+
+/** A message, the end of the stream, or credit for bytes that the reader has taken. */
+type Frame = Uint8Array | "end" | number;
+
+/** One stream of messages each way between two threads, with backpressure. */
+export class PortStream {
+  private readonly inbox = new Inbox<Uint8Array>();
+  private unacknowledged = 0;
+  private closed = false;
+  private resume: (() => void) | undefined;
+
+  constructor(private readonly port: MessagePort) {
+    port.on("message", (frame: Frame) => {
+      if (frame === "end") this.inbox.end();
+      else if (typeof frame !== "number") this.inbox.push(frame);
+      else {
+        this.unacknowledged -= frame;
+        this.resume?.();
+      }
+    });
+  }
+
+  async send(messages: Stream<Uint8Array>): Promise<void> {
+    for await (const message of messages) {
+      if (this.closed) return;
+      // A view may share its buffer with other data, which must not be taken along.
+      const copy = new Uint8Array(message);
+      this.unacknowledged += copy.length + MESSAGE_OVERHEAD;
+      this.port.postMessage(copy, [copy.buffer]);
+      while (this.unacknowledged > WINDOW_BYTES && !this.closed) {
+        await new Promise<void>((resolve) => {
+          this.resume = resolve;
+        });
+      }
+      if (this.closed) return;
+    }
+  }
+
+  /** Tells the other side that nothing more will be sent. */
+  end(): void {
+    this.port.postMessage("end");
+  }
+
+  async *receive(): AsyncGenerator<Uint8Array> {
+    for await (const message of this.inbox) {
+      this.port.postMessage(message.length + MESSAGE_OVERHEAD);
+      yield message;
+    }
+  }
+
+  /** Stops sending, and makes a waiting reader throw `error`. */
+  close(error: unknown): void {
+    this.closed = true;
+    this.inbox.abort(error);
+    this.resume?.();
+    this.port.close();
+  }
+}

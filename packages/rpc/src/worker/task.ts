@@ -1,0 +1,23 @@
+import type { MessagePort } from "node:worker_threads";
+import type { PackedError, SharedStop } from "../core/index.js";
+import type { SharedReservation } from "../service/memory.js";
+
+/** One call, as the main thread hands it to a worker. */
+export interface Task {
+  /** The method's name in its handlers. */
+  method: string;
+  /** Absent if the requests are a stream. */
+  request?: Uint8Array;
+  /** Carries whichever sides stream. Absent for a unary call. */
+  port?: MessagePort;
+  stop: SharedStop;
+  memory: SharedReservation;
+  limits: Readonly<Record<string, number>>;
+  threads: number;
+}
+
+export interface TaskResult {
+  /** The response of a unary call. */
+  response?: Uint8Array;
+  error?: PackedError;
+}
