@@ -38,7 +38,7 @@ export class ModelAssembler implements Domains {
   readonly branching: Branching[] = [];
   distinctOn: Int32Array | undefined;
 
-  private readonly arrays: NamedArray[] = [];
+  readonly arrays: NamedArray[] = [];
   private readonly definitions = new Map<number, Definition>();
   /** Variables that some definition reads, and that therefore can no longer be defined themselves. */
   private readonly inputs = new Set<number>();

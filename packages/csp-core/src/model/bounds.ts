@@ -1,6 +1,6 @@
 import { power } from "./evaluate.js";
 import { childrenOf } from "./scope.js";
-import type { Expression, Model } from "./types.js";
+import type { Expression } from "./types.js";
 
 /** An inclusive range that holds every defined value of an expression. It need not be the tightest. */
 export interface Bounds {
@@ -8,7 +8,11 @@ export interface Bounds {
   readonly max: number;
 }
 
-type Ranges = Pick<Model, "min" | "max">;
+/** Each variable's least and greatest value. */
+export interface Ranges {
+  readonly min: ArrayLike<number>;
+  readonly max: ArrayLike<number>;
+}
 
 export function boundsOf(expression: Expression, ranges: Ranges): Bounds {
   const children = childrenOf(expression).map((child) => boundsOf(child, ranges));

@@ -1,14 +1,12 @@
 /** Checks that rules and expressions keep the promises of `types.ts`, on which the searches rely without looking. */
 import { InputError } from "@puzzled/rpc/core";
-import { type Bounds, boundsFromChildren, isCondition, magnitude } from "./bounds.js";
+import { type Bounds, boundsFromChildren, isCondition, magnitude, type Ranges } from "./bounds.js";
 import { sortedSet } from "./domain.js";
 import { childrenOf } from "./scope.js";
-import { type Expression, MAX_VALUE, type Model, type Rule } from "./types.js";
+import { type Expression, MAX_VALUE, type Rule } from "./types.js";
 
 /** How deep an expression may nest, so that any code can walk one by recursion. */
 export const MAX_DEPTH = 200;
-
-type Ranges = Pick<Model, "min" | "max">;
 
 export function invalidModel(message: string): InputError {
   return new InputError("INVALID_MODEL", message);
@@ -130,7 +128,7 @@ export function requireOneEach(
   }
 }
 
-function requireCondition(expression: Expression, ranges: Ranges): void {
+export function requireCondition(expression: Expression, ranges: Ranges): void {
   if (!isCondition(expression, ranges)) {
     throw invalidModel(
       "found a number where a condition is needed; use a comparison, or a variable with the domain 0..1",

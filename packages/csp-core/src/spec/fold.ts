@@ -1,0 +1,53 @@
+/** Makes expression nodes, working out whatever is constant and flattening sums, so that indices become numbers. */
+import { evaluate } from "../model/evaluate.js";
+import { binary, constant, sum } from "../model/expressions.js";
+import { childrenOf } from "../model/scope.js";
+import type { Expression } from "../model/types.js";
+import { requireSafe } from "../model/validate.js";
+
+/** The node's value if all its operands are constant and it has one, and otherwise the node. */
+export function fold(node: Expression): Expression {
+  if (node.op === "variable" || !childrenOf(node).every((child) => child.op === "constant")) return node;
+  const value = evaluate(node, []);
+  if (Number.isNaN(value)) return node;
+  requireSafe("an expression", Math.abs(value));
+  return constant(value);
+}
+
+/** `Σ coefficients[i] × terms[i]`, with no sum or constant among the operands of the result. */
+export function flatSum(terms: readonly Expression[], coefficients?: readonly number[]): Expression {
+  const operands: Expression[] = [];
+  const factors: number[] = [];
+  let offset = 0;
+  const addConstant = (value: number): void => {
+    requireSafe("a sum", Math.max(Math.abs(value), Math.abs(offset + value)));
+    offset += value;
+  };
+  const add = (term: Expression, factor: number): void => {
+    if (term.op === "constant") {
+      addConstant(factor * term.value);
+    } else if (term.op === "sum") {
+      addConstant(factor * term.constant);
+      for (let i = 0; i < term.operands.length; i++) add(term.operands[i], factor * term.coefficients[i]);
+    } else {
+      operands.push(term);
+      factors.push(factor + 0);
+    }
+  };
+  for (let i = 0; i < terms.length; i++) add(terms[i], coefficients?.[i] ?? 1);
+  if (operands.length === 0) return constant(offset);
+  return operands.length === 1 && factors[0] === 1 && offset === 0 ? operands[0] : sum(operands, factors, offset);
+}
+
+export function product(left: Expression, right: Expression): Expression {
+  if (left.op === "constant") return flatSum([right], [left.value]);
+  return right.op === "constant" ? flatSum([left], [right.value]) : binary("mul", left, right);
+}
+
+/** `items[index]`, counting from 0, as a lookup if the items are all small constants. */
+export function pick(items: readonly Expression[], index: Expression): Expression {
+  const values = Int32Array.from(items, (item) => (item.op === "constant" ? item.value : 0));
+  return items.every((item, i) => item.op === "constant" && item.value === values[i])
+    ? { op: "lookup", index, first: 0, values }
+    : { op: "element", index, first: 0, operands: items };
+}

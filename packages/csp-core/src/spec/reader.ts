@@ -1,0 +1,99 @@
+import { ModelAssembler } from "../model/assemble.js";
+import { concatenate } from "../model/scope.js";
+import { type Expression, MAX_VALUE } from "../model/types.js";
+import { ArrayView } from "./array-view.js";
+import type { Field } from "./field.js";
+import { Interpreter, type Part } from "./interpret.js";
+import { BYTES, type Meter } from "./meter.js";
+import { parseExpression, type Syntax } from "./parse.js";
+
+const MAX_REMEMBERED_TEXTS = 1000;
+
+/** Reads the fields of a ModelSpec that hold expressions, lists of variables and lists of numbers. */
+export class SpecReader {
+  readonly assembler = new ModelAssembler();
+  readonly scope: Interpreter;
+  /** So that a repeated rule is parsed once. */
+  private readonly parsed = new Map<string, Syntax>();
+
+  constructor(readonly meter: Meter) {
+    this.scope = new Interpreter(this.assembler, meter);
+  }
+
+  expression(field: Field): Expression {
+    return field.blame(() => this.scope.number(this.syntax(field)));
+  }
+
+  entries(list: Field): Expression[] {
+    return this.itemsOf(list).flatMap((item) => item.blame(() => this.scope.entries(this.syntax(item))));
+  }
+
+  parts(list: Field): Part[] {
+    return this.itemsOf(list).flatMap((item) => item.blame(() => this.scope.parts(this.syntax(item))));
+  }
+
+  /** A list of variables. An entry that is a number or a formula gets an anonymous variable. */
+  variables(list: Field): Int32Array {
+    return list.blame(() => this.idsOf(this.parts(list), (entry) => this.variableFor(entry)));
+  }
+
+  /** A list of variables that must all be declared ones. */
+  declaredVariables(list: Field): Int32Array {
+    return list.blame(() =>
+      this.idsOf(this.parts(list), (entry) => {
+        if (entry.op !== "variable") throw list.error("found a number or a formula; expected only variables");
+        return entry.variable;
+      }),
+    );
+  }
+
+  /** One id for each entry, by `idOf`, except that arrays of variables are copied in bulk. */
+  idsOf(parts: readonly Part[], idOf: (entry: Expression, position: number) => number): Int32Array {
+    const sizes = parts.map((part) => (part instanceof ArrayView ? part.size : 1));
+    this.meter.charge(sizes.reduce((total, size) => total + size, 0) * BYTES.entry);
+    const lists: Int32Array[] = [];
+    let singles: number[] = [];
+    let position = 0;
+    for (const part of parts) {
+      if (part instanceof ArrayView && part.contents === "variables") {
+        if (singles.length > 0) lists.push(Int32Array.from(singles));
+        singles = [];
+        lists.push(part.positions());
+        position += part.size;
+      } else {
+        for (const entry of part instanceof ArrayView ? this.scope.spread(part) : [part])
+          singles.push(idOf(entry, position++));
+      }
+    }
+    return concatenate(singles.length > 0 ? [...lists, Int32Array.from(singles)] : lists);
+  }
+
+  variableFor(entry: Expression): number {
+    if (entry.op === "variable") return entry.variable;
+    this.meter.checkVariables(this.assembler.variableCount + 1);
+    this.meter.charge(BYTES.variable + BYTES.node);
+    return entry.op === "constant" ? this.assembler.constant(entry.value) : this.assembler.derive(entry);
+  }
+
+  integers(list: Field, min = -MAX_VALUE, max = MAX_VALUE): number[] {
+    const numbers = list.integers(min, max);
+    this.meter.charge(numbers.length * 2 * BYTES.entry);
+    return numbers;
+  }
+
+  private itemsOf(list: Field): Field[] {
+    if (!list.present) throw list.mismatch("a list of variables");
+    return list.items();
+  }
+
+  private syntax(field: Field): Syntax {
+    const { value } = field;
+    if (typeof value === "number")
+      return { kind: "number", value: field.integer(-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER) };
+    if (typeof value !== "string") throw field.mismatch("an expression");
+    if (this.parsed.size >= MAX_REMEMBERED_TEXTS) this.parsed.clear();
+    const syntax = this.parsed.get(value) ?? parseExpression(value, this.meter);
+    this.parsed.set(value, syntax);
+    return syntax;
+  }
+}
