@@ -1,0 +1,135 @@
+import { existsSync } from "node:fs";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { jigsawService } from "@puzzled/jigsaw/service";
+import { InputError, PuzzledError, quote } from "@puzzled/rpc/core";
+import {
+  type Header,
+  Outcome,
+  PictureFormat,
+  type ReconstructUploadRequestSchema,
+  type Summary,
+} from "@puzzled/rpc/jigsaw";
+import {
+  checkWritable,
+  connect,
+  noAnswer,
+  note,
+  type Output,
+  openOutput,
+  print,
+  progress,
+  readInput,
+  stopOnInterrupt,
+  streamInput,
+} from "../shared/index.js";
+import { type PuzzleOptions, puzzleChunks } from "./puzzle-input.js";
+import { describeSummary, summaryJson } from "./summary.js";
+import { csvWriter, pixelWriter, svgWriter, type Writer } from "./writers.js";
+
+interface SolveOptions extends PuzzleOptions {
+  out?: string;
+  placements?: string;
+}
+
+function extensionOf(picture: string): "png" | "pgm" | "svg" {
+  const extension = /\.([^.]*)$/.exec(picture)?.[1].toLowerCase();
+  if (extension === "png" || extension === "pgm" || extension === "svg") return extension;
+  throw new InputError("USAGE", `--out is ${quote(picture, 200)}; expected a name that ends in .png, .pgm or .svg`);
+}
+
+function* upload(
+  file: Iterable<Uint8Array>,
+  options: SolveOptions,
+): Generator<MessageInitShape<typeof ReconstructUploadRequestSchema>> {
+  yield { options: { seed: options.seed, timeLimitSeconds: options.timeLimit, threads: options.threads } };
+  let bytes = 0;
+  for (const chunk of puzzleChunks(file, options)) {
+    yield { chunk };
+    bytes += chunk.content?.case === "data" ? chunk.content.value.length : 0;
+    if (bytes >= 1e6) progress(`${Math.round(bytes / 1e6)} MB read`);
+  }
+  yield { last: true };
+}
+
+/** A file being written. */
+interface Target {
+  path: string;
+  output: Output;
+  writer: Writer;
+}
+
+/** `file` is the whole puzzle, which only a drawing needs. */
+function openTargets(header: Header, file: Uint8Array | undefined, options: SolveOptions): Target[] {
+  const { out, placements } = options;
+  const targets: Target[] = [];
+  if (out !== undefined) {
+    const output = openOutput(out);
+    const format = extensionOf(out) === "pgm" ? PictureFormat.PGM : PictureFormat.PNG;
+    targets.push({
+      path: out,
+      output,
+      writer: file ? svgWriter(output, header, file, options) : pixelWriter(output, header, format, options),
+    });
+  }
+  if (placements !== undefined) {
+    const output = openOutput(placements);
+    targets.push({ path: placements, output, writer: csvWriter(output) });
+  }
+  return targets;
+}
+
+async function closeTargets(targets: Target[], { placed }: Summary): Promise<void> {
+  for (const { writer } of targets) await writer.end();
+  // A partial result is worth keeping, but an empty one is not worth an existing file.
+  for (const { path, output } of targets) if (placed > 0 || !existsSync(path)) output.commit();
+}
+
+/** From now on, a first Ctrl-C ends a local search as its time limit would, and the pieces placed are kept. */
+function keepPlacedOnInterrupt(call: AbortController): void {
+  stopOnInterrupt();
+  process.once("SIGINT", () => call.abort());
+}
+
+function report(header: Header, summary: Summary, { json, placements }: SolveOptions): void {
+  if (json) print(summaryJson(header, summary));
+  if (summary.outcome !== Outcome.COMPLETE) noAnswer(describeSummary(header, summary));
+  else if (!json) (placements === "-" ? note : print)(describeSummary(header, summary));
+}
+
+export async function solve(path: string, options: SolveOptions): Promise<void> {
+  const { out, placements } = options;
+  if (options.json && placements === "-") {
+    throw new InputError("USAGE", "--json and --placements - would share standard output; give --placements a file");
+  }
+  const isDrawing = out !== undefined && extensionOf(out) === "svg";
+  checkWritable(out);
+  checkWritable(placements);
+  // A drawing needs the file again, and standard input can be read only once.
+  const whole = isDrawing ? readInput(path) : undefined;
+  const requests = upload(whole ? [whole] : streamInput(path, { reuse: true }), options);
+
+  const client = await connect(jigsawService, options);
+  const call = new AbortController();
+  let header: Header | undefined;
+  let targets: Target[] = [];
+  // Signals are left alone until the header comes, since a handler cannot run while a read blocks.
+  for await (const { event } of client.reconstructUpload(requests, { signal: call.signal })) {
+    if (event.case === "header" && !header) {
+      header = event.value;
+      targets = openTargets(header, whole, options);
+      if (options.server === undefined) keepPlacedOnInterrupt(call);
+    } else if (event.case === "batch" && header) {
+      for (const { writer } of targets) writer.add(event.value);
+      progress(`${event.value.offset + event.value.count} of ${header.width * header.height} pieces placed`);
+    } else if (event.case === "progress" && header) {
+      const { placed, elapsedSeconds } = event.value;
+      progress(
+        `${placed} of ${header.width * header.height} pieces placed, searching for ${Math.round(elapsedSeconds)} s`,
+      );
+    } else if (event.case === "summary" && header) {
+      await closeTargets(targets, event.value);
+      return report(header, event.value, options);
+    }
+  }
+  throw new PuzzledError("DATA_LOSS", "STREAM_CUT", "the reconstruction ended without a summary");
+}

@@ -1,0 +1,100 @@
+// The files that `solve` writes from a reconstruction's batches.
+import { jigsawService } from "@puzzled/jigsaw/service";
+import { checkLimit, resolveLimits } from "@puzzled/rpc/core";
+import type { Batch, Header, JigsawService, PictureFormat } from "@puzzled/rpc/jigsaw";
+import type { Client } from "@puzzled/rpc/service";
+import { chosenLimits, connect, type Output } from "../shared/index.js";
+import { type PuzzleOptions, readOptionsOf } from "./puzzle-input.js";
+
+export interface Writer {
+  add(batch: Batch): void;
+  /** Writes whatever had to wait for the last batch. */
+  end(): Promise<void>;
+}
+
+const COMMA = 0x2c;
+const LINE_FEED = 0x0a;
+const ZERO = 0x30;
+/** Five numbers of at most ten digits, each with a character after it. */
+const MAX_ROW_BYTES = 55;
+
+/** Returns where the field ends. */
+function writeField(bytes: Uint8Array, start: number, value: number, after: number): number {
+  let end = start + 1;
+  for (let bound = 10; bound <= value; bound *= 10) end++;
+  for (let at = end - 1, rest = value; at >= start; at--) {
+    const tens = (rest / 10) >>> 0;
+    bytes[at] = ZERO + rest - 10 * tens;
+    rest = tens;
+  }
+  bytes[end] = after;
+  return end + 1;
+}
+
+export function csvWriter(output: Output): Writer {
+  output.write("piece,x,y,turns,grey\n");
+  let bytes = new Uint8Array(0);
+  return {
+    add({ count, piece, x, y, turns, grey }) {
+      if (bytes.length < count * MAX_ROW_BYTES) bytes = new Uint8Array(count * MAX_ROW_BYTES);
+      let at = 0;
+      for (let row = 0; row < count; row++) {
+        at = writeField(bytes, at, piece[row], COMMA);
+        at = writeField(bytes, at, x[row], COMMA);
+        at = writeField(bytes, at, y[row], COMMA);
+        at = writeField(bytes, at, turns[row], COMMA);
+        at = writeField(bytes, at, grey[row], LINE_FEED);
+      }
+      output.write(bytes.subarray(0, at));
+    },
+    async end() {},
+  };
+}
+
+/** Pictures are encoded here even with `--server`, which saves sending the result back to it. */
+function connectHere(options: PuzzleOptions): Promise<Client<typeof JigsawService>> {
+  return connect(jigsawService, { ...options, server: undefined });
+}
+
+export function pixelWriter(
+  output: Output,
+  { width, height }: Header,
+  format: PictureFormat,
+  options: PuzzleOptions,
+): Writer {
+  const greys = new Uint8Array(width * height);
+  const present = new Uint8Array(width * height);
+  let placed = 0;
+  return {
+    add({ count, x, y, grey }) {
+      for (let row = 0; row < count; row++) {
+        const pixel = y[row] * width + x[row];
+        greys[pixel] = grey[row];
+        present[pixel] = 1;
+      }
+      placed += count;
+    },
+    async end() {
+      const request = { width, height, greys, present: placed < greys.length ? present : undefined, format };
+      // The solver has taken this size, whatever the limit is on this side.
+      const client = await connectHere(Object.assign({}, options, { maxPieces: greys.length }));
+      for await (const { data } of client.render(request)) output.write(data);
+    },
+  };
+}
+
+export function svgWriter(output: Output, { width, height }: Header, file: Uint8Array, options: PuzzleOptions): Writer {
+  const limits = resolveLimits(jigsawService.limits, chosenLimits(options));
+  checkLimit(limits, "maxDrawnPieces", width * height, "the number of pieces to draw as SVG (.png takes more)");
+  const placements: Record<"piece" | "x" | "y" | "turns", number[]> = { piece: [], x: [], y: [], turns: [] };
+  return {
+    add(batch) {
+      for (const column of ["piece", "x", "y", "turns"] as const)
+        placements[column] = placements[column].concat(batch[column]);
+    },
+    async end() {
+      const puzzle = { source: { case: "file", value: file }, readOptions: readOptionsOf(options) } as const;
+      for await (const { svg } of (await connectHere(options)).draw({ puzzle, placements })) output.write(svg);
+    },
+  };
+}

@@ -1,0 +1,102 @@
+import type { Bounds } from "../limits.js";
+import { Board } from "../puzzle/board.js";
+import type { PackedPuzzle } from "../puzzle/puzzle.js";
+import { createSearch, type Search, type SearchOutcome, searchBytes } from "../search/index.js";
+import { bytesToEncode, encodePuzzle } from "./codes.js";
+import { findLinks, type Links, type Slices } from "./links.js";
+
+const CELLS_PER_SLICE = 2 ** 13;
+
+/**
+ * Fills a board, a slice of work at a time. It first follows links, which is all that distinct
+ * codes need, and leaves the rest to the search. The order of the placements depends only on the
+ * puzzle and the seed.
+ */
+export class Assembler {
+  /** Made once the links are found, in the memory that finding them has already paid for. */
+  board: Board | undefined;
+  private links: Links | undefined;
+  private search: Search | undefined;
+  private readonly slices: Slices<SearchOutcome | undefined> = this.run();
+
+  constructor(
+    private readonly puzzle: PackedPuzzle,
+    private readonly seed: number,
+    private readonly bounds: Bounds,
+  ) {}
+
+  /** Works for a few milliseconds. Returns the outcome once there is one. */
+  advance(): SearchOutcome | undefined {
+    return this.slices.next().value ?? undefined;
+  }
+
+  /** Ends early, with what is known. It may lay more pieces. */
+  stop(): SearchOutcome {
+    const { search, board } = this;
+    if (!search || !board) return { status: "stopped" };
+    const outcome = search.stop();
+    while (search.waiting > 0) this.layFrom(search, board);
+    return confirmed(outcome, board);
+  }
+
+  release(): void {
+    this.slices.return(undefined);
+    this.board?.release();
+    if (this.links) this.puzzle.arena.free(this.links.region);
+  }
+
+  private *run(): Slices<SearchOutcome> {
+    const { puzzle, bounds } = this;
+    this.links = yield* findLinks(puzzle);
+    const board = new Board(puzzle);
+    this.board = board;
+    // The search knows better which pieces of a damaged puzzle to leave out.
+    if (this.links && !this.links.hasOrphans && puzzle.firstPieceFixed) yield* walk(board, this.links);
+    if (board.isFull) return { status: "complete", uniqueness: "unique" };
+
+    bounds.reserve?.(bytesToEncode(puzzle));
+    const coded = yield* encodePuzzle(puzzle, this.links);
+    bounds.reserve?.(searchBytes(coded));
+    const search = createSearch(coded, this.seed);
+    this.search = search;
+    for (;;) {
+      const outcome = search.advance();
+      do {
+        this.layFrom(search, board);
+        yield;
+      } while (search.waiting > 0);
+      if (outcome) return confirmed(outcome, board);
+    }
+  }
+
+  /** The search starts from nothing, so the board refuses what the walk has laid already. */
+  private layFrom(search: Search, board: Board): void {
+    const { width } = this.puzzle;
+    const { pieces, cells, turns } = search.take(CELLS_PER_SLICE);
+    for (let index = 0; index < pieces.length; index++) {
+      const y = (cells[index] / width) | 0;
+      board.place(pieces[index], cells[index] - y * width, y, turns[index]);
+    }
+  }
+}
+
+/** Lays the first piece, and every piece that links force from there. */
+function* walk(board: Board, links: Links): Slices<void> {
+  const { kernel, puzzle } = board;
+  if ([0, 1, 2, 3].every((turns) => board.place(0, 0, 0, turns) !== undefined)) return;
+  kernel.useLinks(links.region.at);
+  for (let cell = 1; cell < puzzle.pieceCount; cell += CELLS_PER_SLICE) {
+    kernel.sweep(cell, Math.min(cell + CELLS_PER_SLICE, puzzle.pieceCount));
+    yield;
+  }
+  for (let next = 0; next < board.placed && !board.isFull; ) {
+    next = kernel.flood(next, next + CELLS_PER_SLICE);
+    yield;
+  }
+}
+
+/** The board has the last word on whether an assembly is whole. */
+function confirmed(outcome: SearchOutcome, board: Board): SearchOutcome {
+  if (outcome.status !== "complete" || board.isFull) return outcome;
+  throw new Error(`the search's assembly failed its check, after ${board.placed} pieces`);
+}

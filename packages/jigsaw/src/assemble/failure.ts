@@ -1,0 +1,51 @@
+import type { Puzzle } from "../puzzle/puzzle.js";
+import type { SearchFailure } from "../search/index.js";
+
+export interface Cell {
+  x: number;
+  y: number;
+}
+
+export interface Suspect {
+  piece: number;
+  /** Its line in the file, from 1. */
+  line?: number;
+}
+
+/** Why a puzzle has no assembly. */
+export interface Failure {
+  /** For people to read. */
+  message: string;
+  /** A cell that cannot be filled. */
+  cell?: Cell;
+  /** The pieces to blame, likeliest first: one, a few that the puzzle cannot tell apart, or none. */
+  suspects: Suspect[];
+}
+
+function causeOf({ cause }: SearchFailure, { width, height }: Puzzle): string {
+  switch (cause) {
+    case "shapes":
+      return `the flat sides do not suit a board ${width} wide and ${height} high`;
+    case "unmatched-side":
+      return "a side is left with no other to fit it";
+    case "dead-end":
+      return "the pieces that are forced leave a gap that none fits";
+    case "exhausted":
+      return "every way to go on was tried";
+  }
+}
+
+function nameOf({ piece, line }: Suspect): string {
+  return line === undefined ? `piece ${piece}` : `piece ${piece} (line ${line})`;
+}
+
+export function explainFailure(failure: SearchFailure, puzzle: Puzzle): Failure {
+  const { width } = puzzle;
+  const cell =
+    failure.cell === undefined ? undefined : { x: failure.cell % width, y: Math.floor(failure.cell / width) };
+  const suspects = failure.suspects.map((piece) => ({ piece, line: puzzle.lineOf(piece) }));
+  const clauses = [causeOf(failure, puzzle)];
+  if (cell) clauses.push(`cell ${cell.x},${cell.y} cannot be filled`);
+  if (suspects.length > 0) clauses.push(`look at ${suspects.map(nameOf).join(" or ")}`);
+  return { message: clauses.join("; "), cell, suspects };
+}

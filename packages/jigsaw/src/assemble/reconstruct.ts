@@ -1,0 +1,133 @@
+import { checkLimit, InputError, yieldToEventLoop } from "@puzzled/rpc/core";
+import { type Bounds, limitsOf } from "../limits.js";
+import type { Placements } from "../puzzle/board.js";
+import { PackedPuzzle, type Puzzle } from "../puzzle/puzzle.js";
+import type { SearchOutcome, Uniqueness } from "../search/index.js";
+import { Assembler } from "./assembler.js";
+import { explainFailure, type Failure } from "./failure.js";
+import { checkResume, type Resume, streamToken } from "./token.js";
+
+export interface ReconstructOptions extends Bounds {
+  /** Matters only where pieces must be guessed. Default: 0. */
+  seed?: number;
+  /** Counts the time spent working, not that spent waiting for the reader. Default: 60. */
+  timeLimitSeconds?: number;
+  resume?: Resume;
+}
+
+export interface Header {
+  kind: "header";
+  width: number;
+  height: number;
+  seed: number;
+  /** Give it back in `resume`. */
+  token: string;
+}
+
+/** Placements that fit their placed neighbours, are never taken back, and are right if there is an assembly. */
+export interface Batch extends Placements {
+  kind: "batch";
+  /** The number of placements before this batch. */
+  offset: number;
+  count: number;
+  token: string;
+}
+
+export interface Progress {
+  kind: "progress";
+  placed: number;
+  elapsedSeconds: number;
+}
+
+export interface Summary {
+  kind: "summary";
+  outcome: "complete" | "no-assembly" | "stopped";
+  placed: number;
+  /** Whether a complete assembly is the only one. Otherwise "unknown". */
+  uniqueness: Uniqueness;
+  /** With the outcome "no-assembly". */
+  failure?: Failure;
+  elapsedSeconds: number;
+}
+
+export type ReconstructionEvent = Header | Batch | Progress | Summary;
+
+const DEFAULT_TIME_LIMIT_SECONDS = 60;
+/** Columns this long stay in V8's young generation, where they cost next to nothing to drop. */
+const BATCH_SIZE = 2 ** 13;
+/** How long work goes on before a short batch is sent and the event loop has its turn. */
+const TURN_MS = 20;
+const PROGRESS_MS = 1000;
+
+/** Checks the options that need no puzzle, and returns the time limit in seconds. */
+export function checkOptions(options: ReconstructOptions): number {
+  const limits = limitsOf(options);
+  const { seed = 0, timeLimitSeconds = Math.min(DEFAULT_TIME_LIMIT_SECONDS, limits.maxTimeLimitSeconds) } = options;
+  if (seed >>> 0 !== seed) {
+    const facts = { field: "options.seed", value: seed, expected: `a whole number from 0 to ${2 ** 32 - 1}` };
+    throw new InputError("BAD_SEED", `the seed is ${seed}; expected ${facts.expected}`, facts);
+  }
+  const facts = { field: "options.time_limit_seconds", value: String(timeLimitSeconds) };
+  if (!(timeLimitSeconds > 0)) {
+    const message = `the time limit is ${timeLimitSeconds}; expected a number of seconds above zero`;
+    throw new InputError("BAD_TIME_LIMIT", message, { ...facts, expected: "above zero" });
+  }
+  checkLimit(limits, "maxTimeLimitSeconds", timeLimitSeconds, "the time limit in seconds", facts);
+  return timeLimitSeconds;
+}
+
+/**
+ * Rebuilds a puzzle: a header, then batches and progress, then a summary. Work goes on only while
+ * the events are read, and lets the event loop run every few tens of milliseconds.
+ */
+export async function* reconstruct(
+  puzzle: Puzzle,
+  options: ReconstructOptions = {},
+): AsyncGenerator<ReconstructionEvent> {
+  const { seed = 0, resume, stop } = options;
+  const limitMs = 1000 * checkOptions(options);
+  const packed = PackedPuzzle.of(puzzle);
+  const token = streamToken(packed, seed);
+  if (resume) checkResume(resume, token, puzzle.pieceCount);
+  yield { kind: "header", width: puzzle.width, height: puzzle.height, seed, token };
+
+  const assembler = new Assembler(packed, seed, options);
+  let sent = resume?.offset ?? 0;
+  let workedMs = 0;
+  let nextTurnMs = TURN_MS;
+  let nextProgressMs = PROGRESS_MS;
+  let outcome: SearchOutcome | undefined;
+  try {
+    while (!outcome) {
+      const start = performance.now();
+      outcome = workedMs >= limitMs || stop?.requested ? assembler.stop() : assembler.advance();
+      workedMs += performance.now() - start;
+
+      const { board } = assembler;
+      const turnIsOver = workedMs >= nextTurnMs;
+      const shortestBatch = outcome || turnIsOver ? 1 : BATCH_SIZE;
+      while (board && board.placed - sent >= shortestBatch) {
+        const count = Math.min(board.placed - sent, BATCH_SIZE);
+        yield { kind: "batch", offset: sent, count, token, ...board.placements(sent, count) };
+        sent += count;
+      }
+      if (outcome || !turnIsOver) continue;
+      if (workedMs >= nextProgressMs) {
+        yield { kind: "progress", placed: sent, elapsedSeconds: workedMs / 1000 };
+        nextProgressMs = workedMs + PROGRESS_MS;
+      }
+      await yieldToEventLoop();
+      nextTurnMs = workedMs + TURN_MS;
+    }
+  } finally {
+    assembler.release();
+  }
+  yield {
+    kind: "summary",
+    outcome: outcome.status,
+    placed: sent,
+    uniqueness: outcome.status === "complete" ? outcome.uniqueness : "unknown",
+    failure: outcome.status === "no-assembly" ? explainFailure(outcome.failure, puzzle) : undefined,
+    elapsedSeconds: workedMs / 1000,
+  };
+}

@@ -1,0 +1,33 @@
+import { checkLimit, InputError } from "@puzzled/rpc/core";
+import { checkPlacements, type PlacementColumns } from "./check/checker.js";
+import { type DrawablePuzzle, drawAssembled, drawLoose } from "./draw/index.js";
+import { type Bounds, type JigsawLimits, limitsOf } from "./limits.js";
+import { PackedPuzzle, type Puzzle } from "./puzzle/puzzle.js";
+
+export function checkDrawable(pieceCount: number, limits: JigsawLimits): void {
+  checkLimit(limits, "maxDrawnPieces", pieceCount, "the number of pieces to draw");
+}
+
+function drawable(puzzle: Puzzle, bounds: Bounds): DrawablePuzzle {
+  const packed = PackedPuzzle.of(puzzle);
+  const { width, height, pieceCount, edgeNumbers } = packed;
+  checkDrawable(pieceCount, limitsOf(bounds));
+  if (edgeNumbers) return { width, height, numbers: edgeNumbers };
+  bounds.reserve?.(4 * pieceCount * puzzle.wordLength);
+  const words = Array.from({ length: 4 * pieceCount }, (_, side) => packed.word(side));
+  return { width, height, words, greys: Uint8Array.from(packed.greys()) };
+}
+
+/** An SVG document of the loose pieces as given, in parts to be joined. */
+export function drawPieces(puzzle: Puzzle, bounds: Bounds = {}): Iterable<string> {
+  return drawLoose(drawable(puzzle, bounds));
+}
+
+/** An SVG document of the placed pieces, interlocked, in parts to be joined. Cells may be left empty. */
+export function drawAssembly(puzzle: Puzzle, placements: PlacementColumns, bounds: Bounds = {}): Iterable<string> {
+  const pieces = drawable(puzzle, bounds);
+  const [fault] = checkPlacements(puzzle, placements, bounds).faults;
+  if (fault)
+    throw new InputError("BAD_PLACEMENT", `the placements cannot be drawn: ${fault.message}`, { field: "placements" });
+  return drawAssembled(pieces, placements);
+}

@@ -1,0 +1,96 @@
+import type { Region } from "./arena.js";
+import type { Kernel } from "./kernel.js";
+import type { PackedPuzzle } from "./puzzle.js";
+
+/** Placements as columns of equal length. */
+export interface Placements {
+  /** Counts the puzzle's pieces from zero. */
+  piece: number[];
+  /** From 0 at the left. */
+  x: number[];
+  /** From 0 at the top. */
+  y: number[];
+  /** Clockwise quarter turns: the side listed at rank r faces direction (r + turns) mod 4, where 0 is up. */
+  turns: number[];
+  grey: number[];
+}
+
+/** Why the board refused a piece. The last two come with the direction of the side at fault. */
+export interface Refusal {
+  rule: (typeof RULES)[number];
+  direction: number;
+}
+
+/** In the order of their numbers in kernel/board.ts. */
+const RULES = ["piece-reused", "cell-taken", "border", "misfit"] as const;
+
+/** The rank of the side that faces `direction` after `turns`; also the turns that bring a rank to face it. */
+export function rankFacing(direction: number, turns: number): number {
+  return (direction - turns) & 3;
+}
+
+/**
+ * The pieces laid so far. It takes a piece only if its words suit the border and its neighbours,
+ * so a full board is a checked assembly, whatever proposed it.
+ */
+export class Board {
+  /** Its walk lays pieces on this board. */
+  readonly kernel: Kernel;
+  private readonly cells: Region;
+  private readonly order: Region;
+  private readonly usedBits: Region;
+
+  constructor(readonly puzzle: PackedPuzzle) {
+    const { arena, pieceCount } = puzzle;
+    this.cells = arena.allocate(4 * pieceCount);
+    this.order = arena.allocate(4 * pieceCount);
+    this.usedBits = arena.allocate(Math.ceil(pieceCount / 8));
+    this.kernel = puzzle.createKernel();
+    this.kernel.useBoard(this.cells.at, this.order.at, this.usedBits.at);
+  }
+
+  get placed(): number {
+    return this.kernel.placedCount();
+  }
+
+  get isFull(): boolean {
+    return this.placed === this.puzzle.pieceCount;
+  }
+
+  /** Lays a piece, or says why not. The caller keeps all four numbers in range. */
+  place(piece: number, x: number, y: number, turns: number): Refusal | undefined {
+    const result = this.kernel.place(4 * piece + rankFacing(0, turns), x, y);
+    return result === 0 ? undefined : { rule: RULES[(result >> 2) - 1], direction: result & 3 };
+  }
+
+  /** What lies in a cell that is filled. */
+  occupant(x: number, y: number): { piece: number; turns: number } {
+    const top = this.puzzle.arena.int32(this.cells)[y * this.puzzle.width + x] - 1;
+    return { piece: top >> 2, turns: rankFacing(0, top) };
+  }
+
+  /** `count` placements, from the one made `offset`th. */
+  placements(offset: number, count: number): Placements {
+    const { arena, width } = this.puzzle;
+    const cells = arena.int32(this.cells);
+    const order = arena.int32(this.order);
+    const greys = this.puzzle.greys();
+    const [piece, x, y, turns, grey] = Array.from({ length: 5 }, () => new Array<number>(count));
+    for (let index = 0; index < count; index++) {
+      const cell = order[offset + index];
+      const top = cells[cell] - 1;
+      const row = (cell / width) | 0;
+      piece[index] = top >> 2;
+      x[index] = cell - row * width;
+      y[index] = row;
+      turns[index] = rankFacing(0, top);
+      grey[index] = greys[top >> 2];
+    }
+    return { piece, x, y, turns, grey };
+  }
+
+  /** Gives the memory back to the puzzle's arena. The board cannot be used afterwards. */
+  release(): void {
+    for (const region of [this.cells, this.order, this.usedBits]) this.puzzle.arena.free(region);
+  }
+}

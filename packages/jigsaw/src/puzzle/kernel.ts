@@ -1,0 +1,48 @@
+import { KERNEL_BASE64 } from "../gen/kernel-binary.js";
+
+/**
+ * The exports of the WebAssembly module, which are documented in its source under kernel/. Each
+ * instance keeps its own settings and counters. Addresses come back signed.
+ */
+export interface Kernel {
+  usePuzzle(width: number, height: number, wordLength: number, words: number, greys: number): void;
+
+  parseLines(start: number, end: number): number;
+  parsedCount(): number;
+  fingerprint(): bigint;
+
+  usePartitions(count: number, room: number, entries: number, sizes: number): void;
+  scatterSides(first: number, end: number): number;
+  linkPartition(partition: number, links: number, table: number, slotCount: number): number;
+
+  useBoard(cells: number, order: number, usedBits: number): void;
+  place(top: number, x: number, y: number): number;
+  placedCount(): number;
+
+  useLinks(links: number): void;
+  sweep(first: number, end: number): void;
+  flood(first: number, end: number): number;
+}
+
+export interface KernelMemory {
+  readonly buffer: ArrayBuffer;
+  grow(pages: number): number;
+}
+
+/** What is used of the global `WebAssembly`, whose types come only with those of the browser. */
+declare const WebAssembly: {
+  Memory: new (size: { initial: number }) => KernelMemory;
+  Module: new (binary: Uint8Array) => object;
+  Instance: new (module: object, imports: object) => { exports: Kernel };
+};
+
+let compiled: object | undefined;
+
+export function createMemory(pages: number): KernelMemory {
+  return new WebAssembly.Memory({ initial: pages });
+}
+
+export function createKernel(memory: KernelMemory): Kernel {
+  compiled ??= new WebAssembly.Module(Buffer.from(KERNEL_BASE64, "base64"));
+  return new WebAssembly.Instance(compiled, { env: { memory } }).exports;
+}

@@ -1,0 +1,132 @@
+import type { Size } from "../limits.js";
+import { Arena, type Region } from "./arena.js";
+import { createKernel, type Kernel } from "./kernel.js";
+
+export interface Piece {
+  /** Four words over `+ = -`, clockwise. */
+  sides: readonly string[];
+  /** From 0 to 255. */
+  grey: number;
+}
+
+/** A puzzle that has been read and checked. Made by `readPuzzle` or `createPuzzle`; it never changes. */
+export interface Puzzle {
+  readonly width: number;
+  readonly height: number;
+  readonly wordLength: number;
+  readonly pieceCount: number;
+  /** Whether piece 0 must lie at the top left. */
+  readonly firstPieceFixed: boolean;
+  /** Pieces are numbered from zero, in the order given. */
+  piece(index: number): Piece;
+  /** The line of the file that holds a piece, from 1, if there was a file. */
+  lineOf(index: number): number | undefined;
+}
+
+export interface Shape extends Size {
+  wordLength: number;
+  firstPieceFixed: boolean;
+}
+
+/** Besides its words, rebuilding takes this much a piece: a grey, links, and the partitions that find them. */
+const WORKING_BYTES_PER_PIECE = 1 + 16 + 38;
+const FIXED_BYTES = 2 ** 19;
+
+function halvesPerWord(wordLength: number): number {
+  return 2 * Math.ceil(wordLength / 32);
+}
+
+/** The memory to set aside for reading a puzzle and rebuilding it without a search. */
+export function bytesToRebuild({ width, height, wordLength }: Shape): number {
+  return (
+    (width * height + 1) * (16 * halvesPerWord(wordLength) + WORKING_BYTES_PER_PIECE) + 4 * wordLength + FIXED_BYTES
+  );
+}
+
+/** A puzzle as the kernel holds it (see kernel/words.ts). Side `4 × piece + rank` names a word. */
+export class PackedPuzzle implements Puzzle {
+  readonly width: number;
+  readonly height: number;
+  readonly wordLength: number;
+  readonly pieceCount: number;
+  readonly firstPieceFixed: boolean;
+  /** 32-bit half blocks in a word: front, back, front, back... */
+  readonly halvesPerWord: number;
+  readonly arena: Arena;
+  /** Stands for the pieces in their order, however the file was saved. */
+  fingerprint = 0n;
+  /** The four numbers of each piece, if the words stand for those of an edge-matching board. */
+  edgeNumbers: Int32Array | undefined;
+
+  private readonly wordsRegion: Region;
+  private readonly greysRegion: Region;
+  /** Pairs of a piece and its line, for each piece that does not lie right below the one before. */
+  private readonly lineBreaks: number[] = [];
+
+  constructor(shape: Shape) {
+    this.width = shape.width;
+    this.height = shape.height;
+    this.wordLength = shape.wordLength;
+    this.firstPieceFixed = shape.firstPieceFixed;
+    this.pieceCount = shape.width * shape.height;
+    this.halvesPerWord = halvesPerWord(shape.wordLength);
+    this.arena = new Arena(bytesToRebuild(shape));
+    const slots = this.pieceCount + 1; // The parser writes surplus pieces to a spare slot.
+    this.wordsRegion = this.arena.allocate(slots * 16 * this.halvesPerWord);
+    this.greysRegion = this.arena.allocate(slots);
+  }
+
+  static of(puzzle: Puzzle): PackedPuzzle {
+    if (puzzle instanceof PackedPuzzle) return puzzle;
+    throw new TypeError("expected a puzzle made by readPuzzle or createPuzzle");
+  }
+
+  /** A view that lasts until the arena's next allocation. */
+  words(): Int32Array {
+    return this.arena.int32(this.wordsRegion);
+  }
+
+  /** A view that lasts until the arena's next allocation. */
+  greys(): Uint8Array {
+    return this.arena.uint8(this.greysRegion);
+  }
+
+  createKernel(): Kernel {
+    const kernel = createKernel(this.arena.memory);
+    kernel.usePuzzle(this.width, this.height, this.wordLength, this.wordsRegion.at, this.greysRegion.at);
+    return kernel;
+  }
+
+  word(side: number): string {
+    const words = this.words();
+    const last = this.wordLength - 1;
+    let word = "";
+    for (let index = 0; index <= last; index++) {
+      const fromEnd = Math.min(index, last - index);
+      const half = words[side * this.halvesPerWord + 2 * (fromEnd >> 4) + (fromEnd === index ? 0 : 1)];
+      const marks = half >>> (fromEnd & 15);
+      word += "=+-"[(marks & 1) | ((marks >>> 15) & 2)];
+    }
+    return word;
+  }
+
+  piece(index: number): Piece {
+    if (!(Number.isInteger(index) && index >= 0 && index < this.pieceCount)) {
+      throw new RangeError(`there is no piece ${index}; they run from 0 to ${this.pieceCount - 1}`);
+    }
+    return { sides: [0, 1, 2, 3].map((rank) => this.word(4 * index + rank)), grey: this.greys()[index] };
+  }
+
+  /** Notes that a piece lies on `line`, and those after it on the lines below. Call it in order. */
+  markLine(index: number, line: number): void {
+    if (this.lineOf(index) !== line) this.lineBreaks.push(index, line);
+  }
+
+  lineOf(index: number): number | undefined {
+    const breaks = this.lineBreaks;
+    for (let at = breaks.length - 2; at >= 0; at -= 2) {
+      if (breaks[at] <= index) return breaks[at + 1] + index - breaks[at];
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,5 @@
+import { JigsawService } from "@puzzled/rpc/jigsaw";
+import { runOnWorker } from "@puzzled/rpc/worker";
+import { handlers } from "./handlers.js";
+
+export default runOnWorker(JigsawService, handlers);

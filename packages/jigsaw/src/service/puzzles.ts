@@ -1,0 +1,67 @@
+// From the messages that carry a puzzle to the puzzle.
+import { checkLimit, InputError } from "@puzzled/rpc/core";
+import type * as wire from "@puzzled/rpc/jigsaw";
+import type { GeneratedPuzzle } from "../generate/index.js";
+import { type Bounds, checkSize, limitsOf } from "../limits.js";
+import type { Puzzle } from "../puzzle/puzzle.js";
+import type { ReadOptions } from "../read/options.js";
+import { createPuzzle, PieceListReader } from "../read/piece-list.js";
+import { readPuzzle } from "../read/read-puzzle.js";
+import type { Upload } from "./upload.js";
+
+export function missingField(field: string, expected: string): InputError {
+  return new InputError("MISSING_FIELD", `${field} is not set; expected ${expected}`, { field, expected });
+}
+
+function readOptionsOf(message: wire.ReadOptions | undefined, bounds: Bounds): ReadOptions {
+  if (!message) return bounds;
+  const { width, height, anyFirstPiece } = message;
+  const size = width || height ? { width, height } : undefined;
+  if (size) checkSize(size, limitsOf(bounds), { field: "read_options" });
+  return { ...bounds, size, anyFirstPiece };
+}
+
+export async function generatedFrom(recipe: wire.Recipe, bounds: Bounds): Promise<GeneratedPuzzle> {
+  const { width, height, image, wordLength, codes, seed } = recipe;
+  const limits = limitsOf(bounds);
+  const origin = { field: "recipe" };
+  checkLimit(limits, "maxWordLength", wordLength, "the word length", origin);
+  let picture = { width, height };
+  if (image.length === 0) checkSize(picture, limits, origin);
+  else if (width || height)
+    throw new InputError("BAD_RECIPE", "the recipe has both a size and an image; expected one of them", origin);
+  else picture = (await import("../picture/decode.js")).decodePicture(image, { ...limits, reserve: bounds.reserve });
+
+  const { generatePuzzle } = await import("../generate/index.js");
+  const generated = generatePuzzle({ picture, wordLength: wordLength || undefined, codes: codes || undefined, seed });
+  const bytes = picture.width * picture.height * (4 * generated.wordLength + 8);
+  checkLimit(limits, "maxPuzzleBytes", bytes, "the size of the file in bytes", origin);
+  return generated;
+}
+
+export async function puzzleFrom(message: wire.Puzzle | undefined, bounds: Bounds): Promise<Puzzle> {
+  const options = readOptionsOf(message?.readOptions, bounds);
+  const source = message?.source;
+  switch (source?.case) {
+    case "file":
+    case "text":
+      return readPuzzle(source.value, options);
+    case "pieceList":
+      return createPuzzle(source.value, options);
+    case "recipe":
+      return readPuzzle((await generatedFrom(source.value, bounds)).chunks(), options);
+    default:
+      throw missingField("puzzle", "one of file, text, piece_list and recipe");
+  }
+}
+
+/** Reads the puzzle at the start of an upload, and leaves what follows it. */
+export async function uploadedPuzzle(upload: Upload, bounds: Bounds): Promise<Puzzle> {
+  const options = readOptionsOf(await upload.take("readOptions"), bounds);
+  const first = await upload.take("pieceList");
+  if (!first) return readPuzzle(upload.takeRun("data"), options);
+  const reader = new PieceListReader(first, options);
+  reader.add(first.pieces);
+  for await (const { pieces } of upload.takeRun("pieceList")) reader.add(pieces);
+  return reader.finish();
+}
