@@ -1,0 +1,104 @@
+import { clamp, distanceTo } from "../numbers.js";
+import type { Board } from "./board.js";
+import type { Advice, Gauge } from "./gauge.js";
+
+/** What a gauge makes of a total and a band: the total kept within it, the distance to it, or 1 when inside or outside it. */
+export type Readout = "clamped" | "distance" | "inside" | "outside";
+
+export interface Band {
+  readonly readout: Readout;
+  /** Either end may be infinite. */
+  readonly low: number;
+  readonly high: number;
+}
+
+export function readBand(total: number, { readout, low, high }: Band): number {
+  if (readout === "distance") return distanceTo(total, low, high);
+  if (readout === "clamped") return clamp(total, low, high);
+  return (total >= low && total <= high) === (readout === "inside") ? 1 : 0;
+}
+
+/** `constant + Σ coefficients[i] × inputs[i]`, read against a band. It serves linear constraints, comparisons and clauses. */
+export class Sum implements Gauge {
+  readonly unit: number;
+  /** Whether the total may outgrow exact doubles, where a running total would drift. */
+  private readonly mayRound: boolean;
+  private total = 0;
+  private pricedTotal = 0;
+
+  constructor(
+    private readonly board: Board,
+    readonly inputs: Int32Array,
+    readonly coefficients: Float64Array,
+    readonly constant: number,
+    readonly band: Band,
+  ) {
+    let magnitude = Math.abs(constant);
+    let weight = 0;
+    for (let position = 0; position < inputs.length; position++) {
+      const size = Math.abs(coefficients[position]);
+      magnitude += size * Math.max(-board.low[inputs[position]], board.high[inputs[position]]);
+      weight += size;
+    }
+    this.mayRound = 2 * magnitude > Number.MAX_SAFE_INTEGER;
+    this.unit = band.readout === "inside" || band.readout === "outside" || weight === 0 ? 1 : weight / inputs.length;
+  }
+
+  recount(): number {
+    this.total = this.add();
+    return readBand(this.total, this.band);
+  }
+
+  price(first: number): number {
+    const { position, from, to, next } = this.board.changes;
+    let total = this.total;
+    for (let at = first; at >= 0; at = next[at]) total += this.coefficients[position[at]] * (to[at] - from[at]);
+    if (this.mayRound) total = this.add();
+    this.pricedTotal = total;
+    return readBand(total, this.band);
+  }
+
+  commit(): void {
+    this.total = this.pricedTotal;
+  }
+
+  /** Picks a term that has room to move the right way, and asks it to close the whole gap. */
+  advise(wanted: number, advice: Advice): void {
+    const { board, inputs } = this;
+    const gap = this.totalFor(wanted) - this.total;
+    let position = board.random.below(inputs.length);
+    for (let tries = 0; tries < inputs.length && gap !== 0; tries++) {
+      const slot = inputs[position];
+      const shift = gap / this.coefficients[position];
+      const now = board.values[slot];
+      const value = clamp(now + (shift > 0 ? Math.ceil(shift) : Math.floor(shift)), board.low[slot], board.high[slot]);
+      if (value !== now) {
+        board.work += tries >> 2;
+        advice.give(slot, value);
+        return;
+      }
+      if (++position === inputs.length) position = 0;
+    }
+    board.work += inputs.length >> 2;
+    advice.give(inputs[position]);
+  }
+
+  private totalFor(wanted: number): number {
+    const { readout, low, high } = this.band;
+    if (readout === "clamped") return wanted;
+    const wantsInside = wanted < readBand(this.total, this.band) !== (readout === "inside");
+    if (wantsInside) return clamp(this.total, low, high);
+    const goesUp = low === -Infinity || (high !== Infinity && this.board.random.below(2) === 0);
+    return goesUp ? high + 1 : low - 1;
+  }
+
+  private add(): number {
+    const { inputs, coefficients, board } = this;
+    let total = this.constant;
+    for (let position = 0; position < inputs.length; position++) {
+      total += coefficients[position] * board.values[inputs[position]];
+    }
+    board.work += inputs.length >> 2;
+    return total;
+  }
+}

@@ -1,0 +1,145 @@
+import type { Board } from "../gauges/board.js";
+import type { Gauge } from "../gauges/gauge.js";
+import { type Band, readBand, Sum } from "../gauges/sum.js";
+
+/** `constant + Σ coefficients[i] × slots[i]`, which lies in `min..max`. No slot repeats, and none is fixed. */
+export interface Form {
+  readonly slots: readonly number[];
+  readonly coefficients: readonly number[];
+  readonly constant: number;
+  readonly min: number;
+  readonly max: number;
+}
+
+export function constantForm(value: number): Form {
+  return { slots: [], coefficients: [], constant: value + 0, min: value + 0, max: value + 0 };
+}
+
+export const ZERO = constantForm(0);
+
+export function isZero(form: Form): boolean {
+  return form.min === 0 && form.max === 0;
+}
+
+/** A form that is used more than once is copied only if it has at most this many terms. */
+const MAX_COPIED_TERMS = 4;
+
+const WHOLE: Band = { readout: "clamped", low: -Infinity, high: Infinity };
+
+/**
+ * Connects gauges through slots. Linear arithmetic is done on forms and costs no gauge until its result is needed in a slot,
+ * so `q[i] + i` is only ever a view of `q[i]`.
+ */
+export class Wiring {
+  /** The gauge that fills each slot that is neither a variable nor a constant. Inputs come before their readers. */
+  readonly sources = new Map<number, Gauge>();
+  private readonly slotsOfForms = new WeakMap<Form, number>();
+  private readonly slotsOfConstants = new Map<number, number>();
+
+  constructor(readonly board: Board) {}
+
+  formOf(slot: number): Form {
+    const min = this.board.low[slot];
+    const max = this.board.high[slot];
+    return min === max ? constantForm(min) : { slots: [slot], coefficients: [1], constant: 0, min, max };
+  }
+
+  /** The reading of a gauge, which lies in `min..max`. */
+  connect(gauge: Gauge, min: number, max: number): Form {
+    const slot = this.board.addSlot(min, max);
+    if (min < max) this.sources.set(slot, gauge);
+    return this.formOf(slot);
+  }
+
+  slotOf(form: Form): number {
+    if (form.min === form.max) {
+      const slot = this.slotsOfConstants.get(form.min) ?? this.board.addSlot(form.min, form.min);
+      this.slotsOfConstants.set(form.min, slot);
+      return slot;
+    }
+    if (form.slots.length === 1 && form.coefficients[0] === 1 && form.constant === 0) return form.slots[0];
+    const slot = this.slotsOfForms.get(form) ?? this.connect(this.sumOf(form, WHOLE), form.min, form.max).slots[0];
+    this.slotsOfForms.set(form, slot);
+    return slot;
+  }
+
+  slotsOf(forms: readonly Form[]): Int32Array {
+    return Int32Array.from(forms, (form) => this.slotOf(form));
+  }
+
+  /** The same value, in a form that is cheap to use many times. */
+  shared(form: Form): Form {
+    return form.slots.length > MAX_COPIED_TERMS ? this.formOf(this.slotOf(form)) : form;
+  }
+
+  /** `constant + Σ weights[i] × forms[i]`. The weights default to 1. */
+  add(forms: readonly Form[], weights?: readonly number[], constant = 0): Form {
+    // Multiplying out can overflow where the sum as written does not.
+    const reach = forms.reduce(
+      (sum, form, i) => sum + Math.abs(weights?.[i] ?? 1) * this.reachOf(form),
+      Math.abs(constant),
+    );
+    const parts = reach > Number.MAX_SAFE_INTEGER ? forms.map((form) => this.formOf(this.slotOf(form))) : forms;
+    const terms = new Map<number, number>();
+    let offset = constant;
+    let [min, max] = [constant, constant];
+    parts.forEach((form, i) => {
+      const weight = weights?.[i] ?? 1;
+      offset += weight * form.constant;
+      min += weight * (weight > 0 ? form.min : form.max);
+      max += weight * (weight > 0 ? form.max : form.min);
+      form.slots.forEach((slot, term) => {
+        const coefficient = (terms.get(slot) ?? 0) + weight * form.coefficients[term];
+        if (coefficient === 0) terms.delete(slot);
+        else terms.set(slot, coefficient);
+      });
+    });
+    if (terms.size === 0) return constantForm(offset);
+    return { slots: [...terms.keys()], coefficients: [...terms.values()], constant: offset, min, max };
+  }
+
+  /** A form read against a band, without a gauge if the result is linear over the form's range. */
+  read(form: Form, band: Band): Form {
+    const { readout, low, high } = band;
+    const atMin = readBand(form.min, band);
+    const atMax = readBand(form.max, band);
+    const isLinear =
+      form.max - form.min <= 1 ||
+      (form.min >= low && form.max <= high) ||
+      (readout === "distance" ? form.min >= high || form.max <= low : form.min > high || form.max < low);
+    if (isLinear && this.reachOf(form) < 2 ** 51 && Math.abs(atMin) < 2 ** 51) {
+      const slope = Math.sign(atMax - atMin);
+      return this.add([form], [slope], atMin - slope * form.min);
+    }
+    const gauge = this.sumOf(form, band);
+    if (readout === "clamped") return this.connect(gauge, atMin, atMax);
+    return this.connect(gauge, 0, readout === "distance" ? Math.max(atMin, atMax) : 1);
+  }
+
+  distance(form: Form, low: number, high: number): Form {
+    return this.read(form, { readout: "distance", low, high });
+  }
+
+  clamped(form: Form, low: number, high: number): Form {
+    return this.read(form, { readout: "clamped", low, high });
+  }
+
+  /** A gauge whose reading is the form's value. */
+  gaugeOf(form: Form): Gauge {
+    const isBare = form.slots.length === 1 && form.coefficients[0] === 1 && form.constant === 0;
+    return (isBare ? this.sources.get(form.slots[0]) : undefined) ?? this.sumOf(form, WHOLE);
+  }
+
+  private sumOf(form: Form, band: Band): Sum {
+    return new Sum(this.board, new Int32Array(form.slots), new Float64Array(form.coefficients), form.constant, band);
+  }
+
+  /** The greatest size that a partial sum of the form's terms can have. */
+  private reachOf({ slots, coefficients, constant }: Form): number {
+    const { low, high } = this.board;
+    return slots.reduce(
+      (sum, slot, i) => sum + Math.abs(coefficients[i]) * Math.max(-low[slot], high[slot]),
+      Math.abs(constant),
+    );
+  }
+}

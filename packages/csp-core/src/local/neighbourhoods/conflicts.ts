@@ -1,0 +1,65 @@
+import { domainSize, valueAt } from "../../model/domain.js";
+import type { Move } from "../network/move.js";
+import type { Walk } from "../walk.js";
+
+/** Every value of a domain up to this size is a candidate. */
+const SMALL_DOMAIN = 32;
+
+/** How many values of a larger domain are tried at random, when its rule cannot say what it needs. */
+const SAMPLES = 32;
+
+/** When the rule can say, random values are still tried one time in this many. */
+const DISTRUST = 64;
+
+/** Picks a variable that a broken rule blames, and lists moves that change it. */
+export class Conflicts {
+  /** The rule and the variable that were picked last. */
+  rule = 0;
+  variable = 0;
+  /** Whether the candidates are all the values that the variable could take. */
+  isExhaustive = false;
+  private needed = Number.NaN;
+  private left = 0;
+  private turn = 0;
+
+  constructor(private readonly walk: Walk) {}
+
+  /** Picks a conflict. Some rule must be broken. */
+  pick(): void {
+    const { network, space, random } = this.walk;
+    this.rule = network.broken.draw(random);
+    const { slot, value } = network.blame(this.rule);
+    const isMovable = space.canMove(slot);
+    this.variable = isMovable ? slot : space.anyVariable();
+    const size = domainSize(space.model, this.variable);
+    this.isExhaustive = size <= SMALL_DOMAIN;
+    const isTrusted = isMovable && !this.isExhaustive && random.below(DISTRUST) !== 0;
+    this.needed = isTrusted ? value : Number.NaN;
+    this.left = this.isExhaustive ? size : Number.isNaN(this.needed) ? SAMPLES : 2;
+    this.turn = this.isExhaustive ? random.below(size) : 0;
+  }
+
+  /** Sets `move` to the next candidate, if there is one. */
+  next(move: Move): boolean {
+    while (this.left > 0) {
+      this.left--;
+      if (this.walk.space.assign(this.variable, this.nextValue(), move)) return true;
+    }
+    return false;
+  }
+
+  private nextValue(): number {
+    const { space, board, random } = this.walk;
+    const { variable, needed } = this;
+    if (this.isExhaustive)
+      return valueAt(space.model, variable, (this.turn + this.left) % domainSize(space.model, variable));
+    if (Number.isNaN(needed)) return space.otherValue(variable);
+    if (this.left === 1) return space.snap(variable, needed);
+    // The rest of the gap may be for another variable to close.
+    const now = board.values[variable];
+    return space.snap(
+      variable,
+      now + Math.sign(needed - now) * Math.ceil(random.fraction() * (Math.abs(needed - now) - 1)),
+    );
+  }
+}

@@ -1,0 +1,8 @@
+export function clamp(value: number, low: number, high: number): number {
+  return value < low ? low : value > high ? high : value;
+}
+
+/** How far a value lies outside `low..high`. */
+export function distanceTo(value: number, low: number, high: number): number {
+  return value < low ? low - value : value > high ? value - high : 0;
+}

@@ -1,0 +1,38 @@
+import type { Network } from "../network/network.js";
+import { SparseSet } from "../sparse-set.js";
+
+/**
+ * Raises the weights of rules that stay broken, which fills in the local minimum, and lowers them again as it goes on
+ * (PAWS: Thornton, Pham, Bain and Ferreira, 2004). Weights move in whole steps, so that plateaus stay level.
+ */
+export class Emphasis {
+  private readonly raised: SparseSet;
+  private readonly levels: Int32Array;
+  private raises = 0;
+
+  /** Every raised weight falls a step once there have been `memory` raises for each rule that is broken. */
+  constructor(
+    private readonly network: Network,
+    private readonly memory: number,
+  ) {
+    network.resetWeights();
+    this.raised = new SparseSet(network.weights.length);
+    this.levels = new Int32Array(network.weights.length);
+  }
+
+  raise(rule: number): void {
+    const { raised, network } = this;
+    this.shift(rule, 1);
+    if (++this.raises < this.memory * network.broken.size) return;
+    this.raises = 0;
+    network.board.work += raised.size;
+    for (let at = raised.size - 1; at >= 0; at--) this.shift(raised.members[at], -1);
+  }
+
+  private shift(rule: number, by: number): void {
+    this.levels[rule] += by;
+    this.network.weights[rule] = (1 + this.levels[rule]) * this.network.baseWeight(rule);
+    if (this.levels[rule] === 0) this.raised.delete(rule);
+    else this.raised.add(rule);
+  }
+}
