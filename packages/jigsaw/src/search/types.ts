@@ -62,7 +62,7 @@ export type SearchOutcome =
 export interface Search {
   /** Works for a few milliseconds, set-up included. Returns the outcome once there is one. */
   advance(): SearchOutcome | undefined;
-  /** Ends the search early, and returns what is known. It may release more placements, so `take` afterwards. */
+  /** Ends the search early, and returns what is known. */
   stop(): SearchOutcome;
   /** The next placements, at most `limit` of them. The columns are empty when none is waiting. */
   take(limit: number): PlacedPieces;

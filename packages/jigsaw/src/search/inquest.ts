@@ -1,0 +1,172 @@
+import { type Census, shapeOf } from "./census.js";
+import { type Ledger, NO_POSE } from "./ledger.js";
+import { isStray } from "./mend.js";
+import { FLAT, turned } from "./pose.js";
+import { type CodedPuzzle, mateOf, type SearchFailure } from "./types.js";
+import type { Meter, Work } from "./work.js";
+
+const MAX_SUSPECTS = 10;
+/** With more pieces in question than this, the damage is not a matter of a few pieces. */
+const MAX_IN_QUESTION = 256;
+const OUTSIDE = -1;
+
+/**
+ * Works out what is wrong with a puzzle that has no assembly. Pieces whose cell is known go into the ledger if they
+ * fit there, and are set aside if not. The blame then goes by the sides that do not fit.
+ */
+export class Inquest {
+  /** The poses of the pieces set aside, by cell. */
+  private readonly aside = new Map<number, number>();
+  /** Pieces that are suspect wherever they go. */
+  private oddPieces: number[] = [];
+
+  constructor(
+    private readonly puzzle: CodedPuzzle,
+    private readonly census: Census,
+    private readonly ledger: Ledger,
+    private cause: SearchFailure["cause"],
+    /** Where the search itself failed. */
+    private cell?: number,
+  ) {}
+
+  /** Finds the pieces that have a side which nothing fits, or else those of a shape of which there are a few too many. */
+  *findOddPieces(meter: Meter): Work {
+    const { sides } = this.puzzle;
+    const strays: number[] = [];
+    const misshapen: number[] = [];
+    yield* meter.inRanges(sides.length / 4, (from, to) => {
+      for (let piece = from; piece < to; piece++) {
+        if (strays.length < MAX_SUSPECTS && this.straysOf(piece) > 0) strays.push(piece);
+        if (misshapen.length <= MAX_SUSPECTS && this.census.shapeSurplus[shapeOf(sides, piece)] > 0)
+          misshapen.push(piece);
+      }
+    });
+    const both = strays.filter((piece) => this.census.shapeSurplus[shapeOf(sides, piece)] > 0);
+    this.oddPieces = [both, strays, misshapen].find(({ length }) => length > 0 && length <= MAX_SUSPECTS) ?? [];
+  }
+
+  /** Takes a piece whose cell is known. One with a stray side waits, so that its sound neighbours get in first. */
+  offer(position: number, pose: number): void {
+    if (this.straysOf(pose >> 2) === 0 && this.fitsLedger(position, pose)) this.ledger.add(position, pose);
+    else if (this.aside.size < MAX_IN_QUESTION) this.aside.set(position, pose);
+    else if (this.fitsLedger(position, pose)) this.ledger.add(position, pose);
+  }
+
+  /** Keeps the pieces set aside that fit after all, the least damaged first. */
+  readmit(): void {
+    const misfits = ([position, pose]: [number, number]): number => this.misfitsOf(position, pose).length;
+    for (const [position, pose] of [...this.aside].sort((a, b) => misfits(a) - misfits(b))) {
+      if (!this.fitsLedger(position, pose)) continue;
+      this.ledger.add(position, pose);
+      this.aside.delete(position);
+    }
+  }
+
+  /** If few pieces are left over, sets each aside in the empty cell where it comes nearest to fitting. */
+  *matchLeftovers(meter: Meter): Work {
+    const pieces = this.puzzle.sides.length / 4;
+    const isUsed = new Uint8Array(pieces);
+    const holes: number[] = [];
+    yield* meter.inRanges(pieces, (from, to) => {
+      for (let position = from; position < to; position++) {
+        const pose = this.poseAt(position);
+        if (pose !== NO_POSE) isUsed[pose >> 2] = 1;
+        else if (holes.length <= MAX_IN_QUESTION) holes.push(position);
+      }
+    });
+    this.cell ??= holes[0];
+    if (holes.length > MAX_IN_QUESTION) return;
+
+    const leftovers = new Set<number>();
+    for (let piece = isUsed.indexOf(0); piece >= 0; piece = isUsed.indexOf(0, piece + 1)) leftovers.add(piece);
+    for (const leastFits of [3, 2]) {
+      for (const position of holes) {
+        const poses = [...leftovers].flatMap((piece) => [0, 1, 2, 3].map((rank) => 4 * piece + rank));
+        const near = poses.filter((pose) => this.fitsOf(position, pose) >= leastFits);
+        if (this.aside.has(position) || near.length === 0 || near.some((pose) => pose >> 2 !== near[0] >> 2)) continue;
+        this.aside.set(position, near[0]);
+        leftovers.delete(near[0] >> 2);
+        yield;
+      }
+    }
+  }
+
+  /** What is known so far. */
+  verdict(): SearchFailure {
+    const suspects = new Map<number, { guilt: number; cell: number }>();
+    for (const [position, pose] of this.aside) {
+      const guilt = this.guiltAt(position);
+      for (const neighbour of this.misfitsOf(position, pose)) {
+        const otherGuilt = neighbour === OUTSIDE ? 0 : this.guiltAt(neighbour);
+        if (guilt >= otherGuilt) suspects.set(pose >> 2, { guilt: guilt + 0.5, cell: position });
+        const other = this.poseAt(neighbour) >> 2;
+        if (otherGuilt >= guilt && !suspects.has(other)) suspects.set(other, { guilt: otherGuilt, cell: position });
+      }
+    }
+    const ranked = [...suspects].sort(([, a], [, b]) => b.guilt - a.guilt).slice(0, MAX_SUSPECTS);
+    if (ranked.length === 0) return { cause: this.cause, cell: this.cell, suspects: this.oddPieces };
+    return { cause: this.cause, cell: ranked[0][1].cell, suspects: ranked.map(([piece]) => piece) };
+  }
+
+  private guiltAt(position: number): number {
+    const pose = this.poseAt(position);
+    return 2 * this.misfitsOf(position, pose).length + this.straysOf(pose >> 2);
+  }
+
+  private straysOf(piece: number): number {
+    const { sides, firstPaired } = this.puzzle;
+    let strays = 0;
+    for (let side = 4 * piece; side < 4 * piece + 4; side++) {
+      if (isStray(this.census.counts, sides[side], firstPaired)) strays++;
+    }
+    return strays;
+  }
+
+  private poseAt(position: number): number {
+    return position === OUTSIDE ? NO_POSE : (this.aside.get(position) ?? this.ledger.poseAt(position));
+  }
+
+  private neighbourOf(position: number, direction: number): number {
+    const { width, height } = this.puzzle;
+    if (direction === 0) return position < width ? OUTSIDE : position - width;
+    if (direction === 2) return position >= width * (height - 1) ? OUTSIDE : position + width;
+    if (direction === 1) return position % width === width - 1 ? OUTSIDE : position + 1;
+    return position % width === 0 ? OUTSIDE : position - 1;
+  }
+
+  /** Whether a pose's side suits what it faces: the outside, an empty cell, or the pose `facing`. */
+  private suits(pose: number, direction: number, neighbour: number, facing: number): boolean {
+    const { sides, firstPaired } = this.puzzle;
+    const code = sides[turned(pose, direction)];
+    if (neighbour === OUTSIDE || code === FLAT) return neighbour === OUTSIDE && code === FLAT;
+    return facing === NO_POSE || code === mateOf(sides[turned(facing, direction + 2)], firstPaired);
+  }
+
+  private fitsLedger(position: number, pose: number): boolean {
+    for (let direction = 0; direction < 4; direction++) {
+      const neighbour = this.neighbourOf(position, direction);
+      const facing = neighbour === OUTSIDE ? NO_POSE : this.ledger.poseAt(neighbour);
+      if (!this.suits(pose, direction, neighbour, facing)) return false;
+    }
+    return true;
+  }
+
+  /** The neighbours, in the ledger or set aside, that a pose does not fit. */
+  private misfitsOf(position: number, pose: number): number[] {
+    return [0, 1, 2, 3].flatMap((direction) => {
+      const neighbour = this.neighbourOf(position, direction);
+      return this.suits(pose, direction, neighbour, this.poseAt(neighbour)) ? [] : [neighbour];
+    });
+  }
+
+  /** How many of a pose's sides fit the border or a piece. */
+  private fitsOf(position: number, pose: number): number {
+    let fits = 0;
+    for (let direction = 0; direction < 4; direction++) {
+      const neighbour = this.neighbourOf(position, direction);
+      const facing = this.poseAt(neighbour);
+      if ((neighbour === OUTSIDE || facing !== NO_POSE) && this.suits(pose, direction, neighbour, facing)) fits++;
+    }
+    return fits;
+  }
+}

@@ -1,0 +1,20 @@
+/** A stack of 32-bit integers that grows as needed. Setting `length` lower drops the top. */
+export class IntStack {
+  items = new Int32Array(64);
+  length = 0;
+
+  push(item: number): void {
+    if (this.length === this.items.length) this.items = doubled(this.items);
+    this.items[this.length++] = item;
+  }
+
+  pop(): number {
+    return this.items[--this.length];
+  }
+}
+
+export function doubled(items: Int32Array): Int32Array<ArrayBuffer> {
+  const larger = new Int32Array(2 * items.length);
+  larger.set(items);
+  return larger;
+}

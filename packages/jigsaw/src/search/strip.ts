@@ -1,0 +1,84 @@
+import type { Board } from "./board.js";
+import { IntStack } from "./int-stack.js";
+import { FLAT, turned } from "./pose.js";
+import { mateOf, type Uniqueness } from "./types.js";
+import type { Work } from "./work.js";
+
+// A board one piece wide is a trail through a graph whose edges are the pieces. These functions take one that is
+// filled from its start up to some cell, and whose pieces have the right shapes and balanced codes.
+
+function forwardOf(board: Board): number {
+  return board.width === 1 ? 2 : 1;
+}
+
+/** The cell `position` steps from the start. */
+function cellOf(board: Board, position: number): number {
+  return board.cellAt(0, 0) + position * board.offsets[forwardOf(board)];
+}
+
+/** Fills the rest of a strip by Hierholzer's algorithm, in linear time. False if its pieces form separate trails. */
+export function* finishStrip(board: Board): Work<boolean> {
+  const { sides, stock, index, meter, firstPaired } = board;
+  const forward = forwardOf(board);
+  const length = stock.length;
+  const start = length - board.vacancies;
+  /** How many of each code's entries are used up. */
+  const passed = new Int32Array(board.puzzle.codeCount);
+  /** The sides by which the pieces of the walk were entered. They are out of stock, but not yet on the board. */
+  const walk = new IntStack();
+  const firstCode = board.wanted(cellOf(board, start), (forward + 2) & 3);
+
+  // The walk goes on while it can. Where it cannot, its last piece is the last one not yet on the board.
+  for (let position = length - 1; position >= start; ) {
+    const code = walk.length === 0 ? firstCode : mateOf(sides[turned(walk.items[walk.length - 1], 2)], firstPaired);
+    const entry = index.codeStarts[code] + passed[code];
+    if (code !== FLAT && entry < index.codeStarts[code + 1]) {
+      const side = index.entries[entry];
+      if (stock[side >> 2] === 0) passed[code]++;
+      else {
+        stock[side >> 2]--;
+        walk.push(side);
+      }
+    } else if (walk.length === 0) return false;
+    else {
+      const side = walk.pop();
+      stock[side >> 2]++;
+      board.place(cellOf(board, position--), turned(side, 2 - forward));
+    }
+    meter.steps++;
+    if (meter.sliceIsOver()) yield;
+  }
+  return true;
+}
+
+/**
+ * Whether a full strip could be laid in another way. Every other trail comes from turning a stretch round or from
+ * exchanging two stretches, and both show in the sequence of codes at the joints.
+ */
+export function* judgeStrip(board: Board): Work<Uniqueness> {
+  const { meter, firstPaired } = board;
+  const backward = (forwardOf(board) + 2) & 3;
+  const joints = board.stock.length;
+  const codeAt = (joint: number): number => board.wanted(cellOf(board, joint), backward);
+  // Joints count from 1, so 0 means that a code has none.
+  const lastJoints = new Int32Array(board.puzzle.codeCount);
+  yield* meter.inRanges(joints, (from, to) => {
+    for (let joint = Math.max(1, from); joint < to; joint++) lastJoints[codeAt(joint)] = joint;
+  });
+
+  /** Where each stretch ends that began with a code that comes again, innermost last. */
+  const ends = new IntStack();
+  for (let joint = 1; joint < joints; joint++) {
+    const code = codeAt(joint);
+    // A stretch of one piece that can be turned round is symmetric.
+    if (lastJoints[mateOf(code, firstPaired)] > joint + 1) return "several";
+    const end = lastJoints[code];
+    const enclosingEnd = ends.length === 0 ? joints : ends.items[ends.length - 1];
+    if (joint === enclosingEnd) ends.pop();
+    else if (end >= enclosingEnd) return "several";
+    else if (end > joint) ends.push(end);
+    meter.steps++;
+    if (meter.sliceIsOver()) yield;
+  }
+  return "unique";
+}

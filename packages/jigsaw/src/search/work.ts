@@ -1,0 +1,28 @@
+/** A computation that yields whenever it has worked for a few milliseconds, and can be left there or resumed. */
+export type Work<T = void> = Generator<void, T, void>;
+
+const STEPS_PER_SLICE = 1 << 15;
+
+/** Counts steps of about a memory access each. Budgets are in steps, never time, so that a search repeats exactly. */
+export class Meter {
+  steps = 0;
+  /** The step at which the running slice should yield. */
+  sliceEnd = STEPS_PER_SLICE;
+
+  /** Whether it is time to yield. Saying so starts the next slice. */
+  sliceIsOver(): boolean {
+    if (this.steps < this.sliceEnd) return false;
+    this.sliceEnd = this.steps + STEPS_PER_SLICE;
+    return true;
+  }
+
+  /** Covers 0 to `count` with calls of `visit`, in order, at a step an item. */
+  *inRanges(count: number, visit: (from: number, to: number) => void): Work {
+    for (let from = 0; from < count; from += STEPS_PER_SLICE) {
+      const to = Math.min(count, from + STEPS_PER_SLICE);
+      visit(from, to);
+      this.steps += to - from;
+      if (this.sliceIsOver()) yield;
+    }
+  }
+}
