@@ -1,0 +1,4 @@
+include "puzzled_if.mzn";
+
+predicate fzn_if_then_else_var_int(array[int] of var bool: c, array[int] of var int: x, var int: y) =
+  puzzled_first_case(c, x, y);

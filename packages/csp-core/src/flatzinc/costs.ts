@@ -1,0 +1,10 @@
+/** What the reader charges its meter, in bytes. Each covers the parser's objects, the translator's and the model's. */
+export const COST = {
+  /** An argument or an entry of a list. A named array's entries count each time that it is used. */
+  term: 24,
+  variable: 300,
+  /** An item of the file, when it is parsed. */
+  item: 200,
+  /** An item or a variable, in each later pass over them. */
+  pass: 64,
+} as const;

@@ -1,0 +1,2 @@
+export { readFlatZinc } from "./read.js";
+export { type FlatZincEvent, type FlatZincOptions, type FlatZincSummary, solveFlatZinc } from "./run.js";

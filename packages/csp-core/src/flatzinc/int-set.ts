@@ -1,0 +1,72 @@
+/** A set of integers, as the inclusive ranges `ranges[2i]..ranges[2i + 1]`, which ascend with gaps between them. */
+export class IntSet {
+  private constructor(readonly ranges: readonly number[]) {}
+
+  static range(min: number, max: number): IntSet {
+    return new IntSet(min <= max ? [min, max] : []);
+  }
+
+  /** From values in any order. */
+  static of(values: readonly number[]): IntSet {
+    const ranges: number[] = [];
+    for (const value of Float64Array.from(values).sort()) {
+      if (value <= ranges[ranges.length - 1] + 1) ranges[ranges.length - 1] = value;
+      else ranges.push(value, value);
+    }
+    return new IntSet(ranges);
+  }
+
+  get isEmpty(): boolean {
+    return this.ranges.length === 0;
+  }
+
+  get hasHoles(): boolean {
+    return this.ranges.length > 2;
+  }
+
+  /** Undefined in effect for the empty set, as is `max`. */
+  get min(): number {
+    return this.ranges[0];
+  }
+
+  get max(): number {
+    return this.ranges[this.ranges.length - 1];
+  }
+
+  get size(): number {
+    let size = 0;
+    for (let i = 0; i < this.ranges.length; i += 2) size += this.ranges[i + 1] - this.ranges[i] + 1;
+    return size;
+  }
+
+  values(): number[] {
+    const values: number[] = [];
+    for (let i = 0; i < this.ranges.length; i += 2) {
+      for (let value = this.ranges[i]; value <= this.ranges[i + 1]; value++) values.push(value);
+    }
+    return values;
+  }
+
+  shift(offset: number): IntSet {
+    return offset === 0 ? this : new IntSet(this.ranges.map((end) => end + offset));
+  }
+
+  /** The members from `min` to `max`. It is this very set if that is all of them. */
+  within(min: number, max: number): IntSet {
+    return min <= this.min && max >= this.max ? this : this.intersect(IntSet.range(min, max));
+  }
+
+  intersect(other: IntSet): IntSet {
+    if (other === this) return this;
+    const [a, b] = [this.ranges, other.ranges];
+    const ranges: number[] = [];
+    for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+      const min = Math.max(a[i], b[j]);
+      const max = Math.min(a[i + 1], b[j + 1]);
+      if (min <= max) ranges.push(min, max);
+      if (a[i + 1] < b[j + 1]) i += 2;
+      else j += 2;
+    }
+    return new IntSet(ranges);
+  }
+}
