@@ -1,0 +1,60 @@
+import { cspService } from "@puzzled/csp-core/service";
+import { PuzzledError } from "@puzzled/rpc/core";
+import { Ending, type FlatZincSummary } from "@puzzled/rpc/csp";
+import { connect, EXIT, note, readInput, warn, write } from "../shared/index.js";
+import { type CspOptions, searchOptions } from "./options.js";
+
+interface SolverOptions extends CspOptions {
+  allSolutions?: boolean;
+  numSolutions?: number;
+  intermediate?: boolean;
+  freeSearch?: boolean;
+  statistics?: boolean;
+  verbose?: boolean;
+  t?: number;
+  maxTimeLimitSeconds?: number;
+}
+
+const LEAST_SECONDS = 0.001;
+
+/** The exit status is 0 for every outcome of the search, Ctrl-C included, since MiniZinc takes any other for a crash. */
+export async function runFlatZinc(path: string, options: SolverOptions): Promise<void> {
+  const file = readInput(path, options.maxFileBytes);
+  const settings = { maxTimeLimitSeconds: Infinity, ...options, threads: options.threads || 1 };
+  const client = await connect(cspService, settings, { keepBestOnInterrupt: true });
+  const timeLimit = secondsLeft(options);
+  const { intermediate, freeSearch, statistics, verbose, numSolutions } = options;
+  const responses = client.solveFlatZinc({
+    source: { case: "file", value: file },
+    // With no limit given, a server applies its default, and a local run goes on to the end.
+    options: searchOptions({
+      ...settings,
+      timeLimit: timeLimit ?? (options.server ? 0 : settings.maxTimeLimitSeconds),
+    }),
+    allSolutions: options.allSolutions || numSolutions === 0,
+    maxSolutions: BigInt(numSolutions ?? 0),
+    intermediate,
+    freeSearch,
+    statistics,
+    verbose,
+  });
+
+  let summary: FlatZincSummary | undefined;
+  for await (const { event } of responses) {
+    if (event.case === "output") write(event.value);
+    else if (event.case === "warning") warn(event.value);
+    else if (event.case === "log") note(`% ${event.value}`);
+    else if (event.case === "summary") summary = event.value;
+  }
+  if (summary === undefined)
+    throw new PuzzledError("DATA_LOSS", "NO_RESULT", "the server ended the search without a summary");
+  if (summary.ending === Ending.TIME_LIMIT && timeLimit === undefined) {
+    warn("the default time limit ended the search; give a time limit to change it");
+  }
+  process.exitCode = EXIT.answered;
+}
+
+/** MiniZinc counts `-t` from when it starts this process, and ends the process soon after. */
+function secondsLeft({ t, timeLimit }: SolverOptions): number | undefined {
+  return t ? Math.max(LEAST_SECONDS, t / 1000 - process.uptime()) : timeLimit;
+}

@@ -1,0 +1,51 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { InputError } from "@puzzled/rpc/core";
+import type { FlatZincSummarySchema, SolveFlatZincRequest, SolveFlatZincResponseSchema } from "@puzzled/rpc/csp";
+import { type FlatZincSummary, solveFlatZinc } from "../flatzinc/index.js";
+import { ENDING_CODES, STATUS_CODES } from "./enums.js";
+import { type Context, runFor } from "./run.js";
+
+const CHARACTERS_PER_MESSAGE = 1_000_000;
+
+export async function* answerFlatZinc(
+  request: SolveFlatZincRequest,
+  context: Context,
+): AsyncGenerator<MessageInitShape<typeof SolveFlatZincResponseSchema>> {
+  const { source, allSolutions, intermediate, freeSearch, statistics, verbose } = request;
+  if (source.case === undefined) {
+    throw new InputError("MISSING_FIELD", "the request has no model; give it as text or as file", { field: "text" });
+  }
+  const events = solveFlatZinc(source.value, {
+    ...runFor(request.options, context),
+    // The run's stop already holds the time limit.
+    timeLimitSeconds: Infinity,
+    limits: context.limits,
+    maxSolutions: Number(request.maxSolutions) || undefined,
+    allSolutions,
+    intermediate,
+    freeSearch,
+    statistics,
+    verbose,
+  });
+  for await (const event of events) {
+    if (event.type === "result") {
+      yield { event: { case: "summary", value: summaryMessage(event.result) } };
+      continue;
+    }
+    for (let start = 0; start < event.text.length; start += CHARACTERS_PER_MESSAGE) {
+      yield { event: { case: event.type, value: event.text.slice(start, start + CHARACTERS_PER_MESSAGE) } };
+    }
+  }
+}
+
+function summaryMessage(summary: FlatZincSummary): MessageInitShape<typeof FlatZincSummarySchema> {
+  return {
+    status: STATUS_CODES[summary.status],
+    ending: ENDING_CODES[summary.ending],
+    solutionCount: BigInt(summary.solutionCount),
+    objective: summary.objective === undefined ? undefined : BigInt(summary.objective),
+    seed: summary.seed,
+    steps: BigInt(summary.steps),
+    seconds: summary.seconds,
+  };
+}
