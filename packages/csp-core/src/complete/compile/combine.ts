@@ -1,0 +1,84 @@
+import { TRUE, ZERO } from "../kernel/literal.js";
+import type { Term } from "../kernel/term.js";
+import type { Range } from "../propagators/product.js";
+import type { Encoder } from "./encoder.js";
+import { postZero } from "./linear.js";
+import { exactRange, MAX_MAGNITUDE, magnitudeOf, rangeOf, type Sum } from "./sum.js";
+
+export function constantSum(constant: number): Sum {
+  return { views: [], coefficients: [], constant };
+}
+
+export function sumOf(term: Term): Sum {
+  return term.fixed ? constantSum(term.min) : { views: [term.view], coefficients: [1], constant: term.offset };
+}
+
+/** `constant + Σ coefficients[i] × parts[i]`. Parts are merged unless doubles might then lose exactness. */
+export function combine(
+  encoder: Encoder,
+  parts: readonly Sum[],
+  coefficients: ArrayLike<number>,
+  constant: number,
+): Sum {
+  const store = encoder.store;
+  const magnitude = parts.reduce(
+    (total, part, i) => total + Math.abs(coefficients[i]) * magnitudeOf(store, part),
+    Math.abs(constant),
+  );
+  if (magnitude > MAX_MAGNITUDE) return combineApart(encoder, parts, coefficients, constant);
+  const byVariable = new Map<number, number>();
+  let total = constant;
+  parts.forEach((part, i) => {
+    total += coefficients[i] * part.constant;
+    part.views.forEach((view, j) => {
+      const coefficient = coefficients[i] * part.coefficients[j];
+      if (store.lower[view] + store.lower[view ^ 1] === 0) total += coefficient * store.lower[view];
+      else byVariable.set(view & ~1, (byVariable.get(view & ~1) ?? 0) + (view & 1 ? -coefficient : coefficient));
+    });
+    encoder.spend(20 + 20 * part.views.length);
+  });
+  const sum = { views: [] as number[], coefficients: [] as number[], constant: total + 0 };
+  for (const [view, coefficient] of byVariable) {
+    if (coefficient === 0) continue;
+    sum.views.push(coefficient > 0 ? view : view ^ 1);
+    sum.coefficients.push(Math.abs(coefficient));
+  }
+  return sum;
+}
+
+export function difference(encoder: Encoder, left: Sum, right: Sum, constant = 0): Sum {
+  return combine(encoder, [left, right], [1, -1], constant);
+}
+
+/** A term equal to the sum, which is thereby required to lie `within` a range if one is given. */
+export function termOf(encoder: Encoder, sum: Sum, within?: Range): Term {
+  const { views, coefficients, constant } = sum;
+  const small = magnitudeOf(encoder.store, sum) <= MAX_MAGNITUDE;
+  const isAlias = views.length === 0 || (views.length === 1 && coefficients[0] === 1 && (constant === 0 || small));
+  if (!isAlias) return newVariableFor(encoder, sum, within);
+  const term = encoder.engine.term(views[0] ?? ZERO, constant);
+  if (within) encoder.restrict(term, within.min, within.max);
+  return term;
+}
+
+function newVariableFor(encoder: Encoder, sum: Sum, within?: Range): Term {
+  const store = encoder.store;
+  const { min, max } = magnitudeOf(store, sum) <= MAX_MAGNITUDE ? rangeOf(store, sum) : exactRange(store, sum);
+  const term = encoder.newTerm(Math.max(min, within?.min ?? min), Math.min(max, within?.max ?? max));
+  if (sum.views.length === 0) return term;
+  const zero = { views: [...sum.views, term.view ^ 1], coefficients: [...sum.coefficients, 1], constant: sum.constant };
+  postZero(encoder, zero, TRUE);
+  return term;
+}
+
+/** Gives each part a variable of its own, so that no arithmetic is done here. */
+function combineApart(encoder: Encoder, parts: readonly Sum[], coefficients: ArrayLike<number>, constant: number): Sum {
+  const sum = { views: [] as number[], coefficients: [] as number[], constant };
+  parts.forEach((part, i) => {
+    if (coefficients[i] === 0) return;
+    const { view } = newVariableFor(encoder, part);
+    sum.views.push(coefficients[i] > 0 ? view : view ^ 1);
+    sum.coefficients.push(Math.abs(coefficients[i]));
+  });
+  return sum;
+}

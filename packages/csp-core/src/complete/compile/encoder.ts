@@ -1,0 +1,194 @@
+import type { Engine } from "../kernel/engine.js";
+import { FALSE, type Literal, not, TRUE, ZERO } from "../kernel/literal.js";
+import type { Propagator } from "../kernel/propagator.js";
+import { CHOSEN, type Store } from "../kernel/store.js";
+import type { Term } from "../kernel/term.js";
+import type { Sum } from "./sum.js";
+
+/** How many value flags a model may have before only those that a rule cannot do without are added. */
+const FLAG_BUDGET = 1 << 20;
+/** The widest variable that is spelled out for the sake of one value or hole. */
+export const SMALL_SPAN = 256;
+
+/**
+ * Adds variables, literals and clauses to an engine that is not yet sealed. A contradiction fails the store, and adding may
+ * carry on. Every variable added here must be a function of the model's, or solutions would be counted twice.
+ */
+export class Encoder {
+  readonly store: Store;
+  /** Every variable but the value flags, by its view. */
+  readonly variables: number[] = [];
+  /** Short sums that must be 0, which are revisited once it is known whose holes matter. */
+  readonly equations: Sum[] = [];
+  /** Variables that select from a list, by their even view. */
+  readonly indices = new Set<number>();
+  /** Rules whose best form depends on which variables the other rules spell out. */
+  readonly deferred: (() => void)[] = [];
+  /** For a variable that is not spelled out, the literals made so far for single values. */
+  private readonly equalities = new Map<number, Map<number, Literal>>();
+  private readonly indicators = new Map<string, Term>();
+
+  /** `spend` hears of all work done, and may throw to abandon it. */
+  constructor(
+    readonly engine: Engine,
+    readonly spend: (work: number) => void,
+  ) {
+    this.store = engine.store;
+  }
+
+  newTerm(min: number, max: number): Term {
+    if (min > max) this.require(FALSE);
+    const view = this.engine.addVariable(min, Math.max(min, max));
+    this.variables.push(view);
+    this.spend(40);
+    return this.engine.term(view, 0);
+  }
+
+  constant(value: number): Term {
+    return this.engine.term(ZERO, value);
+  }
+
+  newLiteral(): Literal {
+    return this.newTerm(0, 1).atLeast(1);
+  }
+
+  add(propagator: Propagator): void {
+    this.engine.agenda.add(propagator);
+    this.spend(60);
+  }
+
+  require(literal: Literal): void {
+    this.store.set(literal.view, literal.value, CHOSEN, 0, 0);
+  }
+
+  restrict(term: Term, min: number, max: number): void {
+    this.require(term.atLeast(min));
+    this.require(term.atMost(max));
+  }
+
+  /** Keeps a term to an ascending list of values. */
+  restrictTo(term: Term, values: ArrayLike<number>): void {
+    if (values.length === 0) this.require(FALSE);
+    else this.restrict(term, values[0], values[values.length - 1]);
+    for (let i = 1; i < values.length; i++) this.exclude(term, values[i - 1] + 1, values[i] - 1);
+  }
+
+  /** Removes the values from `min` to `max`. */
+  exclude(term: Term, min: number, max: number): void {
+    if (min > max) return;
+    if (min > term.min && max < term.max && this.spell(term, SMALL_SPAN)) {
+      for (let value = min; value <= max; value++) this.require(not(this.equals(term, value)));
+    } else this.clause([term.atMost(min - 1), term.atLeast(max + 1)]);
+  }
+
+  /** At least one of the literals holds. */
+  clause(literals: readonly Literal[]): void {
+    this.spend(40 + 10 * literals.length);
+    const open = this.simplify(literals);
+    if (open === undefined) return;
+    if (open.length < 2) {
+      this.require(open[0] ?? FALSE);
+      return;
+    }
+    const pairs: number[] = [];
+    for (const { view, value } of open) pairs.push(view, value);
+    this.engine.clauses.add(pairs);
+  }
+
+  equate(left: Literal, right: Literal): void {
+    this.clause([not(left), right]);
+    this.clause([left, not(right)]);
+  }
+
+  or(literals: readonly Literal[]): Literal {
+    const open = this.simplify(literals);
+    if (open === undefined) return TRUE;
+    if (open.length < 2) return open[0] ?? FALSE;
+    const result = this.newLiteral();
+    for (const literal of open) this.clause([not(literal), result]);
+    this.clause([not(result), ...open]);
+    return result;
+  }
+
+  and(literals: readonly Literal[]): Literal {
+    return not(this.or(literals.map(not)));
+  }
+
+  /** A term that is 1 when the literal holds and otherwise 0. */
+  indicator(literal: Literal): Term {
+    const { store, engine } = this;
+    if (store.isTrue(literal)) return this.constant(1);
+    if (store.isFalse(literal)) return this.constant(0);
+    const own = engine.term(literal.view, 1 - literal.value);
+    if (own.span === 2 && Math.abs(own.offset) <= 2 ** 31) return own;
+    const key = `${literal.view},${literal.value}`;
+    let term = this.indicators.get(key);
+    if (term === undefined) {
+      term = this.newTerm(0, 1);
+      this.equate(term.atLeast(1), literal);
+      this.indicators.set(key, term);
+    }
+    return term;
+  }
+
+  /** The literal `term = value`. */
+  equals(term: Term, value: number): Literal {
+    if (!term.has(value)) return FALSE;
+    if (term.fixed) return TRUE;
+    if (term.spelled) return { view: term.flag(value), value: 1 };
+    if (value === term.min) return term.atMost(value);
+    if (value === term.max) return term.atLeast(value);
+    if (this.spell(term, SMALL_SPAN)) return { view: term.flag(value), value: 1 };
+    const even = term.view & ~1;
+    const plain = term.view === even ? value - term.offset : term.offset - value;
+    const known = this.equalities.get(even) ?? new Map<number, Literal>();
+    const literal = known.get(plain) ?? this.and([term.atLeast(value), term.atMost(value)]);
+    this.equalities.set(even, known.set(plain, literal));
+    return literal;
+  }
+
+  /**
+   * Gives the term a flag for each value, unless it spans more than `maxSpan` or the budget is spent. Says whether it now
+   * has them. A `maxSpan` of Infinity overrides the budget.
+   */
+  spell(term: Term, maxSpan: number): boolean {
+    const { engine } = this;
+    if (term.spelled) return true;
+    if (term.span > maxSpan || (Number.isFinite(maxSpan) && !this.affords(term.span))) return false;
+    this.spend(20 * term.span);
+    engine.values.spell(term.view, (min) => engine.addVariable(min, 1));
+    const plain = engine.term(term.view & ~1, 0);
+    for (const [value, literal] of this.equalities.get(plain.view) ?? [])
+      this.equate(literal, this.equals(plain, value));
+    return true;
+  }
+
+  /** Spells out all the terms or none, as `spell` does for one. */
+  spellAll(terms: readonly Term[], maxSpan: number): boolean {
+    const missing = terms.filter((term) => !term.spelled);
+    if (missing.some((term) => term.span > maxSpan)) return false;
+    if (!this.affords(missing.reduce((sum, term) => sum + term.span, 0))) return false;
+    return missing.every((term) => this.spell(term, maxSpan));
+  }
+
+  private affords(flags: number): boolean {
+    return flags === 0 || this.engine.values.flagCount + flags <= FLAG_BUDGET;
+  }
+
+  /** The literals of a disjunction that are not false, the weakest for each view, or undefined if one is true. */
+  private simplify(literals: readonly Literal[]): Literal[] | undefined {
+    const store = this.store;
+    const open: Literal[] = [];
+    const places = literals.length > 8 ? new Map<number, number>() : undefined;
+    for (const literal of literals) {
+      if (store.isTrue(literal)) return undefined;
+      if (store.isFalse(literal)) continue;
+      const place = places ? (places.get(literal.view) ?? -1) : open.findIndex(({ view }) => view === literal.view);
+      if (place < 0) {
+        places?.set(literal.view, open.length);
+        open.push(literal);
+      } else if (literal.value < open[place].value) open[place] = literal;
+    }
+    return open;
+  }
+}

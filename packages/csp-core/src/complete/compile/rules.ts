@@ -1,0 +1,210 @@
+import { violationOf } from "../../check/violation.js";
+import { rangesOf, sortedSet } from "../../model/domain.js";
+import { variablesOf } from "../../model/scope.js";
+import type { AllDifferentRule, CardinalityRule, CountRule, LinearRule, Model, Rule } from "../../model/types.js";
+import { FALSE, type Literal, not, TRUE } from "../kernel/literal.js";
+import type { Term } from "../kernel/term.js";
+import { Computed } from "../propagators/computed.js";
+import { combine, difference, sumOf } from "./combine.js";
+import { type Encoder, SMALL_SPAN } from "./encoder.js";
+import type { Expressions } from "./expressions.js";
+import { atMostZero, isZero, postAtMostZero, postNonZero, postZero } from "./linear.js";
+import { within } from "./membership.js";
+import { postAllDifferent, postCircuit, postDiffersFrom, postInverse } from "./permutations.js";
+import { postCumulative, taskOf } from "./scheduling.js";
+import { negate, type Sum, shift } from "./sum.js";
+import { rowLiterals, Tables } from "./tables.js";
+
+/** The longest soft all-different that is stated pair by pair. */
+const MAX_PAIRWISE = 40;
+
+/** Turns a model's rules into propagators: hard ones by `post`, and soft ones by `holds`. */
+export class Rules {
+  private readonly tables: Tables;
+  /** For each variable, those that it must differ from. They are gathered so that each needs one propagator. */
+  private readonly neighbours = new Map<number, Term[]>();
+  private assignment: Int32Array | undefined;
+
+  constructor(
+    private readonly encoder: Encoder,
+    private readonly expressions: Expressions,
+    private readonly model: Model,
+  ) {
+    this.tables = new Tables(encoder);
+  }
+
+  post(rule: Rule): void {
+    const encoder = this.encoder;
+    switch (rule.kind) {
+      case "allDifferent":
+        postAllDifferent(encoder, this.offsetTerms(rule));
+        return;
+      case "linear":
+        ({ eq: postZero, ne: postNonZero, le: postAtMostZero, ge: postAtMostZero })[rule.relation](
+          encoder,
+          this.excess(rule),
+          TRUE,
+        );
+        return;
+      case "notEqual":
+        for (let i = 0; i < rule.pairs.length; i++) this.addNeighbour(rule.pairs[i], rule.pairs[i ^ 1]);
+        return;
+      case "table":
+        if (rule.allowed) this.tables.post(this.terms(rule.variables), rule.tuples);
+        else
+          for (const row of rowLiterals(encoder, this.terms(rule.variables), rule.tuples)) encoder.clause(row.map(not));
+        return;
+      case "count":
+      case "cardinality":
+        for (const sum of this.tallies(rule, true)) postAtMostZero(encoder, sum, TRUE);
+        return;
+      case "circuit":
+        postCircuit(encoder, this.terms(rule.variables, -rule.first));
+        return;
+      case "inverse":
+        if (postInverse(encoder, this.terms(rule.variables, -rule.first), this.terms(rule.inverse, -rule.inverseFirst)))
+          return;
+        this.postChecked(rule, encoder.constant(1));
+        return;
+      case "cumulative":
+      case "disjunctive": {
+        const one = encoder.constant(1);
+        const durations = this.terms(rule.durations);
+        const demands = rule.kind === "cumulative" ? this.terms(rule.demands) : [];
+        const tasks = this.terms(rule.starts).map((start, i) =>
+          taskOf(encoder, start, durations[i], demands[i] ?? one),
+        );
+        postCumulative(encoder, tasks, rule.kind === "cumulative" ? this.expressions.variable(rule.capacity) : one);
+        return;
+      }
+      case "expression":
+        this.expressions.require(rule.expression, true);
+        return;
+      case "function":
+        this.postChecked(rule, encoder.constant(1));
+    }
+  }
+
+  /** The literal that a rule holds. */
+  holds(rule: Rule): Literal {
+    const encoder = this.encoder;
+    const differ = (left: Term, right: Term): Literal =>
+      not(isZero(encoder, difference(encoder, sumOf(left), sumOf(right))));
+    if (rule.kind === "allDifferent" && rule.variables.length <= MAX_PAIRWISE) {
+      const terms = this.offsetTerms(rule);
+      return encoder.and(terms.flatMap((term, i) => terms.slice(0, i).map((other) => differ(term, other))));
+    }
+    switch (rule.kind) {
+      case "linear":
+        if (rule.relation === "le" || rule.relation === "ge") return atMostZero(encoder, this.excess(rule));
+        return rule.relation === "eq" ? isZero(encoder, this.excess(rule)) : not(isZero(encoder, this.excess(rule)));
+      case "notEqual": {
+        const terms = this.terms(rule.pairs);
+        return encoder.and(Array.from({ length: terms.length / 2 }, (_, i) => differ(terms[2 * i], terms[2 * i + 1])));
+      }
+      case "table": {
+        const listed = encoder.or(
+          Array.from(rowLiterals(encoder, this.terms(rule.variables), rule.tuples), (row) => encoder.and(row)),
+        );
+        return rule.allowed ? listed : not(listed);
+      }
+      case "count":
+      case "cardinality":
+        return encoder.and(Array.from(this.tallies(rule, false), (sum) => atMostZero(encoder, sum)));
+      case "expression":
+        return this.expressions.condition(rule.expression);
+      default: {
+        const verdict = encoder.newTerm(0, 1);
+        this.postChecked(rule, verdict);
+        return verdict.atLeast(1);
+      }
+    }
+  }
+
+  /** Posts what `post` has gathered. */
+  finish(): void {
+    for (const [variable, others] of this.neighbours)
+      postDiffersFrom(this.encoder, this.expressions.variable(variable), others);
+  }
+
+  private addNeighbour(variable: number, other: number): void {
+    const term = this.expressions.variable(variable);
+    const otherTerm = this.expressions.variable(other);
+    if (term.view === otherTerm.view && term.offset === otherTerm.offset) this.encoder.require(FALSE);
+    const others = this.neighbours.get(variable);
+    if (others) others.push(otherTerm);
+    else this.neighbours.set(variable, [otherTerm]);
+    this.encoder.spend(12);
+  }
+
+  /** Makes `verdict` say whether the checker accepts the rule. */
+  private postChecked(rule: Rule, verdict: Term): void {
+    const variables = sortedSet(variablesOf(rule));
+    const terms = this.terms(variables);
+    for (const term of terms) this.encoder.spell(term, SMALL_SPAN);
+    this.assignment ??= new Int32Array(this.model.variableCount);
+    const assignment = this.assignment;
+    const judge = (values: Float64Array): number => {
+      for (let i = 0; i < variables.length; i++) assignment[variables[i]] = values[i];
+      return violationOf(rule, assignment) === 0 ? 1 : 0;
+    };
+    this.encoder.add(new Computed(this.encoder.store, terms, verdict, judge));
+  }
+
+  /** The sum that a linear rule compares with 0, negated for `ge`. */
+  private excess(rule: LinearRule): Sum {
+    const sum = combine(this.encoder, this.terms(rule.variables).map(sumOf), rule.coefficients, 0 - rule.constant);
+    return rule.relation === "ge" ? negate(sum) : sum;
+  }
+
+  /** Sums that are all at most 0 exactly when a counting rule holds. */
+  private *tallies(rule: CountRule | CardinalityRule, hard: boolean): Generator<Sum> {
+    const encoder = this.encoder;
+    const terms = this.terms(rule.variables);
+    const between = (ranges: Int32Array, min: number, max: number): Sum[] => {
+      if (min <= 0 && max >= terms.length) return [];
+      const hits = terms.map((term) => sumOf(encoder.indicator(within(encoder, term, ranges))));
+      const count = combine(encoder, hits, new Int32Array(hits.length).fill(1), 0);
+      return [shift(count, -max), shift(negate(count), min)];
+    };
+    if (rule.kind === "count") {
+      yield* between(rangesOf(rule.values), rule.min, rule.max);
+      return;
+    }
+    const { min, max } = hard ? tightenCounts(rule, terms) : rule;
+    for (let i = 0; i < rule.values.length; i++)
+      yield* between(Int32Array.of(rule.values[i], rule.values[i]), min[i], max[i]);
+    const demanded = rule.values.filter((_, i) => rule.min[i] > 0);
+    const total = rule.min.reduce((sum, count) => sum + Math.max(count, 0), 0);
+    if (hard && demanded.length > 1) yield* between(rangesOf(demanded), total, terms.length);
+  }
+
+  private offsetTerms({ variables, offsets }: AllDifferentRule): Term[] {
+    return this.terms(variables).map((term, i) => (offsets ? term.plus(offsets[i]) : term));
+  }
+
+  /** A new object for each variable. */
+  private terms(variables: Int32Array, offset = 0): Term[] {
+    return Array.from(variables, (variable) => {
+      this.encoder.spend(8);
+      return this.expressions.variable(variable).plus(offset + 0);
+    });
+  }
+}
+
+/** A value can have only the variables that the others' minima leave, and must have those that their maxima cannot take. */
+function tightenCounts(rule: CardinalityRule, terms: readonly Term[]): { min: number[]; max: number[] } {
+  const listed = new Set(rule.values);
+  const covered = terms.filter((term) => {
+    let value = term.min;
+    while (value <= term.max && (listed.has(value) || !term.has(value))) value++;
+    return value > term.max;
+  }).length;
+  const least = Array.from(rule.min, (count) => Math.max(count, 0));
+  const leastTotal = least.reduce((sum, count) => sum + count, 0);
+  const mostTotal = rule.max.reduce((sum, count) => sum + count, 0);
+  return {
+    min: least.map((count, i) => Math.max(count, covered - (mostTotal - rule.max[i]))),
+    max: least.map((count, i) => Math.min(rule.max[i], terms.length - (leastTotal - count))),
+  };
+}

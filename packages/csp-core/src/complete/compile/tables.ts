@@ -1,0 +1,143 @@
+import { lowerBound, sortedSet } from "../../model/domain.js";
+import { type Literal, not, ZERO } from "../kernel/literal.js";
+import type { Term } from "../kernel/term.js";
+import { CompactTable, type RowSets } from "../propagators/compact-table.js";
+import type { Encoder } from "./encoder.js";
+import { postLookup } from "./selection.js";
+
+/** A column that spans more values than this, and many more than it holds, is spelled out by rank instead. */
+const MAX_SPARSE_SPAN = 512;
+const MAX_BIT_WORDS = 1 << 23;
+/** A table of pairs with at most this many rows becomes a clause for each value. */
+const MAX_CLAUSAL_PAIRS = 512;
+
+/** Posts tables of allowed rows, indexing each list of rows once however many constraints use it. */
+export class Tables {
+  private readonly indexed = new Map<Int32Array, RowSets>();
+
+  constructor(private readonly encoder: Encoder) {}
+
+  post(terms: readonly Term[], tuples: Int32Array): void {
+    const encoder = this.encoder;
+    const arity = terms.length;
+    const rowCount = tuples.length / arity;
+    const known = this.indexed.get(tuples);
+    const shared = known?.rowCount === rowCount ? known : undefined;
+    const columns = terms.map((_, column) =>
+      shared
+        ? shared.values.subarray(shared.starts[column], shared.starts[column + 1])
+        : this.valuesIn(tuples, arity, column),
+    );
+    terms.forEach((term, column) => {
+      encoder.restrictTo(term, columns[column]);
+    });
+    if (arity === 1 || encoder.store.failed) return;
+    if (columns.reduce((cells, values) => cells + values.length, 0) * Math.ceil(rowCount / 32) > MAX_BIT_WORDS) {
+      const row = encoder.newTerm(0, rowCount - 1);
+      this.postByRow(terms, tuples, row);
+      return;
+    }
+    const flags = terms.map((term, column) => this.flagsFor(term, columns[column]));
+    if (arity === 2 && rowCount <= MAX_CLAUSAL_PAIRS) {
+      this.postSupports(tuples, columns, flags, 0);
+      this.postSupports(tuples, columns, flags, 1);
+      return;
+    }
+    const table = shared ?? this.index(tuples, columns);
+    this.indexed.set(tuples, table);
+    encoder.spend(20 * table.values.length + rowCount);
+    const cells = Int32Array.from(flags.flatMap(({ flags }) => flags));
+    encoder.add(
+      new CompactTable(
+        encoder.store,
+        flags.map(({ term }) => term),
+        cells,
+        table,
+      ),
+    );
+  }
+
+  /** For a table with too many different values for bit sets: a variable names the row, which is the first of its kind. */
+  private postByRow(terms: readonly Term[], tuples: Int32Array, row: Term): void {
+    const { encoder } = this;
+    const arity = terms.length;
+    terms.forEach((term, column) => {
+      postLookup(encoder, row, (position) => tuples[position * arity + column], term);
+    });
+    const seen = new Set<string>();
+    for (let position = 0; position * arity < tuples.length; position++) {
+      const key = tuples.subarray(position * arity, (position + 1) * arity).join();
+      if (seen.has(key)) encoder.require(not(encoder.equals(row, position)));
+      seen.add(key);
+      encoder.spend(50 * arity);
+    }
+  }
+
+  private valuesIn(tuples: Int32Array, arity: number, column: number): Int32Array {
+    const values = new Set<number>();
+    for (let at = column; at < tuples.length; at += arity) {
+      values.add(tuples[at]);
+      this.encoder.spend(4);
+    }
+    return sortedSet([...values]);
+  }
+
+  /** A spelled term that stands for the column, and its flag for each of the column's values, or ZERO if it lacks that one. */
+  private flagsFor(term: Term, values: Int32Array): Column {
+    const encoder = this.encoder;
+    if (term.spelled || term.span <= Math.max(MAX_SPARSE_SPAN, 2 * values.length)) {
+      encoder.spell(term, Number.POSITIVE_INFINITY);
+      encoder.restrictTo(term, values);
+      return { term, flags: Array.from(values, (value) => (term.has(value) ? term.flag(value) : ZERO)) };
+    }
+    const rank = encoder.newTerm(0, values.length - 1);
+    postLookup(encoder, rank, (position) => values[position], term);
+    return { term: rank, flags: Array.from(values, (_, position) => rank.flag(position)) };
+  }
+
+  /** Each value of one column of pairs needs one of its partners in the other. */
+  private postSupports(
+    tuples: Int32Array,
+    columns: readonly Int32Array[],
+    flags: readonly Column[],
+    column: number,
+  ): void {
+    const other = 1 - column;
+    const clauses: Literal[][] = flags[column].flags.map((view) => [not({ view, value: 1 })]);
+    for (let at = 0; at < tuples.length; at += 2) {
+      const partner = flags[other].flags[lowerBound(columns[other], tuples[at + other])];
+      clauses[lowerBound(columns[column], tuples[at + column])].push({ view: partner, value: 1 });
+    }
+    for (const clause of clauses) this.encoder.clause(clause);
+  }
+
+  private index(tuples: Int32Array, columns: readonly Int32Array[]): RowSets {
+    const arity = columns.length;
+    const rowCount = tuples.length / arity;
+    const words = Math.ceil(rowCount / 32);
+    const starts = new Int32Array(arity + 1);
+    for (let column = 0; column < arity; column++) starts[column + 1] = starts[column] + columns[column].length;
+    const values = new Int32Array(starts[arity]);
+    const bits = this.encoder.store.memory.integers(values.length * words);
+    for (let column = 0; column < arity; column++) {
+      values.set(columns[column], starts[column]);
+      for (let row = 0; row < rowCount; row++) {
+        const cell = starts[column] + lowerBound(columns[column], tuples[row * arity + column]);
+        bits[cell * words + (row >> 5)] |= 1 << (row & 31);
+        this.encoder.spend(6);
+      }
+    }
+    return { rowCount, starts, values, bits };
+  }
+}
+
+interface Column {
+  readonly term: Term;
+  readonly flags: readonly number[];
+}
+
+/** For each row, the literals that say the terms spell it. */
+export function* rowLiterals(encoder: Encoder, terms: readonly Term[], tuples: Int32Array): Generator<Literal[]> {
+  for (let at = 0; at < tuples.length; at += terms.length)
+    yield terms.map((term, column) => encoder.equals(term, tuples[at + column]));
+}

@@ -1,0 +1,14 @@
+import type { Model } from "../model/types.js";
+import type { CompleteOptions, ConflictSearch, Search, SearchOptions } from "../solve/search.js";
+import { CompleteSearch } from "./complete-search.js";
+import { BlockDeletion } from "./conflict-search.js";
+
+/** A search that, given time, finds the best solution or every solution, and proves that there are no more. */
+export function createCompleteSearch(model: Model, options: CompleteOptions): Search {
+  return new CompleteSearch(model, options);
+}
+
+/** A search for a minimal set of hard constraints that cannot hold together. */
+export function createConflictSearch(model: Model, options: SearchOptions): ConflictSearch {
+  return new BlockDeletion(model, options);
+}

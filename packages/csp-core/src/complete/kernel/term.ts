@@ -1,0 +1,115 @@
+import type { Literal } from "./literal.js";
+import type { Store } from "./store.js";
+import type { Values } from "./values.js";
+
+/**
+ * `view + offset`: an integer as propagators see it. Methods that narrow it use the store's current reason and return false
+ * on failure. Those named `because…` add a true fact to that reason.
+ */
+export class Term {
+  constructor(
+    private readonly store: Store,
+    private readonly values: Values,
+    readonly view: number,
+    readonly offset: number,
+  ) {}
+
+  get min(): number {
+    return this.store.lower[this.view] + this.offset;
+  }
+
+  get max(): number {
+    return this.offset - this.store.lower[this.view ^ 1];
+  }
+
+  get fixed(): boolean {
+    const lower = this.store.lower;
+    return lower[this.view] + lower[this.view ^ 1] === 0;
+  }
+
+  /** Whether values between the bounds can be removed. See `Values`. */
+  get spelled(): boolean {
+    return this.values.firstFlag[this.view] !== 0;
+  }
+
+  /** The number of values from `min` to `max`. */
+  get span(): number {
+    return this.max - this.min + 1;
+  }
+
+  plus(offset: number): Term {
+    return new Term(this.store, this.values, this.view, this.offset + offset);
+  }
+
+  negated(): Term {
+    return new Term(this.store, this.values, this.view ^ 1, 0 - this.offset);
+  }
+
+  atLeast(value: number): Literal {
+    return { view: this.view, value: value - this.offset };
+  }
+
+  atMost(value: number): Literal {
+    return { view: this.view ^ 1, value: this.offset - value };
+  }
+
+  /** The view that is 1 when this spelled term equals a value within its bounds. */
+  flag(value: number): number {
+    return this.values.flag(this.view, value - this.offset);
+  }
+
+  has(value: number): boolean {
+    if (value < this.min || value > this.max) return false;
+    return !this.spelled || this.store.lower[this.flag(value) ^ 1] < 0;
+  }
+
+  setMin(value: number): boolean {
+    return this.store.imply(this.view, value - this.offset);
+  }
+
+  setMax(value: number): boolean {
+    return this.store.imply(this.view ^ 1, this.offset - value);
+  }
+
+  /** Unless the term is spelled out, this removes only a bound, and adds that bound to the reason. */
+  remove(value: number): boolean {
+    const { min, max } = this;
+    if (value < min || value > max) return true;
+    if (this.spelled) return this.store.imply(this.flag(value) ^ 1, 0);
+    if (value === min) {
+      this.becauseMin(value);
+      return this.setMin(value + 1);
+    }
+    if (value < max) return true;
+    this.becauseMax(value);
+    return this.setMax(value - 1);
+  }
+
+  /** The term is at least `value`. */
+  becauseMin(value: number): void {
+    this.store.because(this.view, value - this.offset);
+  }
+
+  /** The term is at most `value`. */
+  becauseMax(value: number): void {
+    this.store.because(this.view ^ 1, this.offset - value);
+  }
+
+  /** The term lies within its present bounds, or has its present value. */
+  becauseBounds(): void {
+    const { min, max } = this;
+    if (min === max && this.spelled && this.store.lower[this.flag(min)] === 1) {
+      this.store.because(this.flag(min), 1);
+      return;
+    }
+    this.becauseMin(min);
+    this.becauseMax(max);
+  }
+
+  /** The term lacks `value`. */
+  becauseLacks(value: number): void {
+    if (value < this.min) this.becauseMin(value + 1);
+    else if (value > this.max) this.becauseMax(value - 1);
+    else this.store.because(this.flag(value) ^ 1, 0);
+  }
+}

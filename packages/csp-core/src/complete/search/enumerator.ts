@@ -1,0 +1,31 @@
+import type { Literal } from "../kernel/literal.js";
+import { TreeSearch } from "./tree-search.js";
+
+/** Failures in a row after which a stretch of the tree counts as hard enough to learn from. */
+const PATIENCE = 300;
+
+/** Visits every solution once, in the model's own order and in bounded memory. */
+export class Enumerator extends TreeSearch {
+  /** For each level, whether its choice tells solutions apart. */
+  private readonly distinguishing: boolean[] = [false];
+  private failuresAtSolution = 0;
+
+  protected choose(): Literal | undefined {
+    const brancher = this.brancher;
+    const term = brancher.select();
+    if (term === undefined) return undefined;
+    this.distinguishing[this.store.level + 1] = brancher.group.distinguishing;
+    return brancher.split(term, brancher.group.valueOrder);
+  }
+
+  protected recover(): boolean {
+    return this.failures - this.failuresAtSolution > PATIENCE ? this.learn() : this.retreat();
+  }
+
+  protected override leaveSolution(): boolean {
+    this.failuresAtSolution = this.failures;
+    let level = this.store.level;
+    while (level > 0 && !this.distinguishing[level]) level--;
+    return this.flip(level);
+  }
+}

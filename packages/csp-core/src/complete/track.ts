@@ -1,0 +1,74 @@
+import type { Model } from "../model/types.js";
+import type { CompleteOptions, Outcome } from "../solve/search.js";
+import { type Compiled, compile } from "./compile/compile.js";
+import { Engine } from "./kernel/engine.js";
+import { Memory } from "./kernel/memory.js";
+import type { TreeSearch } from "./search/tree-search.js";
+
+/** Turns of set-up between two looks at the stop signal. */
+const POLL_INTERVAL = 50_000;
+/** About how many bytes of objects a turn of set-up leaves on the heap, where `Memory` does not see them. */
+const HEAP_BYTES_PER_TURN = 1;
+
+/** Unwinds set-up when the stop is requested. */
+class Stopped extends Error {}
+
+/** One tree search with its own engine, which is built a slice at a time when the track is first run. */
+export class Track<Search extends TreeSearch> {
+  search: Search | undefined;
+  /** Inner-loop turns so far, and how many of them went on set-up. */
+  turns = 0;
+  setUpTurns = 0;
+  private building: Generator<void, Compiled | undefined> | undefined;
+  private polledAt = 0;
+
+  constructor(
+    private readonly model: Model,
+    private readonly options: CompleteOptions,
+    private readonly explaining: boolean,
+    private readonly createSearch: (compiled: Compiled) => Search,
+  ) {}
+
+  /** Works for about `turns` more turns and at most `steps` more steps. Returns "paused" as soon as set-up is done. */
+  run(turns: number, steps: number): Outcome {
+    const search = this.search;
+    if (search === undefined) return this.build(this.turns + turns);
+    const store = search.engine.store;
+    const outcome = search.run(turns, search.steps + steps);
+    this.turns += store.work;
+    store.work = 0;
+    return outcome;
+  }
+
+  private build(limit: number): Outcome {
+    const { model, options } = this;
+    this.building ??= compile(
+      model,
+      new Engine(new Memory(options.reserve), this.explaining),
+      options.enumerate,
+      (work) => this.spend(work),
+    );
+    try {
+      while (this.turns < limit) {
+        const step = this.building.next();
+        this.spend(10);
+        if (!step.done) continue;
+        if (step.value === undefined) return "exhausted";
+        this.search = this.createSearch(step.value);
+        break;
+      }
+    } catch (error) {
+      if (!(error instanceof Stopped)) throw error;
+    }
+    return "paused";
+  }
+
+  private spend(work: number): void {
+    this.turns += work;
+    this.setUpTurns = this.turns;
+    if (this.turns - this.polledAt < POLL_INTERVAL) return;
+    this.options.reserve(HEAP_BYTES_PER_TURN * (this.turns - this.polledAt));
+    this.polledAt = this.turns;
+    if (this.options.stop.requested) throw new Stopped();
+  }
+}
