@@ -15,17 +15,13 @@ export function namedCount(model: Pick<Model, "arrays">): number {
 export function variableName(arrays: readonly NamedArray[], variable: number): string {
   const array = arrays.findLast(({ first }) => first <= variable);
   if (array === undefined || variable >= array.first + sizeOf(array.shape)) return `#${variable}`;
-  return (
-    array.name +
-    indicesAt(array.shape, variable - array.first)
-      .map((index) => `[${index}]`)
-      .join("")
-  );
+  return entryName(array.name, array.shape, variable - array.first);
 }
 
-/** The indices of the entry at a row-major position. */
-export function indicesAt(shape: readonly number[], position: number): number[] {
-  return shape.map((length, axis) => Math.floor(position / sizeOf(shape.slice(axis + 1))) % length);
+/** The entry at a row-major position of an array, such as `cell[2][0]`. */
+export function entryName(name: string, shape: readonly number[], position: number): string {
+  const indices = shape.map((length, axis) => Math.floor(position / sizeOf(shape.slice(axis + 1))) % length);
+  return name + indices.map((index) => `[${index}]`).join("");
 }
 
 /** A constraint's own name, or else its kind and position, such as `linear #4`. */

@@ -1,4 +1,4 @@
-import { checkLimit, limitExceeded, resolveLimits, type Stop } from "@puzzled/rpc/core";
+import { checkLimit, type ErrorFacts, limitExceeded, PuzzledError, resolveLimits, type Stop } from "@puzzled/rpc/core";
 import { CSP_LIMITS, type CspLimits } from "../limits.js";
 
 /** What reading a problem may use. */
@@ -12,8 +12,10 @@ export interface Allowance {
 }
 
 /** The stop went off before the problem had been read. */
-export class Interrupted extends Error {
-  override name = "Interrupted";
+export class Interrupted extends PuzzledError {
+  constructor() {
+    super("CANCELLED", "CANCELLED", "stopped while the problem was being read");
+  }
 }
 
 /** Estimates of what the parts of a model take. */
@@ -46,10 +48,10 @@ export class Meter {
     if (this.bytes - this.settled < SETTLE_EVERY_BYTES) return;
     this.allowance.reserve?.(this.bytes - this.settled);
     this.settled = this.bytes;
-    if (this.allowance.stop?.requested) throw new Interrupted("stopped while the problem was being read");
+    if (this.allowance.stop?.requested) throw new Interrupted();
   }
 
-  checkVariables(count: number): void {
-    checkLimit(this.limits, "maxVariables", count, "the number of variables");
+  checkVariables(count: number, facts?: ErrorFacts): void {
+    checkLimit(this.limits, "maxVariables", count, "the number of variables", facts);
   }
 }

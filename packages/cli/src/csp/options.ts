@@ -1,0 +1,75 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { ALGORITHM_CODES, cspService } from "@puzzled/csp-core/service";
+import type { SearchOptionsSchema } from "@puzzled/rpc/csp";
+import type { ProblemSchema } from "@puzzled/rpc/gen/puzzled/csp/v1/problem";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { addCommonOptions, type CommonOptions, wholeNumber } from "../shared/index.js";
+
+export const MAX_UINT32 = 2 ** 32 - 1;
+
+export type Problem = MessageInitShape<typeof ProblemSchema>;
+
+/** The flags that every problem's command has. */
+export interface CspOptions extends CommonOptions {
+  algorithm?: keyof typeof ALGORITHM_CODES;
+  out?: string;
+  count?: boolean;
+  all?: boolean;
+  maxSolutions?: number;
+  explain?: boolean;
+  check?: string;
+  maxFileBytes?: number;
+}
+
+export function addCspOptions(command: Command): Command {
+  const tasks = [
+    new Option("--count", "print the number of solutions").conflicts(["all", "explain", "check", "out"]),
+    new Option("--all", "print every solution, one on each line").conflicts(["explain", "check", "out"]),
+    new Option("--max-solutions <n>", "with --count or --all, stop at this many").argParser(wholeNumber(1)),
+    new Option("--explain", "if there is no solution, name a minimal set of constraints that conflict").conflicts([
+      "check",
+      "out",
+    ]),
+    new Option("--check <file>", "judge the values in this file: what --json printed, or just the numbers"),
+  ];
+  command
+    .addOption(new Option("--algorithm <name>", "how to search (default: auto)").choices(Object.keys(ALGORITHM_CODES)))
+    .option("--out <file.svg>", "draw the result in this file");
+  addCommonOptions(command, cspService.limits, "json", "seed", "threads", "steps", "timeLimit");
+  for (const task of tasks) command.addOption(task.helpGroup("Instead of finding one solution:"));
+  return command;
+}
+
+export function searchOptions(options: CspOptions): MessageInitShape<typeof SearchOptionsSchema> {
+  return {
+    algorithm: ALGORITHM_CODES[options.algorithm ?? "auto"],
+    seed: options.seed,
+    threads: options.threads,
+    steps: BigInt(options.steps ?? 0),
+    timeLimitSeconds: options.timeLimit,
+  };
+}
+
+export interface CellOption {
+  row: number;
+  column: number;
+  value: number;
+}
+
+/** A parser for a repeatable option that takes cells, such as `0,3` or `0,3=12`, with spaces or semicolons between them. */
+export function cells(form: "ROW,COLUMN" | "ROW,COLUMN=VALUE"): (text: string, earlier?: CellOption[]) => CellOption[] {
+  const pattern = form === "ROW,COLUMN" ? /^(\d{1,9}),(\d{1,9})$/ : /^(\d{1,9}),(\d{1,9})=(\d{1,9})$/;
+  const parse = (text: string): CellOption => {
+    const [, row, column, value = 0] = pattern.exec(text) ?? [];
+    if (row === undefined) throw new InvalidArgumentError(`Expected ${form}, with rows and columns counted from 0.`);
+    return { row: Number(row), column: Number(column), value: Number(value) };
+  };
+  return (text, earlier = []) => [
+    ...earlier,
+    ...text
+      .trim()
+      .replace(/\s*([,=])\s*/g, "$1")
+      .split(/[\s;]+/)
+      .map(parse),
+  ];
+}

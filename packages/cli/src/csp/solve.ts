@@ -1,0 +1,74 @@
+import { ALGORITHM_CODES, cspService, nameOf, STATUS_CODES } from "@puzzled/csp-core/service";
+import { PuzzledError } from "@puzzled/rpc/core";
+import { type Progress, type Result, Status } from "@puzzled/rpc/csp";
+import { connect, noAnswer, note, print, progress } from "../shared/index.js";
+import { Assembly } from "./assembly.js";
+import { printBoard, savePicture } from "./draw.js";
+import { type CspOptions, type Problem, searchOptions } from "./options.js";
+import { describeCost, endingName, valuesJson, verdictJson, violationLines, whyEnded } from "./report.js";
+
+export async function solveProblem(problem: Problem, options: CspOptions): Promise<void> {
+  const assembly = new Assembly();
+  const result = await search(problem, options, assembly);
+  const values = assembly.finish(result.values);
+  const solved = result.status === Status.FOUND || result.status === Status.OPTIMAL;
+
+  if (options.json) {
+    const status = nameOf(STATUS_CODES, result.status);
+    const verdict = result.verdict && verdictJson(result.verdict);
+    print(JSON.stringify({ status, ...valuesJson(problem, assembly.layout, values), ...verdict, ...runJson(result) }));
+  } else if (solved && options.out !== "-") {
+    await printBoard(problem, values, options);
+  }
+  if (!solved) noAnswer(whyUnsolved(result));
+  else if (!options.json && result.optimization) note(summary(problem, result));
+  if (solved) await savePicture(problem, values, options);
+}
+
+async function search(problem: Problem, options: CspOptions, assembly: Assembly): Promise<Result> {
+  const client = await connect(cspService, options, { keepBestOnInterrupt: true });
+  let result: Result | undefined;
+  for await (const { event } of client.solveStream({
+    problem,
+    options: searchOptions(options),
+    omitSolutionValues: true,
+  })) {
+    if (event.case === "header") assembly.addHeader(event.value);
+    else if (event.case === "chunk") assembly.addChunk(event.value);
+    else if (event.case === "progress") progress(progressLine(event.value));
+    else if (event.case === "result") result = event.value;
+  }
+  if (result === undefined)
+    throw new PuzzledError("DATA_LOSS", "NO_RESULT", "the server ended the search without a result");
+  return result;
+}
+
+function progressLine({ seconds, steps, conflicts, cost, objective }: Progress): string {
+  const state =
+    cost !== undefined ? `, best ${objective ?? cost}` : conflicts !== undefined ? `, ${conflicts} conflicts` : "";
+  return `${seconds.toFixed(1)} s, ${steps} steps${state}`;
+}
+
+function runJson({ ending, algorithm, seed, steps, seconds }: Result): object {
+  return {
+    ending: endingName(ending),
+    algorithm: nameOf(ALGORITHM_CODES, algorithm),
+    seed,
+    steps: Number(steps),
+    seconds,
+  };
+}
+
+function summary(problem: Problem, { status, verdict, ending, seed }: Result): string {
+  if (verdict === undefined) return "";
+  const proof = status === Status.OPTIMAL ? "proved optimal" : `not proved optimal: ${whyEnded(ending)} (seed ${seed})`;
+  const broken = violationLines(verdict).map((line) => `  ${line}`);
+  return [`${describeCost(problem, verdict) || "penalty 0"}, ${proof}`, ...broken].join("\n");
+}
+
+function whyUnsolved({ status, verdict, ending, seed }: Result): string {
+  if (status === Status.IMPOSSIBLE) return "there is no solution; --explain names the constraints that conflict";
+  const heading = `no solution was found: ${whyEnded(ending)} (seed ${seed})`;
+  if (verdict === undefined) return heading;
+  return [`${heading}. The nearest miss breaks:`, ...violationLines(verdict).map((line) => `  ${line}`)].join("\n");
+}

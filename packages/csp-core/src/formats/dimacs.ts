@@ -1,0 +1,106 @@
+import { InputError, quote } from "@puzzled/rpc/core";
+import { decodeText, type Line, textLines } from "@puzzled/rpc/text";
+import { SimpleGraph } from "../puzzles/graph.js";
+import { BYTES, type Meter } from "../spec/meter.js";
+
+const HEADER = /^p\s+(?:(?:edges?|col|graph)\s+)?(\d+)\s+(\d+)$/i;
+const EDGE = /^e\s+(\d+)\s+(\d+)(\s+-?\d+(?:\.\d+)?)?$/i;
+const VERTEX_WEIGHT = /^n\s+\d+\s+-?[\d.]+$/i;
+/** Besides comments, the format has lines that describe geometry and generators, which say nothing about the edges. */
+const IGNORED = /^(?:[c#%]|\/\/|[dvx]\s)/i;
+
+/** Reads a graph in the DIMACS format: `p edge VERTICES EDGES`, then `e U V` for each edge, with vertices counted from 1. */
+export function readDimacsFile(file: Uint8Array | string, meter: Meter): { graph: SimpleGraph; warnings: string[] } {
+  const lines = textLines(decodeText(file, { maxBytes: meter.limits.maxFileBytes }));
+  const { vertexCount, edgeCount, line: headerLine } = readHeader(lines, meter);
+  const ends: number[] = [];
+  let firstLoop: number | undefined;
+  let hasWeights = false;
+
+  for (const line of lines) {
+    meter.charge(8 * BYTES.entry);
+    const text = line.text.trim();
+    const edge = EDGE.exec(text);
+    if (edge !== null) {
+      const [u, v] = [readVertex(edge[1], vertexCount, line), readVertex(edge[2], vertexCount, line)];
+      ends.push(u, v);
+      if (u === v) firstLoop ??= line.number;
+      hasWeights ||= edge[3] !== undefined;
+    } else if (VERTEX_WEIGHT.test(text)) {
+      hasWeights = true;
+    } else if (!IGNORED.test(text)) {
+      throw badLine(
+        line,
+        HEADER.test(text) ? "only one p line" : 'an edge such as "e 1 2", or a comment that starts with c',
+      );
+    }
+  }
+
+  const graph = new SimpleGraph({ vertexCount, edges: ends });
+  const warnings: string[] = [];
+  const listed = ends.length / 2;
+  // Published files count their lines, their distinct edges, or both directions of each edge.
+  if (![listed, graph.edges.length / 2, 2 * listed].includes(edgeCount)) {
+    const mismatch = `the p line promises ${edgeCount} edges, but the file lists ${listed}`;
+    if (listed < edgeCount) {
+      throw new InputError("BAD_DIMACS", `${mismatch}; it may have been cut short`, {
+        line: headerLine,
+        value: listed,
+        expected: edgeCount,
+      });
+    }
+    warnings.push(`${mismatch}; all of them are used`);
+  } else if (listed < edgeCount) {
+    warnings.push(
+      `the p line promises ${edgeCount} edges, and the file lists ${listed}; it is taken to count each edge twice`,
+    );
+  }
+  if (firstLoop !== undefined) warnings.push(`line ${firstLoop}: ${selfLoopWarning(graph)}`);
+  if (hasWeights)
+    warnings.push("the file's weights are ignored: each vertex gets one colour, which differs from its neighbours'");
+  return { graph, warnings };
+}
+
+export function selfLoopWarning({ selfLoops }: SimpleGraph): string {
+  return `skipped ${selfLoops === 1 ? "a self-loop" : `${selfLoops} self-loops`}, since no vertex can differ from itself`;
+}
+
+/** Reads up to the p line. Whatever stands above it is a title or a comment, unless it is an edge. */
+function readHeader(lines: Iterator<Line>, meter: Meter): { vertexCount: number; edgeCount: number; line: number } {
+  const expected = 'a line such as "p edge 5 7", with the numbers of vertices and edges';
+  let firstOther: Line | undefined;
+  for (let next = lines.next(); !next.done; next = lines.next()) {
+    meter.charge(BYTES.entry);
+    const line = next.value;
+    const text = line.text.trim();
+    const header = HEADER.exec(text);
+    if (header !== null) {
+      const vertexCount = Number(header[1]);
+      if (vertexCount === 0) throw badLine(line, "at least one vertex");
+      meter.checkVariables(vertexCount, { line: line.number });
+      meter.charge(vertexCount * 8 * BYTES.entry);
+      return { vertexCount, edgeCount: Number(header[2]), line: line.number };
+    }
+    if (/^p\s+(?:edges?|col|cnf|\d+)\b/i.test(text)) throw badLine(line, expected);
+    if (EDGE.test(text)) throw badLine(line, `${expected}, before the first edge`);
+    if (!IGNORED.test(text)) firstOther ??= line;
+  }
+  if (firstOther !== undefined) throw badLine(firstOther, expected);
+  throw new InputError("EMPTY_FILE", `the file is empty, or holds only comments; expected ${expected}`, { expected });
+}
+
+function readVertex(digits: string, vertexCount: number, line: Line): number {
+  const vertex = Number(digits);
+  if (vertex >= 1 && vertex <= vertexCount) return vertex - 1;
+  const expected = `a vertex from 1 to ${vertexCount}`;
+  throw new InputError("BAD_DIMACS", `found the vertex ${vertex}; expected ${expected}`, {
+    line: line.number,
+    value: vertex,
+    expected,
+  });
+}
+
+function badLine(line: Line, expected: string): InputError {
+  const value = quote(line.text.trim());
+  return new InputError("BAD_DIMACS", `found ${value}; expected ${expected}`, { line: line.number, value, expected });
+}

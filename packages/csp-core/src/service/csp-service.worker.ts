@@ -1,0 +1,5 @@
+import { CspService } from "@puzzled/rpc/csp";
+import { runOnWorker } from "@puzzled/rpc/worker";
+import { handlers } from "./handlers.js";
+
+export default runOnWorker(CspService, handlers);

@@ -1,0 +1,160 @@
+import { checkLimit } from "@puzzled/rpc/core";
+import { type CspService, DrawingFormat, type SearchOptions } from "@puzzled/rpc/csp";
+import type { Problem } from "@puzzled/rpc/gen/puzzled/csp/v1/problem";
+import type { Handlers } from "@puzzled/rpc/service";
+import { assignmentFrom } from "../check/assignment.js";
+import { check, isOptimization, MAX_LISTED_VIOLATIONS } from "../check/check.js";
+import { drawSvg, markCount } from "../draw/svg.js";
+import { drawText } from "../draw/text.js";
+import type { CspLimits } from "../limits.js";
+import { namedCount } from "../model/names.js";
+import { allSolutions } from "../solve/enumerate.js";
+import { explainConflict } from "../solve/explain.js";
+import { badOption, type Run } from "../solve/options.js";
+import { resultOf, solve, solveStream } from "../solve/solve.js";
+import { readInTime, uncounted, unexplained, unsolved } from "../solve/unread.js";
+import { Meter } from "../spec/meter.js";
+import { ENDING_CODES, STATUS_CODES } from "./enums.js";
+import {
+  declaredValues,
+  headerEvents,
+  layoutOf,
+  leadingChunks,
+  progressMessage,
+  resultMessage,
+  tallyMessage,
+  toList,
+  verdictMessage,
+} from "./messages.js";
+import { type LoadedProblem, readerFor } from "./problem.js";
+import { type Context, runFor } from "./run.js";
+
+const MAX_PROGRESS_VALUES = 10_000;
+const DRAWING_CHARACTERS_PER_MESSAGE = 250_000;
+
+export const handlers: Handlers<typeof CspService, CspLimits> = {
+  async solve(request, context) {
+    const { problem, run } = await beginSearch(request, context);
+    if (problem === undefined) return { result: resultMessage(unsolved(run), []) };
+    const { model, warnings } = problem;
+    const result = await solve(model, run);
+    return {
+      result: resultMessage(result, toList(declaredValues(model, result.values))),
+      variables: layoutOf(model),
+      warnings,
+    };
+  },
+
+  async *solveStream(request, context) {
+    const { problem, run } = await beginSearch(request, context);
+    yield* headerEvents(problem);
+    if (problem === undefined) {
+      yield { event: { case: "result", value: resultMessage(unsolved(run), []) } };
+      return;
+    }
+    const { model } = problem;
+    const sendsSolutions = isOptimization(model);
+    const sendsProgressValues = request.progressValues && namedCount(model) <= MAX_PROGRESS_VALUES;
+    for await (const event of solveStream(model, run)) {
+      if (event.type === "progress") {
+        const best = sendsProgressValues ? event.best() : undefined;
+        yield {
+          event: { case: "progress", value: progressMessage(event, best ? toList(declaredValues(model, best)) : []) },
+        };
+      } else if (event.type === "result") {
+        const values = yield* leadingChunks(declaredValues(model, event.result.values));
+        yield { event: { case: "result", value: resultMessage(event.result, values) } };
+      } else if (sendsSolutions) {
+        const values = request.omitSolutionValues ? [] : yield* leadingChunks(declaredValues(model, event.values));
+        yield { event: { case: "solution", value: { values, verdict: verdictMessage(event.verdict) } } };
+      }
+    }
+  },
+
+  async check(request, context) {
+    const { model, warnings } = await loadToJudge(request.problem, context);
+    return { verdict: verdictMessage(check(model, assignmentFrom(model, request.values))), warnings };
+  },
+
+  async countSolutions(request, context) {
+    const { problem, run } = await beginSearch(request, context);
+    const maxSolutions = Number(request.maxSolutions) || Infinity;
+    const tally =
+      problem === undefined ? uncounted(run) : await resultOf(allSolutions(problem.model, { ...run, maxSolutions }));
+    return { tally: tallyMessage(tally), warnings: problem?.warnings };
+  },
+
+  async *listSolutions(request, context) {
+    const { problem, run } = await beginSearch(request, context);
+    yield* headerEvents(problem);
+    if (problem === undefined) {
+      yield { event: { case: "tally", value: tallyMessage(uncounted(run)) } };
+      return;
+    }
+    for await (const event of allSolutions(problem.model, {
+      ...run,
+      maxSolutions: Number(request.maxSolutions) || Infinity,
+    })) {
+      if (event.type === "result") {
+        yield { event: { case: "tally", value: tallyMessage(event.result) } };
+      } else {
+        const values = yield* leadingChunks(declaredValues(problem.model, event.values));
+        yield { event: { case: "solution", value: { values, verdict: verdictMessage(event.verdict) } } };
+      }
+    }
+  },
+
+  async explainConflict(request, context) {
+    const { problem, run } = await beginSearch(request, context);
+    const { status, constraints, minimal, ending } =
+      problem === undefined ? unexplained(run) : await explainConflict(problem.model, run);
+    return {
+      status: STATUS_CODES[status],
+      constraints: constraints.slice(0, MAX_LISTED_VIOLATIONS),
+      constraintCount: constraints.length,
+      minimal,
+      ending: ENDING_CODES[ending],
+      warnings: problem?.warnings,
+    };
+  },
+
+  async *draw(request, context) {
+    if (!(request.format in DrawingFormat)) throw badOption("format", request.format, "a value of DrawingFormat");
+    const { model, board } = await loadToJudge(request.problem, context);
+    const isText = request.format === DrawingFormat.TEXT;
+    if (!isText)
+      checkLimit(
+        context.limits,
+        "maxDrawingMarks",
+        markCount(board, namedCount(model)),
+        "the number of marks in the picture",
+      );
+    const values = toList(declaredValues(model, assignmentFrom(model, request.values)));
+    let text = "";
+    for (const piece of isText ? drawText(board, values) : drawSvg(board, values)) {
+      text += piece;
+      if (text.length < DRAWING_CHARACTERS_PER_MESSAGE) continue;
+      yield { text };
+      text = "";
+    }
+    yield { text };
+  },
+
+  async *solveFlatZinc(request, context) {
+    yield* (await import("./flatzinc.js")).answerFlatZinc(request, context);
+  },
+};
+
+/** The problem is undefined if time ran out while it was being read. */
+async function beginSearch(
+  request: { problem?: Problem; options?: SearchOptions },
+  context: Context,
+): Promise<{ problem: LoadedProblem | undefined; run: Run }> {
+  const run = runFor(request.options, context);
+  return { problem: readInTime(run, context.limits, await readerFor(request.problem)), run };
+}
+
+async function loadToJudge(problem: Problem | undefined, context: Context): Promise<LoadedProblem> {
+  const read = await readerFor(problem, "judge");
+  return read(new Meter(context));
+}

@@ -1,0 +1,127 @@
+/** Turns a Problem message into a model and a board. */
+import { toJson } from "@bufbuild/protobuf";
+import { InputError, PuzzledError } from "@puzzled/rpc/core";
+import { ModelSchema } from "@puzzled/rpc/gen/puzzled/csp/v1/model";
+import type { Coloring, MagicSquare, Problem, Queens, Sudoku } from "@puzzled/rpc/gen/puzzled/csp/v1/problem";
+import type { Board } from "../draw/board.js";
+import { readDimacsFile, selfLoopWarning } from "../formats/dimacs.js";
+import { readSudokuFile } from "../formats/sudoku.js";
+import type { Model } from "../model/types.js";
+import { anyColoring, coloring } from "../puzzles/coloring.js";
+import { SimpleGraph } from "../puzzles/graph.js";
+import { magicSquare } from "../puzzles/magic-square.js";
+import { queens } from "../puzzles/queens.js";
+import { sudoku, sudokuShape } from "../puzzles/sudoku.js";
+import { compileModel } from "../spec/compile.js";
+import { BYTES, type Meter } from "../spec/meter.js";
+import type { ModelSpec } from "../spec/spec.js";
+
+export interface LoadedProblem {
+  readonly model: Model;
+  readonly board: Board;
+  readonly warnings: string[];
+}
+
+/** To `judge` an assignment, a model must not rule out any for being worse than what the search begins with. */
+export type Purpose = "search" | "judge";
+
+type Puzzle = Omit<LoadedProblem, "model"> & { readonly spec: ModelSpec };
+
+/** A model file's reader brings a JSON parser with it, so it is loaded only for a problem that is one. */
+export async function readerFor(
+  problem: Problem | undefined,
+  purpose: Purpose = "search",
+): Promise<(meter: Meter) => LoadedProblem> {
+  const kind = problem?.kind ?? { case: undefined };
+  switch (kind.case) {
+    case "model":
+      return (meter) => ownModel(compileModel(toJson(ModelSchema, kind.value), meter, ["problem", "model"]));
+    case "modelFile": {
+      const { readModelFile } = await import("../formats/model-file.js");
+      return (meter) => ownModel(readModelFile(kind.value, meter).model);
+    }
+    case "queens":
+      return readyMade("problem.queens", (meter) => queensPuzzle(kind.value, meter));
+    case "magicSquare":
+      return readyMade("problem.magicSquare", (meter) => magicPuzzle(kind.value, meter));
+    case "sudoku":
+      return readyMade("problem.sudoku", (meter) => sudokuPuzzle(kind.value, meter));
+    case "coloring":
+      return readyMade("problem.coloring", (meter) => coloringPuzzle(kind.value, purpose, meter));
+    case undefined: {
+      const expected = "one of model, modelFile, queens, magicSquare, sudoku and coloring";
+      throw new InputError("MISSING_FIELD", `the request has no problem; expected ${expected}`, {
+        field: "problem",
+        expected,
+      });
+    }
+  }
+}
+
+function ownModel(model: Model): LoadedProblem {
+  return { model, board: { kind: "model", arrays: model.arrays }, warnings: [] };
+}
+
+function readyMade(field: string, make: (meter: Meter) => Puzzle): (meter: Meter) => LoadedProblem {
+  return (meter) => {
+    try {
+      const { spec, ...puzzle } = make(meter);
+      return { ...puzzle, model: compileModel(spec, meter) };
+    } catch (error) {
+      if (error instanceof InputError)
+        throw new PuzzledError(error.code, error.reason, error.message, { ...error.facts, field });
+      throw error;
+    }
+  };
+}
+
+function queensPuzzle({ size, placed }: Queens, meter: Meter): Puzzle {
+  meter.checkVariables(size);
+  const given = new Set(placed.map(({ row }) => row));
+  return { spec: queens(size, placed), board: { kind: "queens", size, given }, warnings: [] };
+}
+
+function magicPuzzle({ size, given: cells }: MagicSquare, meter: Meter): Puzzle {
+  meter.checkVariables(size ** 2);
+  const given = new Set(cells.map(({ row, column }) => row * size + column));
+  return {
+    spec: magicSquare(size, cells),
+    board: { kind: "grid", side: size, boxWidth: size, boxHeight: size, given },
+    warnings: [],
+  };
+}
+
+function sudokuPuzzle({ text, file, cells, symbols, ...message }: Sudoku, meter: Meter): Puzzle {
+  requireOneSource({ text: text !== "", file: file.length > 0, cells: cells.length > 0 });
+  meter.checkVariables(cells.length);
+  meter.charge(cells.length * BYTES.node);
+  const boxWidth = message.boxWidth || undefined;
+  const grid =
+    cells.length > 0
+      ? { cells, boxWidth }
+      : readSudokuFile(text || file, { boxWidth, symbols: symbols || undefined }, meter);
+  const given = new Set(Array.from(grid.cells).flatMap((value, position) => (value === 0 ? [] : [position])));
+  return { spec: sudoku(grid), board: { kind: "grid", ...sudokuShape(grid), given }, warnings: [] };
+}
+
+function coloringPuzzle(message: Coloring, purpose: Purpose, meter: Meter): Puzzle {
+  const { graph, warnings } = graphOf(message, meter);
+  const spec =
+    message.colors === undefined && purpose === "judge" ? anyColoring(graph) : coloring(graph, message.colors);
+  return { spec, board: { kind: "graph", graph }, warnings };
+}
+
+function graphOf({ text, file, graph: numbers }: Coloring, meter: Meter): { graph: SimpleGraph; warnings: string[] } {
+  requireOneSource({ text: text !== "", file: file.length > 0, graph: numbers !== undefined });
+  if (numbers === undefined) return readDimacsFile(text || file, meter);
+  meter.checkVariables(numbers.vertexCount);
+  meter.charge((8 * numbers.vertexCount + 4 * numbers.edges.length) * BYTES.entry);
+  const graph = new SimpleGraph(numbers);
+  return { graph, warnings: graph.selfLoops > 0 ? [selfLoopWarning(graph)] : [] };
+}
+
+/** With none at all, the reader goes on to report an empty file. */
+function requireOneSource(sources: Record<string, boolean>): void {
+  const given = Object.keys(sources).filter((name) => sources[name]);
+  if (given.length > 1) throw new InputError("BAD_PUZZLE", `both ${given[0]} and ${given[1]} are set; give only one`);
+}

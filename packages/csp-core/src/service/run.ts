@@ -1,0 +1,25 @@
+import { checkLimit } from "@puzzled/rpc/core";
+import { Algorithm, type SearchOptions } from "@puzzled/rpc/csp";
+import type { CallContext } from "@puzzled/rpc/service";
+import type { CspLimits } from "../limits.js";
+import { badOption, beginRun, DEFAULT_TIME_LIMIT_SECONDS, defaultThreads, type Run } from "../solve/options.js";
+import { ALGORITHM_CODES, nameOf } from "./enums.js";
+
+export type Context = CallContext<CspLimits>;
+
+/** Starts the clock on a call, with the request's options held to the server's limits. */
+export function runFor(options: SearchOptions | undefined, context: Context): Run {
+  const { limits, stop } = context;
+  const algorithm = nameOf(ALGORITHM_CODES, options?.algorithm || Algorithm.AUTO);
+  if (algorithm === undefined) throw badOption("options.algorithm", Number(options?.algorithm), "a value of Algorithm");
+
+  const asked = options?.timeLimitSeconds ?? 0;
+  if (!(asked >= 0)) throw badOption("options.timeLimitSeconds", asked, "a number above 0, or 0 for the default");
+  checkLimit(limits, "maxTimeLimitSeconds", asked, "the time limit", { field: "options.timeLimitSeconds" });
+  const timeLimitSeconds = asked || Math.min(DEFAULT_TIME_LIMIT_SECONDS, limits.maxTimeLimitSeconds);
+
+  const steps = Number(options?.steps ?? 0) || Infinity;
+  const threads = Math.min(context.threads, options?.threads || defaultThreads(algorithm, steps, context.threads));
+  const reserve = (bytes: number): void => context.reserve(bytes);
+  return beginRun({ algorithm, seed: options?.seed, threads, steps, timeLimitSeconds, stop, reserve });
+}

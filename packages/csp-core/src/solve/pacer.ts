@@ -1,0 +1,28 @@
+import { yieldToEventLoop } from "@puzzled/rpc/core";
+
+const FIRST_SLICE = 500;
+const FULL_SLICE = 500_000;
+const GROWTH = 1.25;
+const TURN_MS = 20;
+
+/** Cuts a search into slices, and lets the event loop through between them. */
+export class Pacer {
+  private slice = FIRST_SLICE;
+  private turnStart = performance.now();
+
+  /** The work for the next slice. Slices start small, so that even a quick search is seen to make progress. */
+  nextSlice(): number {
+    this.slice = Math.min(FULL_SLICE, Math.ceil(this.slice * GROWTH));
+    return this.slice;
+  }
+
+  /** Whether the event loop has waited long enough. This reads the clock, so it must never steer a search. */
+  get due(): boolean {
+    return performance.now() - this.turnStart >= TURN_MS;
+  }
+
+  async pause(): Promise<void> {
+    await yieldToEventLoop();
+    this.turnStart = performance.now();
+  }
+}
