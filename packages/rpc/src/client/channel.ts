@@ -7,7 +7,7 @@ import {
 } from "@grpc/grpc-js";
 import type { Stream } from "../service/definition.js";
 import { pathOf, streamsIn } from "../service/methods.js";
-import { type Call, onAbort } from "../wire/call.js";
+import { CANCELLED, type Call, onAbort } from "../wire/call.js";
 import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
 import { Inbox } from "../wire/inbox.js";
 import { decodeStatus } from "../wire/status.js";
@@ -24,6 +24,8 @@ const DEFAULT_OPTIONS: ChannelOptions = {
 /** A connection to one gRPC target, which sends calls with their messages left encoded. */
 export class Channel {
   private readonly channel: GrpcChannel;
+  /** For each running call, the way to fail it. */
+  private readonly running = new Set<(error: unknown) => void>();
 
   constructor(
     target: string,
@@ -56,15 +58,19 @@ export class Channel {
     });
     const stopListening = onAbort(call.signal, fail);
     upload.send(call.requests).catch((error) => ended || fail(error));
+    this.running.add(fail);
     try {
       yield* responses;
     } finally {
+      this.running.delete(fail);
       stopListening();
       if (!ended) fail(undefined);
     }
   }
 
-  close(): void {
+  /** Calls that are still running fail with `error`. */
+  close(error: unknown = CANCELLED): void {
+    for (const fail of this.running) fail(error);
     this.channel.close();
   }
 }

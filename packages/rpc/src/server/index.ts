@@ -20,6 +20,7 @@ export { codeNumber, detailsOf, factsAsText, RemoteError, statusMessage } from "
 export { isLoopback, joinHostPort } from "./addresses.js";
 export { Certificates } from "./certificates.js";
 export { requestTooLarge } from "./grpc-server.js";
+export { LOAD_HEADER } from "./health.js";
 export { type IncomingCall, type Route, Router, stalled } from "./router.js";
 export { PuzzledServer } from "./server.js";
 export { SERVER_LIMITS, type ServerSettings } from "./settings.js";

@@ -1,4 +1,4 @@
-import type { DescService } from "@bufbuild/protobuf";
+import type { DescMethod, DescService } from "@bufbuild/protobuf";
 import { flagOf, PuzzledError, toPuzzledError } from "../core/index.js";
 import type { Stream } from "../service/definition.js";
 import { streamsOut } from "../service/methods.js";
@@ -12,6 +12,8 @@ export interface Route {
   invoke: Invoke;
   /** What the health service says of it. Default: serving. */
   isServing?(): boolean;
+  /** Its long calls, running or waiting. Health checks report it, so gateways see each other's work. */
+  load?(): number;
   /**
    * "api", the default, needs a token and is logged, counted and traced. "token" only needs the
    * token, and "open" needs nothing.
@@ -54,14 +56,15 @@ export class Router {
     return [...this.routes.values()].map(({ service }) => service);
   }
 
-  /** For a transport that reads a whole body before it can start a call. */
-  authenticate(authorization: string | undefined): void {
-    this.options.tokens.check(authorization);
+  /** `invoke` does this too. It is for a transport that reads a whole body before it starts a call. */
+  authenticate(method: DescMethod, authorization: string | undefined): void {
+    if (this.routes.get(method.parent.typeName)?.access !== "open") this.options.tokens.check(authorization);
   }
 
   /** Answers `call`. Whatever it throws is a PuzzledError. */
   async *invoke(call: IncomingCall): AsyncGenerator<Uint8Array> {
-    const { invoke, access = "api" } = this.routes.get(call.method.parent.typeName) as Route;
+    const route = this.routes.get(call.method.parent.typeName) as Route;
+    const { access = "api" } = route;
     const authorization = metadataValue(call.metadata, "authorization");
     call.metadata = call.metadata.filter(([name]) => name !== "authorization");
     const record = access === "api" ? this.options.telemetry.observe(call, call.peer) : undefined;
@@ -69,8 +72,8 @@ export class Router {
     let stall: NodeJS.Timeout | undefined;
     this.running.add(call);
     try {
-      if (access !== "open") this.authenticate(authorization);
-      for await (const response of invoke({ ...call, requests: this.watchUpload(call) })) {
+      this.authenticate(call.method, authorization);
+      for await (const response of route.invoke({ ...call, requests: this.watchUpload(call) })) {
         if (streamsOut(call.method)) stall = this.stallTimer(call, "the reader took no response");
         yield response;
         clearTimeout(stall);

@@ -1,10 +1,11 @@
-import { fromBinary } from "@bufbuild/protobuf";
+import { type DescService, fromBinary } from "@bufbuild/protobuf";
 import { InputError, resolveLimits } from "../core/index.js";
 import type { AnyService } from "../service/definition.js";
 import type { MemoryBudget } from "../service/memory.js";
 import { MAX_REPLY_BYTES, single, streamsIn } from "../service/methods.js";
 import type { Call } from "../wire/call.js";
 import { Lane } from "./lane.js";
+import type { Route } from "./router.js";
 import type { Telemetry } from "./telemetry.js";
 
 /** Only requests this small are decoded on the main thread, to choose their lane. */
@@ -24,7 +25,8 @@ export interface WorkerOptions {
 }
 
 /** A service whose handlers run on worker threads, so that the event loop stays free. */
-export class WorkerService {
+export class WorkerService implements Route {
+  readonly service: DescService;
   private readonly long: Lane;
   private readonly quick: Lane | undefined;
 
@@ -32,6 +34,7 @@ export class WorkerService {
     readonly definition: AnyService,
     private readonly options: WorkerOptions,
   ) {
+    this.service = definition.descriptor;
     const { telemetry } = options;
     const common = {
       worker: definition.worker,
@@ -49,6 +52,10 @@ export class WorkerService {
     this.quick = definition.isQuick && new Lane({ ...common, threads: 1, maxWaiting: MAX_QUICK_WAITING, cpus: 1 });
     telemetry.metrics.watchLane(definition.name, "long", this.long.slots);
     if (this.quick) telemetry.metrics.watchLane(definition.name, "quick", this.quick.slots);
+  }
+
+  load(): number {
+    return this.long.slots.running + this.long.slots.queued;
   }
 
   async *invoke(call: Call): AsyncGenerator<Uint8Array> {

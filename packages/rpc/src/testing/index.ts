@@ -70,7 +70,7 @@ export async function startService<S extends DescService, T extends LimitTable>(
     telemetry,
   });
   const running = await startRoutes({
-    routes: [{ service: definition.descriptor, invoke: (call) => service.invoke(call) }],
+    routes: [service],
     telemetry,
     settings,
   });
@@ -86,4 +86,15 @@ export async function collect<T>(stream: Stream<T>): Promise<T[]> {
   const items: T[] = [];
   for await (const item of stream) items.push(item);
   return items;
+}
+
+/** The sum of a metric's series whose labels include `labels`. */
+export async function readMetric(
+  { metrics }: Telemetry,
+  name: string,
+  labels: Record<string, string> = {},
+): Promise<number> {
+  const series = (await metrics.registry.getSingleMetric(name)?.get())?.values ?? [];
+  const matching = series.filter((each) => Object.entries(labels).every(([key, value]) => each.labels[key] === value));
+  return matching.reduce((sum, { value }) => sum + value, 0);
 }
