@@ -1,0 +1,131 @@
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { readSudoku } from "../library.js";
+import { sudokuShape } from "../puzzles/sudoku.js";
+import { filledSudoku } from "../test-support/examples.js";
+import { refusal } from "../test-support/refusal.js";
+
+/** A puzzle whose second row is wholly empty. */
+function puzzle(boxWidth: number, boxHeight: number): number[] {
+  const side = boxWidth * boxHeight;
+  return filledSudoku(boxWidth, boxHeight).map((value, i) => (i % 7 < 3 || Math.floor(i / side) === 1 ? 0 : value));
+}
+
+function chunks<T>(items: T[], size: number): T[][] {
+  return Array.from({ length: items.length / size }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
+
+function layOut(
+  cells: number[],
+  { blank = ".", gap = "", bar = "", rule = "", width = 3, show = String as (value: number) => string } = {},
+) {
+  const side = Math.sqrt(cells.length);
+  const symbols = cells.map((value) => (value === 0 ? blank : show(value)));
+  const rows = chunks(symbols, side).map((row) =>
+    chunks(row, width)
+      .map((box) => box.join(gap))
+      .join(bar || gap),
+  );
+  return chunks(rows, side / width)
+    .map((band) => band.join("\n"))
+    .join(rule ? `\n${rule}\n` : "\n");
+}
+
+const CELLS = puzzle(3, 3);
+const GRID = layOut(CELLS);
+const LINE = GRID.replaceAll("\n", "");
+const eachLine = (text: string, change: (line: string) => string) => text.split("\n").map(change).join("\n");
+
+describe("a sudoku reads the same", () => {
+  test.each<[string, string | Uint8Array]>([
+    ["on one line", LINE],
+    ["on one line with zeros", `${LINE.replaceAll(".", "0")}\n`],
+    ["on one line with dashes", LINE.replaceAll(".", "-")],
+    ["on one line with commas", `[${CELLS.join(", ")}]`],
+    ["on one line with a comment", `${LINE} # easy`],
+    ["on one line under a title", `Puzzle 12\n${LINE}`],
+    ["with spaces", layOut(CELLS, { gap: " ", blank: "0" })],
+    ["with rules", layOut(CELLS, { gap: " ", bar: " | ", rule: "------+-------+------" })],
+    ["with rules and dashes", layOut(CELLS, { blank: "-", gap: " ", bar: " | ", rule: "------+-------+------" })],
+    ["with tight rules", layOut(CELLS, { bar: "|", rule: "---|---|---" })],
+    ["with other bars", layOut(CELLS, { bar: "!", rule: "---!---!---" })],
+    [
+      "in a frame",
+      `*-----------*\n${eachLine(layOut(CELLS, { bar: "|", rule: "---+---+---" }), (line) => `|${line}|`)}\n*-----------*`,
+    ],
+    ["with box drawing", layOut(CELLS, { gap: " ", blank: "·", bar: " │ ", rule: "──────┼───────┼──────" })],
+    ["with a bar round each cell", eachLine(layOut(CELLS, { gap: " | ", blank: " " }), (line) => `| ${line} |`)],
+    ["with gaps between boxes", layOut(CELLS, { bar: " ", rule: " ", blank: "_" })],
+    ["as CSV with empty cells", layOut(CELLS, { gap: ",", blank: "" })],
+    ["as CSV with a trailing separator", eachLine(layOut(CELLS, { gap: ";", blank: "0" }), (line) => `${line};`)],
+    ["with tabs and empty cells", layOut(CELLS, { gap: "\t", blank: "" })],
+    [
+      "as nested JSON",
+      `[\n${chunks(CELLS, 9)
+        .map((row) => JSON.stringify(row))
+        .join(",\n")}\n]`,
+    ],
+    ["under a title and comments", `# from the paper\nGrid 01\n\n${GRID}\n`],
+    ["under a title as long as a row", `Sudoku 123\n${GRID}`],
+    ["under its size", `9\n${GRID}`],
+    ["with stray spaces and blank lines", eachLine(GRID, (line) => `  ${line} \t\n`)],
+    ["from a word processor", GRID.replaceAll("...", "…")],
+    ["in UTF-16 with CRLF", Buffer.from(`\ufeff${GRID.replaceAll("\n", "\r\n")}`, "utf16le")],
+    ["gzipped, with CR", gzipSync(GRID.replaceAll("\n", "\r"))],
+  ])("%s", (_, file) => {
+    const grid = readSudoku(file);
+    expect(grid.cells).toEqual(CELLS);
+    expect(sudokuShape(grid).boxWidth).toBe(3);
+  });
+});
+
+describe("other sizes", () => {
+  const large = puzzle(4, 4);
+  const hex = layOut(large, { width: 4, show: (value) => (value - 1).toString(16) });
+
+  test.each([
+    ["numbers", layOut(large, { width: 4, gap: " ", blank: "0" })],
+    ["numbers on one line", large.join(" ")],
+    ["digits and then letters", layOut(large, { width: 4, show: (value) => value.toString(17).toUpperCase() })],
+    ["letters", layOut(large, { width: 4, show: (value) => (value + 9).toString(36) })],
+  ])("16×16 in %s", (_, text) => {
+    expect(readSudoku(text).cells).toEqual(large);
+  });
+
+  test("a grid in which 0 may be a digit names the flag that settles it", () => {
+    expect(refusal(() => readSudoku(hex))).toMatchObject({
+      reason: "AMBIGUOUS_SUDOKU",
+      message: expect.stringContaining("--symbols"),
+    });
+    expect(readSudoku(hex, { symbols: "0123456789ABCDEF" }).cells).toEqual(large);
+  });
+
+  test("boxes are as drawn, and otherwise wide", () => {
+    const tall = puzzle(2, 3);
+    const widthOf = (text: string, boxWidth?: number) => sudokuShape(readSudoku(text, { boxWidth })).boxWidth;
+    expect(widthOf(layOut(tall, { width: 2, gap: " ", bar: " | " }))).toBe(2);
+    expect(widthOf(layOut(tall, { width: 2, bar: " " }))).toBe(2);
+    expect(widthOf(layOut(tall, { width: 2, rule: "------" }))).toBe(2);
+    expect(widthOf(layOut(tall, { width: 2 }), 2)).toBe(2);
+    expect(widthOf(layOut(tall, { width: 2 }))).toBe(3);
+  });
+});
+
+describe("a broken sudoku is refused", () => {
+  const withRow = (row: number, text: string) => GRID.split("\n").with(row, text).join("\n");
+  test.each([
+    ["", undefined, "empty"],
+    [LINE.slice(1), 1, "80 cells"],
+    [withRow(3, "12345678"), 4, "8 cells"],
+    [withRow(0, "1234x6789"), 1, '"x"'],
+    [`Title here\n${withRow(4, "12?456789")}`, 6, '"?"'],
+    [GRID.slice(10), 8, "8 rows of 9"],
+    [`${GRID}\n123456789`, 10, "10 rows of 9"],
+    [layOut(CELLS.with(80, 10), { gap: " " }), 9, '"10"'],
+    [`${LINE}\n${LINE}`, undefined, "2 sudokus"],
+    ["1".repeat(20_000_000), undefined, "--max-model-bytes"],
+  ])("case %#", (text, line, cause) => {
+    const error = refusal(() => readSudoku(text));
+    expect([error.facts.line, error.message]).toEqual([line, expect.stringContaining(cause)]);
+  });
+});
