@@ -1,6 +1,6 @@
 // The referee. Whoever proposes a placement, it is laid only after these checks on the words
 // themselves, which know nothing of links, codes or search.
-import { fits, height, isFlat, turned, width } from "./words";
+import { blockCount, fits, greys, height, isFlat, turned, width, words } from "./words";
 
 // The results of `place`. The last two have the direction of the side at fault added to them.
 export const PLACED: u32 = 0;
@@ -39,31 +39,58 @@ export function filledCell(index: u32): u32 {
   return load<u32>(order + (index << 2));
 }
 
-function checkSide(top: u32, direction: u32, onBorder: bool, neighbourCell: u32): u32 {
-  const side = turned(top, direction);
-  if (inline.always(isFlat(side)) !== onBorder) return BORDER + direction;
-  if (onBorder) return PLACED;
-  const neighbour = occupant(neighbourCell);
-  if (neighbour === 0 || inline.always(fits(side, turned(neighbour - 1, direction + 2)))) return PLACED;
-  return MISFIT + direction;
+/** `neighbourAt` is the address of the cell that the side faces, or 0 at the border. */
+function checkSide(top: u32, direction: u32, neighbourAt: usize, wordsAt: usize, wordBytes: u32): u32 {
+  const word = wordsAt + turned(top, direction) * wordBytes;
+  if (inline.always(isFlat(word, wordBytes))) return neighbourAt === 0 ? PLACED : BORDER + direction;
+  if (neighbourAt === 0) return BORDER + direction;
+  const neighbour = load<u32>(neighbourAt);
+  if (neighbour === 0) return PLACED;
+  const facing = wordsAt + turned(neighbour - 1, direction + 2) * wordBytes;
+  return inline.always(fits(word, facing, wordBytes)) ? PLACED : MISFIT + direction;
 }
 
 /** Lays a piece at (x, y) with side `top` up, unless that breaks a rule. All three are in range. */
 export function place(top: u32, x: u32, y: u32): u32 {
-  const cell = y * width + x;
-  const usedByte = usedBits + (top >> 5);
+  const columns = width;
+  const cell = y * columns + x;
+  const cellAt = cells + (cell << 2);
+  const usedAt = usedBits + (top >> 5);
   const usedBit: u32 = 1 << ((top >> 2) & 7);
-  if ((load<u8>(usedByte) & usedBit) !== 0) return PIECE_REUSED;
-  if (occupant(cell) !== 0) return CELL_TAKEN;
+  const used: u32 = load<u8>(usedAt);
+  if ((used & usedBit) !== 0) return PIECE_REUSED;
+  if (load<u32>(cellAt) !== 0) return CELL_TAKEN;
 
-  let fault = inline.always(checkSide(top, 0, y === 0, cell - width));
-  if (fault === PLACED) fault = inline.always(checkSide(top, 1, x === width - 1, cell + 1));
-  if (fault === PLACED) fault = inline.always(checkSide(top, 2, y === height - 1, cell + width));
-  if (fault === PLACED) fault = inline.always(checkSide(top, 3, x === 0, cell - 1));
+  const wordsAt = words;
+  const wordBytes = blockCount << 3;
+  const row = columns << 2;
+  let fault = inline.always(checkSide(top, 0, y > 0 ? cellAt - row : 0, wordsAt, wordBytes));
+  if (fault !== PLACED) return fault;
+  fault = inline.always(checkSide(top, 1, x + 1 < columns ? cellAt + 4 : 0, wordsAt, wordBytes));
+  if (fault !== PLACED) return fault;
+  fault = inline.always(checkSide(top, 2, y + 1 < height ? cellAt + row : 0, wordsAt, wordBytes));
+  if (fault !== PLACED) return fault;
+  fault = inline.always(checkSide(top, 3, x > 0 ? cellAt - 4 : 0, wordsAt, wordBytes));
   if (fault !== PLACED) return fault;
 
-  store<u8>(usedByte, load<u8>(usedByte) | usedBit);
-  store<u32>(cells + (cell << 2), top + 1);
+  store<u8>(usedAt, used | usedBit);
+  store<u32>(cellAt, top + 1);
   store<u32>(order + (placed++ << 2), cell);
   return PLACED;
+}
+
+/** Writes `count` placements, from the `first`, as columns: piece, x and y in 32 bits, then turns and grey in 8. */
+export function writeColumns(first: u32, count: u32, out: usize): void {
+  const columns = width;
+  const greysAt = greys;
+  for (let index: u32 = 0; index < count; index++) {
+    const cell = filledCell(first + index);
+    const top = occupant(cell) - 1;
+    const y = cell / columns;
+    store<u32>(out + (index << 2), top >> 2);
+    store<u32>(out + ((count + index) << 2), cell - y * columns);
+    store<u32>(out + ((2 * count + index) << 2), y);
+    store<u8>(out + 12 * count + index, -top & 3);
+    store<u8>(out + 13 * count + index, load<u8>(greysAt + (top >> 2)));
+  }
 }

@@ -1,13 +1,16 @@
+// biome-ignore-all lint/correctness/noPrecisionLoss: AssemblyScript has 64-bit integers.
 // Reads the lines of pieces that need no repair, 32 characters of a word at a time.
 import { blockCount, greys, height, width, wordAt, wordLength } from "./words";
 
-const TAB: u32 = 0x09;
 const LINE_FEED: u32 = 0x0a;
 const RETURN: u32 = 0x0d;
 const SPACE: u32 = 0x20;
-const COMMA: u32 = 0x2c;
 const ZERO: u32 = 0x30;
-const SEMICOLON: u32 = 0x3b;
+const ONE: u64 = 1;
+/** A bit for each of tab, space, comma and semicolon. */
+const SEPARATORS: u64 = (ONE << 0x09) | (ONE << 0x20) | (ONE << 0x2c) | (ONE << 0x3b);
+/** The bits of a block that mark `+`. */
+const PLUS_BITS: u64 = 0x0000ffff0000ffff;
 
 let parsed: u32 = 0;
 let digest: u64 = 0;
@@ -28,7 +31,7 @@ function absorb(hash: u64, value: u64): u64 {
 }
 
 function isSeparator(byte: u32): bool {
-  return byte === SPACE || byte === TAB || byte === COMMA || byte === SEMICOLON;
+  return byte < 64 && ((SEPARATORS >> byte) & 1) !== 0;
 }
 
 function skipSeparators(start: usize): usize {
@@ -46,6 +49,22 @@ function lineEndLength(at: usize): u32 {
   return load<u8>(at, 1) === RETURN && load<u8>(at, 2) === LINE_FEED ? 3 : 1;
 }
 
+/** The complement of a half block. A character that is none of the three is marked as both `+` and `-`. */
+function unmarked(text: v128, plus: v128, minus: v128, level: v128): u64 {
+  const isLevel = i8x16.eq(text, level);
+  const notPlus = i8x16.bitmask(v128.or(isLevel, i8x16.eq(text, minus)));
+  const notMinus = i8x16.bitmask(v128.or(isLevel, i8x16.eq(text, plus)));
+  return <u32>(notPlus | (notMinus << 16));
+}
+
+/** The block of the 16 characters from `front` on, and the 16 before `back`. */
+function packBlock(front: usize, back: usize, plus: v128, minus: v128, level: v128): u64 {
+  const tail = v128.load(back - 16);
+  const backwards = i8x16.shuffle(tail, tail, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+  const low = inline.always(unmarked(v128.load(front), plus, minus, level));
+  return ~(low | (inline.always(unmarked(backwards, plus, minus, level)) << 32));
+}
+
 /**
  * Stores the piece of each line from `start` on, and returns the address of the first line that is
  * anything but four words of the right length and a grey, or `end`. The text must end with a line
@@ -53,14 +72,11 @@ function lineEndLength(at: usize): u32 {
  */
 export function parseLines(start: usize, end: usize): usize {
   const length = wordLength;
-  const lastBlock = blockCount - 1;
   const spareSlot = width * height;
-  // The last block takes what is left of each half, the middle character going to both.
-  const lastLanes = i8x16.lt_u(
-    i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
-    i8x16.splat(<i8>(((length + 1) >> 1) - (lastBlock << 4))),
-  );
-  const allLanes = i8x16.splat(-1);
+  // Whole blocks take this many characters from each end. The last block takes what is left of each
+  // half, the middle character going to both.
+  const wholeReach = (blockCount - 1) << 4;
+  const lastBlockBits = ((ONE << (((length + 1) >> 1) - wholeReach)) - 1) * 0x0001000100010001;
   const plus = i8x16.splat(0x2b);
   const minus = i8x16.splat(0x2d);
   const level = i8x16.splat(0x3d);
@@ -69,43 +85,30 @@ export function parseLines(start: usize, end: usize): usize {
   while (line < end) {
     const piece = min(parsed, spareSlot);
     let out = wordAt(piece << 2);
-    let strays = i8x16.splat(0);
+    let strays: u64 = 0;
     let hash: u64 = 0;
     let at = inline.always(skipSeparators(line));
 
     for (let rank = 0; rank < 4; rank++) {
       const wordEnd = at + length;
       if (wordEnd >= end) return line;
-      for (let block: u32 = 0; block <= lastBlock; block++) {
-        const lanes = block === lastBlock ? lastLanes : allLanes;
-        const tail = v128.load(wordEnd - 16 - (block << 4));
-        const front = v128.bitselect(v128.load(at + (block << 4)), level, lanes);
-        const back = v128.bitselect(
-          i8x16.shuffle(tail, tail, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0),
-          level,
-          lanes,
-        );
-        const frontPlus = i8x16.eq(front, plus);
-        const frontMinus = i8x16.eq(front, minus);
-        const backPlus = i8x16.eq(back, plus);
-        const backMinus = i8x16.eq(back, minus);
-        const frontKnown = v128.or(v128.or(frontPlus, frontMinus), i8x16.eq(front, level));
-        const backKnown = v128.or(v128.or(backPlus, backMinus), i8x16.eq(back, level));
-        strays = v128.or(strays, v128.not(v128.and(frontKnown, backKnown)));
-
-        const low = <u32>(i8x16.bitmask(frontPlus) | (i8x16.bitmask(frontMinus) << 16));
-        const high = <u32>(i8x16.bitmask(backPlus) | (i8x16.bitmask(backMinus) << 16));
-        const packed = <u64>low | ((<u64>high) << 32);
-        store<u64>(out, packed);
-        out += 8;
-        hash = inline.always(absorb(hash, packed));
+      for (let reach: u32 = 0; reach < wholeReach; reach += 16, out += 8) {
+        const block = inline.always(packBlock(at + reach, wordEnd - reach, plus, minus, level));
+        store<u64>(out, block);
+        strays |= block & (block >> 16);
+        hash = absorb(hash, block);
       }
-      if (!inline.always(isSeparator(load<u8>(wordEnd)))) return line;
-      at = wordEnd + 1;
-      // Most often the next word starts at once, which the checks above will find out if it does not.
-      if (inline.always(isSeparator(load<u8>(at)))) at = skipSeparators(at);
+      const block = inline.always(packBlock(at + wholeReach, wordEnd - wholeReach, plus, minus, level)) & lastBlockBits;
+      store<u64>(out, block);
+      out += 8;
+      strays |= block & (block >> 16);
+      hash = inline.always(absorb(hash, block));
+
+      const after: u32 = load<u8>(wordEnd);
+      if (after !== SPACE && !inline.always(isSeparator(after))) return line;
+      at = inline.always(skipSeparators(wordEnd + 1));
     }
-    if (v128.any_true(strays)) return line;
+    if ((strays & PLUS_BITS) !== 0) return line;
 
     let grey = <u32>load<u8>(at++) - ZERO;
     if (grey > 9) return line;

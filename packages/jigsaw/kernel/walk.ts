@@ -2,14 +2,9 @@
 // laid here lies there in every assembly.
 import { filledCell, occupant, PLACED, place, placedCount } from "./board";
 import { AMBIGUOUS, NO_MATE } from "./link";
-import { height, turned, width, wordAt } from "./words";
-
-/** Cells whose memory is fetched together, ahead of the sweep. */
-const RUN: u32 = 128;
+import { blockCount, height, turned, width, words } from "./words";
 
 let links: usize = 0;
-/** Keeps the compilers from dropping loads that are made only to warm the cache. */
-let fetched: u32 = 0;
 
 export function useLinks(linksAt: usize): void {
   links = linksAt;
@@ -29,31 +24,27 @@ function follow(source: u32, direction: u32, x: u32, y: u32): bool {
  * WebAssembly has no prefetch. In a loop this short, the processor overlaps the cache misses that
  * the sweep would meet one at a time.
  */
-function fetchAhead(first: u32, end: u32): void {
-  let sum: u32 = 0;
-  for (let cell = max(first, width); cell < end; cell++) {
-    const above = occupant(cell - width);
-    if (above === 0) continue;
-    const link = load<u32>(links + (turned(above - 1, 2) << 2));
-    if (link !== NO_MATE && link !== AMBIGUOUS) sum += load<u32>(wordAt(link - 1));
+function fetchBelow(start: u32, stop: u32): void {
+  const linksAt = links;
+  const wordsAt = words;
+  const wordBytes = blockCount << 3;
+  // A load may trap, so neither compiler drops it for being unused. Side 0 stands in for none.
+  for (let cell = start; cell < stop; cell++) load<u32>(linksAt + ((max(occupant(cell), 1) - 1) << 2));
+  for (let cell = start; cell < stop; cell++) {
+    const link = load<i32>(linksAt + (turned(max(occupant(cell), 1) - 1, 2) << 2));
+    load<u32>(wordsAt + (max(link, 1) - 1) * wordBytes);
   }
-  fetched += sum;
 }
 
-/** Fills a range of empty cells in reading order, each from the cell above or else to its left. */
-export function sweep(first: u32, end: u32): void {
-  let x = first % width;
-  let y = first / width;
-  for (let run = first; run < end; run += RUN) {
-    const runEnd = min(run + RUN, end);
-    fetchAhead(run, runEnd);
-    for (let cell = run; cell < runEnd; cell++) {
-      const filled = y > 0 && inline.always(follow(cell - width, 2, x, y));
-      if (!filled && x > 0) follow(cell - 1, 1, x, y);
-      if (++x === width) {
-        x = 0;
-        y++;
-      }
+/** Fills a rectangle in reading order, each cell from the one above or else the one to its left. */
+export function sweep(left: u32, top: u32, right: u32, bottom: u32): void {
+  for (let y = top; y < bottom; y++) {
+    const row = y * width;
+    const rowAbove = row - width;
+    if (y > 0) fetchBelow(rowAbove + left, rowAbove + right);
+    for (let x = left; x < right; x++) {
+      const filled = y > 0 && inline.always(follow(rowAbove + x, 2, x, y));
+      if (!filled && x > 0) follow(row + x - 1, 1, x, y);
     }
   }
 }

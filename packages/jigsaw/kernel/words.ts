@@ -10,7 +10,7 @@ export let height: u32 = 0;
 export let wordLength: u32 = 0;
 export let blockCount: u32 = 0;
 export let greys: usize = 0;
-let words: usize = 0;
+export let words: usize = 0;
 
 export function usePuzzle(columns: u32, rows: u32, length: u32, wordsAt: usize, greysAt: usize): void {
   width = columns;
@@ -34,21 +34,21 @@ export function reversed(block: u64): u64 {
   return rotl<u64>(block, 32);
 }
 
-export function isFlat(side: u32): bool {
-  const word = wordAt(side);
+// The functions below take the size of a word, since V8 reloads a global at each use.
+
+export function isFlat(word: usize, wordBytes: u32): bool {
   if (load<u64>(word) !== 0) return false;
-  for (let block: u32 = 1; block < blockCount; block++) {
-    if (load<u64>(word + (block << 3)) !== 0) return false;
+  for (let offset: u32 = 8; offset < wordBytes; offset += 8) {
+    if (load<u64>(word + offset) !== 0) return false;
   }
   return true;
 }
 
-export function fits(side: u32, other: u32): bool {
-  const word = wordAt(side);
-  const otherWord = wordAt(other);
-  if (load<u64>(word) !== reversed(load<u64>(otherWord))) return false;
-  for (let block: u32 = 1; block < blockCount; block++) {
-    if (load<u64>(word + (block << 3)) !== reversed(load<u64>(otherWord + (block << 3)))) return false;
-  }
+export function fits(word: usize, other: usize, wordBytes: u32): bool {
+  let offset: u32 = 0;
+  do {
+    if (load<u64>(word + offset) !== reversed(load<u64>(other + offset))) return false;
+    offset += 8;
+  } while (offset < wordBytes);
   return true;
 }

@@ -90,7 +90,7 @@ export function svgWriter(output: Output, { width, height }: Header, file: Uint8
   return {
     add(batch) {
       for (const column of ["piece", "x", "y", "turns"] as const)
-        placements[column] = placements[column].concat(batch[column]);
+        for (const value of batch[column]) placements[column].push(value);
     },
     async end() {
       const puzzle = { source: { case: "file", value: file }, readOptions: readOptionsOf(options) } as const;

@@ -6,6 +6,8 @@ import { bytesToEncode, encodePuzzle } from "./codes.js";
 import { findLinks, type Links, type Slices } from "./links.js";
 
 const CELLS_PER_SLICE = 2 ** 13;
+/** Each piece lies on a page of its own, and the address cache holds a few rows of this many. */
+const TILE_WIDTH = 128;
 
 /**
  * Fills a board, a slice of work at a time. It first follows links, which is all that distinct
@@ -85,9 +87,13 @@ function* walk(board: Board, links: Links): Slices<void> {
   const { kernel, puzzle } = board;
   if ([0, 1, 2, 3].every((turns) => board.place(0, 0, 0, turns) !== undefined)) return;
   kernel.useLinks(links.region.at);
-  for (let cell = 1; cell < puzzle.pieceCount; cell += CELLS_PER_SLICE) {
-    kernel.sweep(cell, Math.min(cell + CELLS_PER_SLICE, puzzle.pieceCount));
-    yield;
+  const { width, height } = puzzle;
+  const tileHeight = Math.floor(CELLS_PER_SLICE / Math.min(width, TILE_WIDTH));
+  for (let top = 0; top < height; top += tileHeight) {
+    for (let left = 0; left < width; left += TILE_WIDTH) {
+      kernel.sweep(left, top, Math.min(left + TILE_WIDTH, width), Math.min(top + tileHeight, height));
+      yield;
+    }
   }
   for (let next = 0; next < board.placed && !board.isFull; ) {
     next = kernel.flood(next, next + CELLS_PER_SLICE);

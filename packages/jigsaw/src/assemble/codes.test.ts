@@ -58,11 +58,12 @@ it.each(CASES)("gives words of %i codes that fit just when they do", (length, pi
     const { sides, firstPaired, codeCount } = finish(encodePuzzle(puzzle, links));
     const codeOf = new Map(words.map((word, side) => [word, sides[side]]));
     const wordOf = new Map(words.map((word, side) => [sides[side], word]));
-    for (const [side, word] of words.entries()) {
-      const mate = mateOf(sides[side], firstPaired);
-      expect([codeOf.get(word), wordOf.get(sides[side])]).toEqual([sides[side], word]);
-      expect(wordOf.get(mate)).toBe(codeOf.has(reverse(word)) ? reverse(word) : undefined);
-      expect([sides[side] === 0, sides[side] < codeCount]).toEqual([!/[+-]/.test(word), true]);
-    }
+    const codes = [...sides];
+    expect(words.map((word) => codeOf.get(word))).toEqual(codes);
+    expect(codes.map((code) => wordOf.get(code))).toEqual(words);
+    const mates = words.map((word) => (codeOf.has(reverse(word)) ? reverse(word) : undefined));
+    expect(codes.map((code) => wordOf.get(mateOf(code, firstPaired)))).toEqual(mates);
+    expect(codeOf.get("=".repeat(length)) ?? 0).toBe(0);
+    expect(Math.max(...codes)).toBeLessThan(codeCount);
   }
 });

@@ -17,8 +17,10 @@ export const AMBIGUOUS = -1;
 
 const SIDES_PER_PARTITION = 2 ** 14;
 /** Scattering to more places than this misses the address cache, which costs more than a larger table. */
-const MAX_PARTITIONS = 2 ** 10;
+const MAX_PARTITIONS = 2 ** 9;
 const SIDES_PER_SLICE = 2 ** 15;
+/** Their links fit the cache. */
+const SIDES_PER_GATHER = 2 ** 17;
 const ENTRY_BYTES = 8;
 
 function powerOfTwoFrom(value: number): number {
@@ -35,21 +37,25 @@ export function* findLinks(puzzle: PackedPuzzle): Slices<Links | undefined> {
   const room = Math.ceil(mean + 8 * Math.sqrt(2 * mean));
   const slotCount = powerOfTwoFrom(1.25 * room);
 
-  const scratch = [partitions * room * ENTRY_BYTES, 4 * partitions, slotCount * ENTRY_BYTES].map((bytes) =>
+  const scratch = [partitions * room * ENTRY_BYTES, 8 * partitions, slotCount * ENTRY_BYTES].map((bytes) =>
     arena.allocate(bytes),
   );
-  const [entries, sizes, table] = scratch;
+  const [entries, counters, table] = scratch;
   try {
     const kernel = puzzle.createKernel();
-    kernel.usePartitions(partitions, room, entries.at, sizes.at);
+    kernel.usePartitions(partitions, room, entries.at, counters.at);
     for (let first = 0; first < sideCount; first += SIDES_PER_SLICE) {
       if (!kernel.scatterSides(first, Math.min(first + SIDES_PER_SLICE, sideCount))) return undefined;
       yield;
     }
-    const region = arena.allocate(4 * sideCount);
     let orphans = 0;
     for (let partition = 0; partition < partitions; partition++) {
-      orphans += kernel.linkPartition(partition, region.at, table.at, slotCount);
+      orphans += kernel.pairPartition(partition, table.at, slotCount);
+      yield;
+    }
+    const region = arena.allocate(4 * sideCount);
+    for (let first = 0; first < sideCount; first += SIDES_PER_GATHER) {
+      kernel.gatherLinks(first + SIDES_PER_GATHER, region.at);
       yield;
     }
     return { region, hasOrphans: orphans > 0 };

@@ -7,6 +7,7 @@ import {
   EXAMPLE,
   EXAMPLE_PLACEMENTS,
   obeysRules,
+  plainColumns,
   randomWord,
   reverse,
   textOf,
@@ -20,7 +21,7 @@ async function eventsOf(puzzle, options) {
 
 const generated = (side, codes, seed = 1) =>
   readPuzzle(generatePuzzle({ picture: { width: side, height: side }, codes, seed }).chunks());
-const piecesIn = (events) => events.flatMap((event) => (event.kind === "batch" ? event.piece : []));
+const piecesIn = (events) => events.flatMap((event) => (event.kind === "batch" ? [...event.piece] : []));
 
 /** Memory is asked for only when the links are not enough. */
 async function solveNotingSearch(plain) {
@@ -32,7 +33,7 @@ async function solveNotingSearch(plain) {
 describe("distinct codes", () => {
   it("give the example's published placements", async () => {
     const { placements, summary } = await solve(await readPuzzle(EXAMPLE));
-    expect(placements).toEqual(EXAMPLE_PLACEMENTS);
+    expect(plainColumns(placements)).toEqual(EXAMPLE_PLACEMENTS);
     expect(summary).toMatchObject({ outcome: "complete", placed: 9, uniqueness: "unique" });
   });
 
@@ -48,7 +49,7 @@ describe("distinct codes", () => {
     const plain = cutPuzzle(width, height, length, (random) => randomWord(length, random));
     const { placements, summary, searched } = await solveNotingSearch(plain);
     expect(summary).toMatchObject({ outcome: "complete", placed: width * height, uniqueness: "unique" });
-    expect(placements.grey).toEqual(placements.x.map((x, at) => (placements.y[at] * width + x) % 256));
+    expect([...placements.grey]).toEqual([...placements.x].map((x, at) => (placements.y[at] * width + x) % 256));
     expect(obeysRules(plain, placements)).toBe(true);
     expect(searched).toBe(false);
   });
@@ -111,8 +112,8 @@ describe("a puzzle with no assembly", () => {
   });
 
   it.each([
-    ["a mirrored word", (plain, sides) => sides.splice(0, 1, reverse(sides[0]))],
-    ["two sides swapped", (plain, sides) => sides.splice(0, 2, sides[1], sides[0])],
+    ["a mirrored word", (_, sides) => sides.splice(0, 1, reverse(sides[0]))],
+    ["two sides swapped", (_, sides) => sides.splice(0, 2, sides[1], sides[0])],
     ["a first piece that is no corner", (plain) => plain.pieces.unshift(...plain.pieces.splice(inner(plain), 1))],
     ["its width and height swapped", (plain) => Object.assign(plain, { width: 15, height: 20 })],
   ])("streams only placements that fit, with %s", async (_, damage) => {
@@ -152,11 +153,15 @@ describe("the stream", () => {
     const puzzle = await readPuzzle(EXAMPLE);
     const resume = { offset: 1, token: (await solve(puzzle)).header.token };
     const mismatch = { code: "FAILED_PRECONDITION" };
-    await expect(solve(puzzle, { resume, seed: 1 })).rejects.toMatchObject(mismatch);
-    await expect(solve(await readPuzzle(EXAMPLE.replace("= 7", "= 9")), { resume })).rejects.toMatchObject(mismatch);
-    await expect(solve(await readPuzzle(EXAMPLE.replace("=-+", "=+-")), { resume })).rejects.toMatchObject(mismatch);
-    await expect(solve(await readPuzzle(EXAMPLE, { anyFirstPiece: true }), { resume })).rejects.toMatchObject(mismatch);
-    await expect(solve(puzzle, { resume: { ...resume, offset: 10 } })).rejects.toMatchObject({ reason: "BAD_OFFSET" });
+    await expect(eventsOf(puzzle, { resume, seed: 1 })).rejects.toMatchObject(mismatch);
+    await expect(eventsOf(await readPuzzle(EXAMPLE.replace("= 7", "= 9")), { resume })).rejects.toMatchObject(mismatch);
+    await expect(eventsOf(await readPuzzle(EXAMPLE.replace("=-+", "=+-")), { resume })).rejects.toMatchObject(mismatch);
+    await expect(eventsOf(await readPuzzle(EXAMPLE, { anyFirstPiece: true }), { resume })).rejects.toMatchObject(
+      mismatch,
+    );
+    await expect(eventsOf(puzzle, { resume: { ...resume, offset: 10 } })).rejects.toMatchObject({
+      reason: "BAD_OFFSET",
+    });
   });
 
   it("ends with the start of the same order when it is stopped", async () => {

@@ -1,6 +1,6 @@
 import { checkLimit, InputError, yieldToEventLoop } from "@puzzled/rpc/core";
 import { type Bounds, limitsOf } from "../limits.js";
-import type { Placements } from "../puzzle/board.js";
+import { MAX_BATCH, type Placements } from "../puzzle/board.js";
 import { PackedPuzzle, type Puzzle } from "../puzzle/puzzle.js";
 import type { SearchOutcome, Uniqueness } from "../search/index.js";
 import { Assembler } from "./assembler.js";
@@ -53,8 +53,6 @@ export interface Summary {
 export type ReconstructionEvent = Header | Batch | Progress | Summary;
 
 const DEFAULT_TIME_LIMIT_SECONDS = 60;
-/** Columns this long stay in V8's young generation, where they cost next to nothing to drop. */
-const BATCH_SIZE = 2 ** 13;
 /** How long work goes on before a short batch is sent and the event loop has its turn. */
 const TURN_MS = 20;
 const PROGRESS_MS = 1000;
@@ -105,9 +103,9 @@ export async function* reconstruct(
 
       const { board } = assembler;
       const turnIsOver = workedMs >= nextTurnMs;
-      const shortestBatch = outcome || turnIsOver ? 1 : BATCH_SIZE;
+      const shortestBatch = outcome || turnIsOver ? 1 : MAX_BATCH;
       while (board && board.placed - sent >= shortestBatch) {
-        const count = Math.min(board.placed - sent, BATCH_SIZE);
+        const count = Math.min(board.placed - sent, MAX_BATCH);
         yield { kind: "batch", offset: sent, count, token, ...board.placements(sent, count) };
         sent += count;
       }

@@ -1,6 +1,6 @@
-import type { Placements } from "../puzzle/board.js";
+import { type Placements, placementsIn } from "../puzzle/board.js";
 import type { Puzzle } from "../puzzle/puzzle.js";
-import { type Header, type ReconstructOptions, reconstruct, type Summary } from "./reconstruct.js";
+import { type Batch, type Header, type ReconstructOptions, reconstruct, type Summary } from "./reconstruct.js";
 
 export interface Solution {
   header: Header;
@@ -11,14 +11,21 @@ export interface Solution {
 
 const COLUMNS = ["piece", "x", "y", "turns", "grey"] as const;
 
-/** Runs `reconstruct` to its end and gathers the events, at some 40 bytes a piece. */
-export async function solve(puzzle: Puzzle, options: ReconstructOptions = {}): Promise<Solution> {
-  const placements: Placements = { piece: [], x: [], y: [], turns: [], grey: [] };
+/** Runs `reconstruct` from start to end, and gathers the events. */
+export async function solve(puzzle: Puzzle, options: Omit<ReconstructOptions, "resume"> = {}): Promise<Solution> {
+  const batches: Batch[] = [];
   let header: Header | undefined;
-  for await (const event of reconstruct(puzzle, options)) {
+  for await (const event of reconstruct(puzzle, { ...options, resume: undefined })) {
     if (event.kind === "header") header = event;
-    if (event.kind === "batch") for (const column of COLUMNS) placements[column].push(...event[column]);
-    if (event.kind === "summary" && header) return { header, placements, summary: event };
+    if (event.kind === "batch") batches.push(event);
+    if (event.kind === "summary" && header)
+      return { header, placements: joined(batches, event.placed), summary: event };
   }
   throw new Error("the reconstruction ended without a summary");
+}
+
+function joined(batches: Batch[], count: number): Placements {
+  const placements = placementsIn(count);
+  for (const batch of batches) for (const column of COLUMNS) placements[column].set(batch[column], batch.offset);
+  return placements;
 }

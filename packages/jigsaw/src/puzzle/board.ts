@@ -5,14 +5,29 @@ import type { PackedPuzzle } from "./puzzle.js";
 /** Placements as columns of equal length. */
 export interface Placements {
   /** Counts the puzzle's pieces from zero. */
-  piece: number[];
+  piece: Uint32Array;
   /** From 0 at the left. */
-  x: number[];
+  x: Uint32Array;
   /** From 0 at the top. */
-  y: number[];
+  y: Uint32Array;
   /** Clockwise quarter turns: the side listed at rank r faces direction (r + turns) mod 4, where 0 is up. */
-  turns: number[];
-  grey: number[];
+  turns: Uint8Array;
+  grey: Uint8Array;
+}
+
+/** The most placements that can be read at once. */
+export const MAX_BATCH = 2 ** 14;
+const PLACEMENT_BYTES = 14;
+
+/** Columns for `count` placements, laid out in `buffer` as the kernel writes them. */
+export function placementsIn(count: number, buffer = new ArrayBuffer(count * PLACEMENT_BYTES)): Placements {
+  return {
+    piece: new Uint32Array(buffer, 0, count),
+    x: new Uint32Array(buffer, 4 * count, count),
+    y: new Uint32Array(buffer, 8 * count, count),
+    turns: new Uint8Array(buffer, 12 * count, count),
+    grey: new Uint8Array(buffer, 13 * count, count),
+  };
 }
 
 /** Why the board refused a piece. The last two come with the direction of the side at fault. */
@@ -39,12 +54,14 @@ export class Board {
   private readonly cells: Region;
   private readonly order: Region;
   private readonly usedBits: Region;
+  private readonly columns: Region;
 
   constructor(readonly puzzle: PackedPuzzle) {
     const { arena, pieceCount } = puzzle;
     this.cells = arena.allocate(4 * pieceCount);
     this.order = arena.allocate(4 * pieceCount);
     this.usedBits = arena.allocate(Math.ceil(pieceCount / 8));
+    this.columns = arena.allocate(PLACEMENT_BYTES * Math.min(pieceCount, MAX_BATCH));
     this.kernel = puzzle.createKernel();
     this.kernel.useBoard(this.cells.at, this.order.at, this.usedBits.at);
   }
@@ -69,28 +86,15 @@ export class Board {
     return { piece: top >> 2, turns: rankFacing(0, top) };
   }
 
-  /** `count` placements, from the one made `offset`th. */
+  /** `count` placements, at most MAX_BATCH, from the one made `offset`th. */
   placements(offset: number, count: number): Placements {
-    const { arena, width } = this.puzzle;
-    const cells = arena.int32(this.cells);
-    const order = arena.int32(this.order);
-    const greys = this.puzzle.greys();
-    const [piece, x, y, turns, grey] = Array.from({ length: 5 }, () => new Array<number>(count));
-    for (let index = 0; index < count; index++) {
-      const cell = order[offset + index];
-      const top = cells[cell] - 1;
-      const row = (cell / width) | 0;
-      piece[index] = top >> 2;
-      x[index] = cell - row * width;
-      y[index] = row;
-      turns[index] = rankFacing(0, top);
-      grey[index] = greys[top >> 2];
-    }
-    return { piece, x, y, turns, grey };
+    const { at } = this.columns;
+    this.kernel.writeColumns(offset, count, at);
+    return placementsIn(count, this.puzzle.arena.memory.buffer.slice(at, at + count * PLACEMENT_BYTES));
   }
 
   /** Gives the memory back to the puzzle's arena. The board cannot be used afterwards. */
   release(): void {
-    for (const region of [this.cells, this.order, this.usedBits]) this.puzzle.arena.free(region);
+    for (const region of [this.cells, this.order, this.usedBits, this.columns]) this.puzzle.arena.free(region);
   }
 }

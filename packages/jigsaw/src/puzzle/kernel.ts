@@ -11,16 +11,18 @@ export interface Kernel {
   parsedCount(): number;
   fingerprint(): bigint;
 
-  usePartitions(count: number, room: number, entries: number, sizes: number): void;
+  usePartitions(count: number, room: number, entries: number, counters: number): void;
   scatterSides(first: number, end: number): number;
-  linkPartition(partition: number, links: number, table: number, slotCount: number): number;
+  pairPartition(partition: number, table: number, slotCount: number): number;
+  gatherLinks(end: number, links: number): void;
 
   useBoard(cells: number, order: number, usedBits: number): void;
   place(top: number, x: number, y: number): number;
   placedCount(): number;
+  writeColumns(first: number, count: number, out: number): void;
 
   useLinks(links: number): void;
-  sweep(first: number, end: number): void;
+  sweep(left: number, top: number, right: number, bottom: number): void;
   flood(first: number, end: number): number;
 }
 

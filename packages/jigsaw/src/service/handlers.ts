@@ -9,7 +9,7 @@ import { checkDrawable, drawAssembly, drawPieces } from "../drawing.js";
 import { type Bounds, checkSize, type JigsawLimits, throwIfStopped } from "../limits.js";
 import { encodePgm } from "../picture/pgm.js";
 import type { Puzzle } from "../puzzle/puzzle.js";
-import { eventMessage, summaryMessage, verdictMessage } from "./messages.js";
+import { columnsMessage, eventMessage, summaryMessage, verdictMessage } from "./messages.js";
 import { generatedFrom, missingField, puzzleFrom, uploadedPuzzle } from "./puzzles.js";
 import { Upload } from "./upload.js";
 
@@ -88,7 +88,7 @@ export const handlers: Handlers<typeof wire.JigsawService, JigsawLimits> = {
       });
     }
     const { header, placements, summary } = await solve(puzzle, options);
-    return { header, placements, summary: summaryMessage(summary) };
+    return { header, placements: columnsMessage(placements), summary: summaryMessage(summary) };
   },
 
   async *generate({ recipe }, context) {

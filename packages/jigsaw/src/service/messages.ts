@@ -3,6 +3,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import * as wire from "@puzzled/rpc/jigsaw";
 import type { ReconstructionEvent, Summary } from "../assemble/reconstruct.js";
 import type { FaultKind, Verdict } from "../check/checker.js";
+import type { Placements } from "../puzzle/board.js";
 
 const OUTCOMES: Record<Summary["outcome"], wire.Outcome> = {
   complete: wire.Outcome.COMPLETE,
@@ -25,6 +26,15 @@ export interface EventMessage {
   event: Exclude<MessageInitShape<typeof wire.ReconstructResponseSchema>["event"], undefined>;
 }
 
+/**
+ * protobuf-es types a repeated number as an array, but only ever indexes it. Passing the typed
+ * arrays spares a copy that would take a tenth of a large reconstruction's time.
+ */
+export function columnsMessage({ piece, x, y, turns, grey }: Placements): Record<keyof Placements, number[]> {
+  const columns: Record<keyof Placements, ArrayLike<number>> = { piece, x, y, turns, grey };
+  return columns as Record<keyof Placements, number[]>;
+}
+
 export function summaryMessage(summary: Summary): MessageInitShape<typeof wire.SummarySchema> {
   const { outcome, placed, uniqueness, failure, elapsedSeconds } = summary;
   const proofs = { provedUnique: uniqueness === "unique", provedAmbiguous: uniqueness === "several" };
@@ -36,7 +46,7 @@ export function eventMessage(event: ReconstructionEvent): EventMessage {
     case "header":
       return { event: { case: "header", value: event } };
     case "batch":
-      return { event: { case: "batch", value: event } };
+      return { event: { case: "batch", value: { ...event, ...columnsMessage(event) } } };
     case "progress":
       return { event: { case: "progress", value: event } };
     case "summary":

@@ -1,7 +1,7 @@
 import { FaultKind, Outcome, PictureFormat, View } from "@puzzled/rpc/jigsaw";
 import { createLocalClient } from "@puzzled/rpc/service";
 import { collect, startService } from "@puzzled/rpc/testing";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it } from "vitest";
 import { decodePicture, encodePng, readPuzzle } from "../index.js";
 import { EXAMPLE, EXAMPLE_PLACEMENTS, inChunks, piecesOf } from "../test-support/plain-puzzle.js";
 import { jigsawService } from "./index.js";
@@ -21,11 +21,9 @@ const TRANSPORTS = {
   "over a socket": () => startService(jigsawService),
 };
 
-describe.each(Object.entries(TRANSPORTS))("the service %s", (_, start) => {
-  let client;
-  let close;
-  beforeAll(async () => ({ client, close } = await start()) && undefined, 60_000);
-  afterAll(() => close());
+describe.each(Object.entries(TRANSPORTS))("the service %s", async (_, start) => {
+  const { client, close } = await start();
+  afterAll(close);
 
   it("streams the same answer for every form of a puzzle", async () => {
     const streams = [
@@ -46,7 +44,7 @@ describe.each(Object.entries(TRANSPORTS))("the service %s", (_, start) => {
       const batches = batchesOf(responses);
       expect(responses[0].event).toMatchObject({ case: "header", value: { width: 3, height: 3, seed: 0 } });
       for (const [name, column] of Object.entries(EXAMPLE_PLACEMENTS))
-        expect(batches.flatMap((batch) => batch[name])).toEqual(column);
+        expect(batches.flatMap((batch) => [...batch[name]])).toEqual(column);
       expect(responses.at(-1).event.value).toMatchObject({ outcome: Outcome.COMPLETE, placed: 9, provedUnique: true });
       tokens.add(batches[0].token);
     }
@@ -60,7 +58,9 @@ describe.each(Object.entries(TRANSPORTS))("the service %s", (_, start) => {
       client.reconstruct({ puzzle, options, resume }),
       client.reconstructUpload([{ options, resume, chunk: dataChunk(FILE) }, LAST]),
     ]) {
-      expect(batchesOf(await collect(stream))).toMatchObject([{ offset: 7, count: 2, piece: [8, 6] }]);
+      expect(batchesOf(await collect(stream)).map(({ offset, count, piece }) => [offset, count, ...piece])).toEqual([
+        [7, 2, 8, 6],
+      ]);
     }
     await expect(collect(client.reconstruct({ puzzle, resume }))).rejects.toMatchObject({
       code: "FAILED_PRECONDITION",

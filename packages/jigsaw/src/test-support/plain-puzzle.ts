@@ -105,3 +105,8 @@ export function obeysRules({ width, height, pieces }: PlainPuzzle, placements: P
 export function inChunks(bytes: Uint8Array, size: number): Uint8Array[] {
   return Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) => bytes.subarray(at * size, (at + 1) * size));
 }
+
+/** Columns as plain arrays, to compare and to change. */
+export function plainColumns<T extends object>(columns: T): Record<string, number[]> {
+  return Object.fromEntries(Object.keys(EXAMPLE_PLACEMENTS).map((name) => [name, Array.from(columns[name])]));
+}
