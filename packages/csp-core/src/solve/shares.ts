@@ -5,7 +5,7 @@ import type { Expression, Model } from "../model/types.js";
 export interface Shares {
   /** The fraction that goes to the complete search. */
   readonly complete: number;
-  /** Work that the complete search does before local search begins. Negative when it is local search that goes first. */
+  /** Work that the complete search does before local search begins. */
   readonly headStart: number;
   /** The number of terms in the model, which is also about the work of checking an assignment. */
   readonly size: number;
@@ -16,7 +16,6 @@ const SMALL_MODEL = 5000;
 const LEAST_SHARE = 0.04;
 /** The share for models made of logic and arithmetic, which propagate well and give local search little to hold on to. */
 const LOGIC_SHARE = 0.75;
-const SET_UP_WORK_PER_TERM = 4;
 const ADVISED_HEAD_START = 10_000_000;
 
 export function sharesFor(model: Model): Shares {
@@ -32,7 +31,7 @@ export function sharesFor(model: Model): Shares {
   if (model.branching.length > 0) return { complete: LOGIC_SHARE, headStart: ADVISED_HEAD_START, size };
   const bySize = Math.max(LEAST_SHARE, 0.5 * Math.min(1, SMALL_MODEL / size));
   const complete = Math.max(bySize, (LOGIC_SHARE * logic) / size);
-  return { complete, headStart: size <= SMALL_MODEL ? 0 : -SET_UP_WORK_PER_TERM * size, size };
+  return { complete, headStart: 0, size };
 }
 
 function termsIn(expression: Expression): number {
