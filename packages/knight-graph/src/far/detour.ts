@@ -1,0 +1,118 @@
+import type { Board, Obstacle } from "../board/board.js";
+import { type Square, SquareMap } from "../board/square.js";
+import type { Budget } from "../budget.js";
+import { type Course, landings, movesIn, type Way } from "./course.js";
+import { EmptyBoard } from "./empty-board.js";
+
+/** A square where a path may turn aside for an obstacle, and the best way to it so far. */
+interface Waypoint extends Square {
+  /** Of landing here. */
+  landing: number;
+  /** A lower bound on the cost from here to the target. */
+  ahead: number;
+  cost: number;
+  arrival?: { previous: Waypoint; course: Course };
+}
+
+/** Waypoints lie within this many moves of an obstacle. */
+const WAYPOINT_MOVES = 2;
+
+/**
+ * A shortest path past a few obstacles on a board of any size, in a time that does not grow with the
+ * distance. Like a taut string, such a path can be pulled until it is an empty board's shortest path
+ * from each square near an obstacle to the next, so only those squares are searched. Obstacles are
+ * ignored until the best path so far lands on one.
+ */
+export function detour(board: Board, source: Square, target: Square, budget: Budget): Way | undefined {
+  const empty = new EmptyBoard(board, budget);
+  const heeded: Obstacle[] = [];
+  let ignored = board.obstacles.filter(({ x, y }) => x !== target.x || y !== target.y);
+  const reach = 2 * board.leaper.b;
+  for (;;) {
+    const way = searchWaypoints(empty, waypointsNear(board, heeded, source, target, empty), heeded, budget);
+    budget.spend(50 * ignored.length);
+    const cluster = new Set(way && landings(source, way.course, ignored));
+    if (cluster.size === 0) return way;
+    // A wall is heeded whole, not one square a round.
+    for (const { x, y } of cluster) {
+      budget.spend(5 * ignored.length);
+      for (const other of ignored)
+        if (Math.max(Math.abs(other.x - x), Math.abs(other.y - y)) <= reach) cluster.add(other);
+      budget.expect(200 * cluster.size ** 2, "finding a way round so many obstacles");
+    }
+    for (const obstacle of cluster) heeded.push(obstacle);
+    ignored = ignored.filter((obstacle) => !cluster.has(obstacle));
+  }
+}
+
+/** The source comes first, and the target second. */
+function waypointsNear(
+  board: Board,
+  heeded: Obstacle[],
+  source: Square,
+  target: Square,
+  empty: EmptyBoard,
+): Waypoint[] {
+  const waypoints: Waypoint[] = [];
+  const taken = new SquareMap<true>();
+  const add = (x: number, y: number, landing: number): void => {
+    if (taken.get(x, y)) return;
+    taken.set(x, y, true);
+    const ahead = empty.lowerBound(x, y, target);
+    if (landing + ahead !== Infinity) waypoints.push({ x, y, landing, ahead, cost: Infinity });
+  };
+  const addAround = (x: number, y: number, moves: number): void => {
+    add(x, y, 1);
+    if (moves > 0) for (const { dx, dy } of board.leaper.moves) addAround(x + dx, y + dy, moves - 1);
+  };
+  add(source.x, source.y, 1);
+  add(target.x, target.y, board.costAt(target.x, target.y));
+  for (const { x, y, cost } of heeded) add(x, y, cost);
+  for (const { x, y } of heeded) addAround(x, y, WAYPOINT_MOVES);
+  return waypoints;
+}
+
+/** A* over the waypoints, where any two are joined by the empty board's path if that is clear. */
+function searchWaypoints(
+  empty: EmptyBoard,
+  waypoints: Waypoint[],
+  heeded: Obstacle[],
+  budget: Budget,
+): Way | undefined {
+  const [source, target] = waypoints;
+  const open = new Set(waypoints);
+  source.cost = 0;
+  for (let from = mostPromising(open); from && from !== target; from = mostPromising(open)) {
+    open.delete(from);
+    budget.spend(100 * open.size);
+    for (const to of open) {
+      const toll = from.cost + to.landing - 1;
+      const least = toll + empty.lowerBound(from.x, from.y, to);
+      if (least >= to.cost || least + to.ahead >= target.cost) continue;
+      const course = empty.course(from, to);
+      if (!course || toll + movesIn(course) >= to.cost) continue;
+      budget.spend(10 * heeded.length * course.length);
+      if (landings(from, course, heeded).some(({ x, y }) => x !== to.x || y !== to.y)) continue;
+      to.cost = toll + movesIn(course);
+      to.arrival = { previous: from, course };
+    }
+  }
+  if (target.cost === Infinity) return undefined;
+  const courses: Course[] = [];
+  for (let { arrival } = target; arrival; arrival = arrival.previous.arrival) courses.push(arrival.course);
+  return { cost: target.cost, course: courses.reverse().flat() };
+}
+
+/** Ties go to the one nearer the target. */
+function mostPromising(open: Set<Waypoint>): Waypoint | undefined {
+  let best: Waypoint | undefined;
+  let least = Infinity;
+  for (const waypoint of open) {
+    const total = waypoint.cost + waypoint.ahead;
+    if (total < least || (total === least && best && waypoint.ahead < best.ahead)) {
+      best = waypoint;
+      least = total;
+    }
+  }
+  return best;
+}

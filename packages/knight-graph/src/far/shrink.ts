@@ -1,0 +1,53 @@
+import type { Leaper, Move } from "../board/leaper.js";
+import type { Leg } from "./course.js";
+
+/** The offset that is left once some legs are taken out of a long one. */
+export interface Shrunk extends Move {
+  /** Straight runs, and at most one zigzag. */
+  removed: Leg[];
+}
+
+/**
+ * How many of each main move a shrunken path keeps. A shortest path makes other moves only to fix
+ * its remainders modulo the legs and to get clear of the edges, and they displace fewer than this.
+ */
+export function slackOf({ a, b, spacing }: Leaper): number {
+  return (2 * (a + b)) / spacing + 4;
+}
+
+/**
+ * The two legs that cover an offset with dx ≥ dy ≥ 0 soonest, if they could be made a fractional
+ * number of times: the straight runs on either side of it, or near an axis a run and a zigzag.
+ */
+export function mainLegs({ a, b }: Leaper, dx: number, dy: number): [Leg, Leg] {
+  const flat = { dx: b, dy: a };
+  if (a === 0 || b * dy > a * dx) {
+    const determinant = b * b - a * a;
+    return [
+      { moves: [flat], times: (b * dx - a * dy) / determinant },
+      { moves: [{ dx: a, dy: b }], times: (b * dy - a * dx) / determinant },
+    ];
+  }
+  return [
+    { moves: [flat], times: dy / a },
+    { moves: [flat, { dx: b, dy: -a }], times: (dx / b - dy / a) / 2 },
+  ];
+}
+
+/**
+ * Takes from an offset with dx ≥ dy ≥ 0 the main moves that every long shortest path must make. On
+ * an empty board that shrinks by as much, the distance falls by exactly the moves removed.
+ */
+export function shrink(leaper: Leaper, dx: number, dy: number): Shrunk {
+  const shrunk: Shrunk = { dx, dy, removed: [] };
+  for (const { moves, times: needed } of mainLegs(leaper, dx, dy)) {
+    const times = Math.floor(needed) - slackOf(leaper);
+    if (times <= 0) continue;
+    shrunk.removed.push({ moves, times });
+    for (const move of moves) {
+      shrunk.dx -= times * move.dx;
+      shrunk.dy -= times * move.dy;
+    }
+  }
+  return shrunk;
+}

@@ -1,0 +1,104 @@
+import { checkLimit, InputError, quote } from "@puzzled/rpc/core";
+import { type Line, textLines } from "@puzzled/rpc/text";
+import { type BoardMap, cellOf } from "../board/board.js";
+import { Budget, type Options } from "../budget.js";
+import { type Source, textOf } from "./source.js";
+
+const SQUARES = '"." for a free square, "#" for a blocked one, or a digit for a cost';
+const PLAIN_ROW = /^[.#\d]+$/;
+/** What a spreadsheet or a typist puts between squares. */
+const SPACING = /[\s,;"]+/g;
+const LONGEST_SPACED_ROW = 2 ** 24;
+
+const CELLS = new Uint8Array(128);
+CELLS[".".charCodeAt(0)] = cellOf(1);
+for (let cost = 0; cost <= 9; cost++) CELLS["0".charCodeAt(0) + cost] = cellOf(cost);
+
+/**
+ * Reads a map: one row a line, top row first, where `.` is free, `#` is blocked and a digit is the cost
+ * of landing. Squares may have spaces or commas between them, and a title or comments may come above.
+ */
+export function readMap(source: Source, options: Options = {}): BoardMap {
+  const budget = new Budget(options);
+  const text = textOf(source, "a map", 4, budget);
+  const cells = new Uint8Array(Math.min(text.length + 2 * ellipsesIn(text), budget.limits.maxSquares));
+  let above: Line | undefined;
+  let [width, height] = [0, 0];
+  for (const line of textLines(text)) {
+    budget.spend(100 + 3 * line.text.length);
+    const isPlain = PLAIN_ROW.test(line.text);
+    const row = isPlain ? line.text : withoutSpacing(line);
+    if (row === "") continue;
+    if (!isPlain && !PLAIN_ROW.test(row)) {
+      if (height > 0 || shareOfSquares(row) >= 0.8) throw badSquare(line);
+      above = line;
+      continue;
+    }
+    if (height === 0) {
+      width = row.length;
+      if (above && isSpoiledRow(withoutSpacing(above), width)) throw badSquare(above);
+    } else if (row.length !== width) {
+      const facts = { line: line.number, value: row.length, expected: width };
+      throw new InputError(
+        "RAGGED_ROW",
+        `the row has ${row.length} squares; expected ${width}, like those above`,
+        facts,
+      );
+    }
+    height++;
+    checkLimit(budget.limits, "maxSquares", width * height, "the number of squares so far", { line: line.number });
+    // Rows fill the cells from the end, since the first is the top one.
+    translate(row, cells, cells.length - width * height);
+  }
+  if (height === 0) throw above ? badSquare(above) : new InputError("EMPTY_FILE", `the map has no rows of ${SQUARES}`);
+  return { width, height, cells: cells.subarray(cells.length - width * height) };
+}
+
+function translate(row: string, cells: Uint8Array, start: number): void {
+  for (let x = 0; x < row.length; x++) cells[start + x] = CELLS[row.charCodeAt(x)];
+}
+
+/** A word processor turns three free squares into one character. */
+function ellipsesIn(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("…"); at >= 0; at = text.indexOf("…", at + 1)) count++;
+  return count;
+}
+
+function withoutSpacing(line: Line): string {
+  const text = line.text.trim();
+  if (text.length > LONGEST_SPACED_ROW) return text;
+  const row = text.replace(SPACING, "").replaceAll("…", "...");
+  const [, number] =
+    (row.length < text.length && PLAIN_ROW.test(row) && /(?:^|[\s,;])(\d{2,})(?:$|[\s,;])/.exec(text)) || [];
+  if (number === undefined || !/[^\s,;][\s,;]+[^\s,;]/.test(text)) return row;
+  throw new InputError("BAD_CELL", `found the number ${quote(number)}; expected one digit for each square's cost`, {
+    line: line.number,
+    value: number.slice(0, 60),
+    expected: "one digit",
+  });
+}
+
+function shareOfSquares(row: string): number {
+  const sample = row.slice(0, 1000);
+  return sample.replace(/[^.#\d]/g, "").length / sample.length;
+}
+
+/** Whether a line above the map is its top row with a slip in it, and no title. */
+function isSpoiledRow(row: string, width: number): boolean {
+  return row.length === width && shareOfSquares(row) >= 0.5;
+}
+
+function badSquare({ number, text }: Line): InputError {
+  const stray = /[^.#\d\s,;"…]/u.exec(text) ?? /[^.#\d]/u.exec(text);
+  const value = stray?.[0] ?? "";
+  return new InputError(
+    "BAD_CELL",
+    `found ${quote(value)} at character ${(stray?.index ?? 0) + 1}; expected ${SQUARES}`,
+    {
+      line: number,
+      value,
+      expected: SQUARES,
+    },
+  );
+}

@@ -1,0 +1,188 @@
+// Works out which of a file's rows and columns are labels. It lists every reading that gives a square
+// matrix, and takes one only where the others are not to be believed.
+import { InputError } from "@puzzled/rpc/core";
+import { fold } from "../network/labels.js";
+import { notSquare, type Row, type Rows, raggedRow, strayCell } from "./matrix-rows.js";
+import { isNumber, isNumberOrBlank } from "./numbers.js";
+import { cellsOf, isComment, type Separator, usedLength } from "./table.js";
+
+export type Labels = "none" | "rows" | "columns" | "both";
+
+export interface Layout {
+  labels: Labels;
+  body: Row[];
+  rowLabels?: string[];
+  header?: Header;
+}
+
+export interface Header {
+  row: Row;
+  corner?: string;
+  labels: string[];
+}
+
+export function layoutOf(rows: Rows, stated: Labels | undefined): Layout {
+  const readings = [...allReadings(rows, stated)];
+  const layout = stated ? readings[0] : (withWords(readings) ?? ofNumbersOnly(readings, rows.separator));
+  if (!layout) throw whyNoReading(rows);
+  if (!stated) checkNoHeaderIsMissed(layout, rows);
+  return layout;
+}
+
+/** The larger matrices come first. */
+function* allReadings(rows: Rows, stated: Labels | undefined): Generator<Layout> {
+  const { above, data, minWidth, maxWidth, separator } = rows;
+  const all = [...above, ...data];
+  const writesZeros = data.some((row, index) => row.hasZero && (index > 0 || data.length === 1));
+  // Rows of only separators are a spreadsheet's padding, or else vertices whose zeros are left blank.
+  const lists = [all.filter((row) => row.used > 0)];
+  for (let end = all.length; !writesZeros && end > 0 && lists.length < 100; end--) {
+    lists.push(all.slice(0, end));
+    if (all[end - 1].used > 0) break;
+  }
+  for (let width = Math.min(maxWidth, all.length + 1); width >= minWidth; width--) {
+    for (const hasRowLabels of [true, false]) {
+      const size = hasRowLabels ? width - 1 : width;
+      for (const list of size < 1 ? [] : lists) {
+        const top = list.slice(0, -size).filter((row) => row.used > 0);
+        const body = list.slice(-size);
+        const fits = (row: Row): boolean =>
+          row.isNumeric &&
+          (row.length >= width || row.used === 0) &&
+          (hasRowLabels ? row.first !== "" : isNumberOrBlank(row.first));
+        if (body.length < size || !body.every(fits)) continue;
+        const ignoresHeader = stated === "none" || stated === "rows";
+        const header = ignoresHeader ? undefined : headerOf(top.at(-1), size, hasRowLabels, separator);
+        if (top.some((row) => row !== header?.row && row.number >= (data[0]?.number ?? Infinity))) continue;
+        // Where zeros are written out, a blank column is only a trailing separator.
+        if (writesZeros && width > minWidth && !header) continue;
+        const labels = hasRowLabels ? (header ? "both" : "rows") : header ? "columns" : "none";
+        if (stated && labels !== stated) continue;
+        yield { labels, body, header, rowLabels: hasRowLabels ? body.map((row) => row.first) : undefined };
+      }
+    }
+  }
+}
+
+function headerOf(row: Row | undefined, size: number, hasRowLabels: boolean, separator: Separator): Header | undefined {
+  if (!row) return undefined;
+  const cells = cellsOf(row.text, separator);
+  cells.length = usedLength(cells);
+  const corner = hasRowLabels && cells.length === size + 1 ? cells.shift() : undefined;
+  const isRemark = isComment(row.text) && corner === undefined && !cells.every(isComment);
+  return cells.length === size && !cells.includes("") && !isRemark ? { row, corner, labels: cells } : undefined;
+}
+
+/** Whether the labels are 0, 1, 2, ... or 1, 2, 3, ..., in that order. */
+export function countsUp(labels: readonly string[]): boolean {
+  return (
+    (labels[0] === "0" || labels[0] === "1") &&
+    labels.every((label, index) => label === String(Number(labels[0]) + index))
+  );
+}
+
+function isNumbering(labels: readonly string[]): boolean {
+  return countsUp(labels.toSorted((first, second) => Number(first) - Number(second)));
+}
+
+function areDistinct(labels: readonly string[]): boolean {
+  return new Set(labels).size === labels.length;
+}
+
+function labelsAgree({ header, rowLabels }: Layout): boolean {
+  const ofRows = new Set(rowLabels);
+  return header !== undefined && areDistinct(header.labels) && header.labels.every((label) => ofRows.has(label));
+}
+
+/** A word cannot be a cell, so a reading that takes it for a label is right. One that explains the header is best. */
+function withWords(readings: Layout[]): Layout | undefined {
+  const isWord = (label: string): boolean => !isNumberOrBlank(label);
+  const headed = readings.find((reading) => {
+    const { header, rowLabels } = reading;
+    if (!header) return false;
+    if (header.labels.some(isWord)) return true;
+    return labelsAgree(reading) ? isWord(header.corner ?? "") : rowLabels?.some(isWord) && countsUp(header.labels);
+  });
+  // One word among the first cells is a slip, not a column of labels.
+  return headed ?? readings.find(({ labels, rowLabels }) => labels === "rows" && rowLabels?.some(isWord));
+}
+
+function ofNumbersOnly(readings: Layout[], separator: Separator): Layout | undefined {
+  const plain = readings.find(({ labels }) => labels === "none");
+  const labelled = readings.filter(
+    ({ labels, header, rowLabels }) =>
+      labels !== "none" && areDistinct(header?.labels ?? []) && areDistinct(rowLabels ?? []),
+  );
+  const both = labelled.find((reading) => reading.labels === "both" && reading.body.length > 1);
+  if (both?.header) {
+    const { corner, labels } = both.header;
+    const inner = both.body.map((row) => cellsOf(row.text, separator).slice(1));
+    const isCornerAlone = corner === "" && inner.some((cells, index) => cells[index] !== "");
+    const isPlainGraph = inner.every((cells) => cells.every((cell) => /^[01]?$/.test(cell)));
+    if (labelsAgree(both) && (!plain || isCornerAlone)) return both;
+    // A symmetric table of costs also has a first row like its first column, so it takes more than that.
+    const isLikely =
+      labelsAgree(both) &&
+      (labels.length > 2
+        ? isNumbering(labels) || (corner === "" && isPlainGraph)
+        : isNumbering(labels) && isPlainGraph);
+    if (isLikely || (isCornerAlone && labels.length > 2)) throw inDoubt(both, plain);
+  }
+  const oneSided = labelled.filter(({ labels }) => labels !== "both");
+  const numbered = oneSided.find(
+    ({ header, rowLabels, body }) => body.length > 2 && isNumbering(header?.labels ?? rowLabels ?? []),
+  );
+  if (plain && numbered) throw inDoubt(numbered, plain);
+  if (!plain && !numbered && oneSided.length > 0) throw inDoubt(oneSided[0], undefined);
+  return plain ?? numbered;
+}
+
+function inDoubt({ labels, header, body }: Layout, plain: Layout | undefined): InputError {
+  const where = { both: "first row and column", rows: "first column", columns: "first row", none: "" }[labels];
+  const otherwise = plain ? "or part of the matrix (--labels none)" : "or else the matrix is not square";
+  const message = `the numbers of the ${where} may be labels (--labels ${labels}), ${otherwise}`;
+  return new InputError(plain ? "AMBIGUOUS_FILE" : "NOT_SQUARE", message, {
+    line: (header?.row ?? body[0]).number,
+    field: "labels",
+  });
+}
+
+/** A line that names several of the rows is a header with a slip in it. Skipping it could misplace the columns. */
+function checkNoHeaderIsMissed({ labels, body, rowLabels }: Layout, { above, separator }: Rows): void {
+  const row = above.findLast(({ number, used }) => used > 0 && number < body[0].number);
+  if (labels !== "rows" || !row || (isComment(row.text) && separator === " ")) return;
+  const known = new Set(rowLabels?.map(fold));
+  const cells = cellsOf(row.text, separator).filter((cell) => cell !== "");
+  if (cells.filter((cell) => known.has(fold(cell))).length < Math.max(2, cells.length / 2)) return;
+  throw wrongHeader(row, cells.length, body.length);
+}
+
+function wrongHeader(row: Row, found: number, expected: number): InputError {
+  return new InputError("RAGGED_ROW", `the header has ${found} labels; expected ${expected}, one for each column`, {
+    line: row.number,
+    value: found,
+    expected,
+  });
+}
+
+function whyNoReading({ above, data, minWidth, separator }: Rows): InputError {
+  const filled = data.filter((row) => row.used > 0);
+  const before = above.findLast((row) => row.used > 0);
+  if (before && !before.isNumeric) {
+    // The first row, with a slip in it, was taken for a title.
+    const numbers = cellsOf(before.text, separator).filter(isNumber).length;
+    if (filled.length === 0 || 2 * numbers >= before.used) return strayCell(before, separator);
+  }
+  const last = filled.at(-1);
+  if (!last)
+    return new InputError("EMPTY_FILE", "the file has no rows of numbers; expected a matrix", { line: before?.number });
+  if (filled[0].length < minWidth) return raggedRow(filled[0], minWidth);
+  const words = filled.filter((row) => !isNumberOrBlank(row.first));
+  if (words.length > 0 && 2 * words.length < filled.length) return strayCell(words[0], separator, 0);
+  const unlabelled = words.length > 0 ? filled.slice(1).find((row) => row.first === "") : undefined;
+  if (unlabelled)
+    return new InputError("BAD_LABEL", "the row has no label; expected one, like the others", {
+      line: unlabelled.number,
+    });
+  return notSquare(filled.length, words.length > 0 ? minWidth - 1 : minWidth, last);
+}

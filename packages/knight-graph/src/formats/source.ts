@@ -1,0 +1,14 @@
+import { InputError } from "@puzzled/rpc/core";
+import { decodeText } from "@puzzled/rpc/text";
+import type { Budget } from "../budget.js";
+
+/** A file's text, or its bytes in any common encoding, gzipped or not. */
+export type Source = string | Uint8Array;
+
+/** `bytesPerCharacter` is what reading it will take. */
+export function textOf(source: Source, what: string, bytesPerCharacter: number, budget: Budget): string {
+  const text = decodeText(source, { maxBytes: budget.limits.maxFileBytes });
+  if (!/\S/.test(text)) throw new InputError("EMPTY_FILE", `the file is empty; expected ${what}`, { expected: what });
+  budget.reserve(bytesPerCharacter * text.length);
+  return text;
+}

@@ -1,0 +1,24 @@
+// Exact distances, paths, walk counts and tours, for a leaper on a board or on any graph.
+export { Board, type BoardMap, type BoardOptions } from "./board/board.js";
+export { type Square, squareName, type Window } from "./board/square.js";
+export type { Options, TimedOptions } from "./budget.js";
+export { type EdgeListOptions, readEdgeList } from "./formats/edge-list.js";
+export { readMap } from "./formats/map.js";
+export { type MatrixOptions, readMatrix } from "./formats/matrix.js";
+export { type MatrixCsvOptions, matrixCsv } from "./formats/matrix-csv.js";
+export type { Graph, Vertex } from "./graph.js";
+export type { KnightLimits } from "./limits.js";
+export type { Network } from "./network/network.js";
+export { countShortestPaths, type PathCount } from "./paths/count-paths.js";
+export { type Diameter, type DiameterOptions, diameter } from "./paths/diameter.js";
+export { distance, distances } from "./paths/distance.js";
+export { type DistanceMap, type DistanceMapOptions, distanceMap } from "./paths/distance-map.js";
+export { allShortestPaths, type Path, shortestPath } from "./paths/shortest-path.js";
+export type { PictureOptions } from "./pictures/scene.js";
+export { drawSvg } from "./pictures/svg.js";
+export { drawText } from "./pictures/text.js";
+export type { Batch, Route } from "./route.js";
+export { findTour, type Tour, type TourOptions } from "./tours/find-tour.js";
+export type { NoTourReason } from "./tours/refusals.js";
+export { type CountOptions, countWalks } from "./walks/count-walks.js";
+export { matrixPower } from "./walks/matrix-power.js";

@@ -1,0 +1,152 @@
+import type { Board } from "../board/board.js";
+import type { Square } from "../board/square.js";
+import { Budget, type Options } from "../budget.js";
+import { EmptyBoard } from "../far/empty-board.js";
+import { planeDistanceOf } from "../far/plane-distance.js";
+import { mainLegs } from "../far/shrink.js";
+import { farDistance } from "../far/way.js";
+import type { Graph, Vertex } from "../graph.js";
+import { isFar } from "../search/choose.js";
+import { MinHeap } from "../search/min-heap.js";
+import { planeWalks } from "../walks/plane-walks.js";
+import { isUnhindered } from "../walks/reach.js";
+import { farGeodesics, type Geodesics, pathsOf, searchedGeodesics } from "./geodesics.js";
+
+export interface PathCount {
+  count: bigint;
+  /** What each path costs. `Infinity` when the count is zero. */
+  distance: number;
+}
+
+/** How far from each end the paths are followed, in the hope that they get clear of the edges. */
+const MOVES_TO_GET_CLEAR = 12;
+/** Below this distance, adding up the paths square by square is as quick as any formula. */
+const SHORT_DISTANCE = 100;
+
+/** The exact number of shortest paths. */
+export function countShortestPaths(graph: Graph, source: Vertex, target: Vertex, options: Options = {}): PathCount {
+  const budget = new Budget(options);
+  if (isFar(graph, budget)) {
+    const start = graph.locate(source, "source");
+    const end = graph.locate(target, "target");
+    const distance = farDistance(graph, start, end, budget);
+    return { distance, count: distance === Infinity ? 0n : countFar(graph, start, end, distance, budget) };
+  }
+  const geodesics = searchedGeodesics(graph, source, target, budget);
+  return geodesics
+    ? { distance: geodesics.distance, count: addUp(geodesics, budget) }
+    : { distance: Infinity, count: 0n };
+}
+
+function countFar(board: Board, start: Square, end: Square, distance: number, budget: Budget): bigint {
+  const { leaper } = board;
+  const dx = Math.abs(end.x - start.x);
+  const dy = Math.abs(end.y - start.y);
+  const narrowSide = Math.min(board.width, board.height);
+  // On two rows, and along a straight line of moves, there is no choice to make.
+  if (leaper.isKnight && narrowSide <= 2) return 1n;
+  if (distance === planeDistanceOf(leaper)(dx, dy) && leaper.isMove(dx / distance, dy / distance)) return 1n;
+  const byFormula = distance > SHORT_DISTANCE ? countInTheOpen(board, start, end, distance, budget) : undefined;
+  if (byFormula !== undefined) return byFormula;
+  const breadth = Math.min(...mainLegs(leaper, Math.max(dx, dy), Math.min(dx, dy)).map(({ times }) => times));
+  const squares = distance * Math.min(1 + breadth / 2, narrowSide);
+  const isSearched = !board.isEmpty || !leaper.isKnight;
+  budget.expect(squares * ((isSearched ? 15_000 : 1500) + distance / 20), "counting these paths");
+  return addUp(farGeodesics(board, start, end, distance, budget), budget);
+}
+
+/** A square some moves from one end, and the number of shortest ways between the two. */
+interface Foothold extends Square {
+  ways: bigint;
+}
+
+/**
+ * Where nothing hinders them, shortest paths are the infinite board's walks of that length. This
+ * steps in from both ends until that holds between the footholds, which it may never do.
+ */
+function countInTheOpen(
+  board: Board,
+  start: Square,
+  end: Square,
+  distance: number,
+  budget: Budget,
+): bigint | undefined {
+  const empty = new EmptyBoard(board, budget);
+  let near: Foothold[] = [{ ...start, ways: 1n }];
+  let far: Foothold[] = [{ ...end, ways: 1n }];
+  for (let taken = 0; taken <= MOVES_TO_GET_CLEAR; taken++) {
+    const between = distance - 2 * taken;
+    budget.spend(200 * near.length * far.length);
+    if (near.every((first) => far.every((second) => isUnhindered(board, first, second, between)))) {
+      return joinFootholds(board, near, far, between, budget);
+    }
+    // Steps are counted as moves, which a square with a cost would upset.
+    if (board.obstacles.some(({ cost }) => cost !== Infinity)) return undefined;
+    near = stepIn(board, near, (x, y) => empty.lowerBound(x, y, end) < distance - taken);
+    far = stepIn(board, far, (x, y) => empty.lowerBound(x, y, start) < distance - taken);
+  }
+  return undefined;
+}
+
+function stepIn(board: Board, footholds: Foothold[], isOnTime: (x: number, y: number) => boolean): Foothold[] {
+  const reached = footholds.flatMap(({ x, y, ways }) =>
+    board.leaper.moves.map(({ dx, dy }) => ({ x: x + dx, y: y + dy, ways })),
+  );
+  return merged(reached.filter(({ x, y }) => board.costAt(x, y) === 1 && isOnTime(x, y)));
+}
+
+function joinFootholds(board: Board, near: Foothold[], far: Foothold[], moves: number, budget: Budget): bigint {
+  const offsets = merged(
+    near.flatMap((first) => far.map(({ x, y, ways }) => ({ x: x - first.x, y: y - first.y, ways: ways * first.ways }))),
+  );
+  let count = 0n;
+  for (const [index, { x, y, ways }] of offsets.entries()) {
+    const walks = { leaper: board.leaper, dx: x, dy: y, length: moves };
+    count += ways * planeWalks(walks, undefined, budget, offsets.length - index);
+  }
+  return count;
+}
+
+function merged(footholds: Foothold[]): Foothold[] {
+  const bySquare = new Map<string, Foothold>();
+  for (const { x, y, ways } of footholds) {
+    const key = `${x},${y}`;
+    bySquare.set(key, { x, y, ways: ways + (bySquare.get(key)?.ways ?? 0n) });
+  }
+  return [...bySquare.values()];
+}
+
+/** Passes the counts down from rank to rank, holding only the ranks under way. */
+function addUp(geodesics: Geodesics, budget: Budget): bigint {
+  const { source, target, next, rank } = geodesics;
+  const layers = new Map<number, Map<number, bigint>>([[rank(source), new Map([[source, 1n]])]]);
+  const ranks = new MinHeap();
+  ranks.push(-rank(source), rank(source));
+  for (let passed = 0; ; passed++) {
+    const level = ranks.pop();
+    for (const [id, ways] of layers.get(level) ?? []) {
+      if (id === target) return ways;
+      budget.spend(600 + passed / 50);
+      for (const further of next(id)) {
+        const lower = rank(further);
+        if (lower >= level) return countOneByOne(geodesics, budget);
+        let layer = layers.get(lower);
+        if (!layer) {
+          layer = new Map();
+          layers.set(lower, layer);
+          ranks.push(-lower, lower);
+        }
+        const before = layer.get(further);
+        layer.set(further, before === undefined ? ways : before + ways);
+      }
+    }
+    layers.delete(level);
+  }
+}
+
+/** Among cycles that cost nothing, counting is as hard as listing. */
+function countOneByOne(geodesics: Geodesics, budget: Budget): bigint {
+  let count = 0n;
+  for (const _ of pathsOf(geodesics, budget)) count++;
+  return count;
+}

@@ -1,0 +1,194 @@
+import { InputError } from "@puzzled/rpc/core";
+import type { CountWalksRequest, GetDistanceMapRequest, GetMatrixRequest, KnightService } from "@puzzled/rpc/knight";
+import { type Handlers, MAX_REPLY_BYTES } from "@puzzled/rpc/service";
+import { matrixCsv } from "../formats/matrix-csv.js";
+import type { KnightLimits } from "../limits.js";
+import { countShortestPaths } from "../paths/count-paths.js";
+import { diameter } from "../paths/diameter.js";
+import { distance, distances } from "../paths/distance.js";
+import { type DistanceMap, distanceMap } from "../paths/distance-map.js";
+import { allShortestPaths, shortestPath } from "../paths/shortest-path.js";
+import { findTour } from "../tours/find-tour.js";
+import { countWalks } from "../walks/count-walks.js";
+import { decimalPieces } from "../walks/decimal.js";
+import { pictureOf } from "./picture.js";
+import {
+  checkFits,
+  distanceParts,
+  finite,
+  lengthOfAll,
+  pathFields,
+  type RouteFields,
+  routeParts,
+  textParts,
+  tourFields,
+  UNREACHABLE,
+  wholeRoute,
+  wholeText,
+} from "./replies.js";
+import { type Context, graphOf, lengthOf, modulusOf, optionsOf, timeLimitOf, tourOptionsOf } from "./requests.js";
+
+/** The fields that the single and the streaming form of a request share. */
+type Fields<T> = Omit<T, "$typeName">;
+
+const MAX_PAIRS = 400_000;
+const MAX_LISTED_MOVES = 50_000;
+const MAX_PATH_COUNT_DIGITS = 4_000_000;
+/** A name of one character, with its tag and its length. */
+const LEAST_BYTES_PER_VERTEX = 3;
+const BYTES_OF_PATHS_PER_PART = MAX_REPLY_BYTES / 16;
+
+function fixedLimit(actual: number, limit: number, what: string, field?: string): void {
+  if (actual <= limit) return;
+  throw new InputError("LIMIT_EXCEEDED", `${what} is ${actual}, and the limit is ${limit}`, {
+    field,
+    value: actual,
+    expected: `at most ${limit}`,
+  });
+}
+
+function walkDigits(request: Fields<CountWalksRequest>, context: Context): Iterable<string> {
+  const options = optionsOf(context);
+  const count = countWalks(graphOf(request, options), request.source, request.target, lengthOf(request), {
+    ...options,
+    modulus: modulusOf(request),
+  });
+  return decimalPieces(count, options);
+}
+
+function mapOf(request: Fields<GetDistanceMapRequest>, context: Context): DistanceMap {
+  const options = optionsOf(context);
+  return distanceMap(graphOf(request, options), request.source, { ...options, window: request.window });
+}
+
+function csvLines(request: Fields<GetMatrixRequest>, context: Context): Iterable<string> {
+  const options = optionsOf(context);
+  const { power, withLabels, separator } = request;
+  return matrixCsv(graphOf(request, options), {
+    ...options,
+    power,
+    withLabels,
+    separator: separator || undefined,
+    modulus: modulusOf(request),
+  });
+}
+
+export const handlers: Handlers<typeof KnightService, KnightLimits> = {
+  getDistance(request, context) {
+    const options = optionsOf(context);
+    const found = distance(graphOf(request, options), request.source, request.target, options);
+    return { reachable: found !== Infinity, distance: finite(found) };
+  },
+
+  batchGetDistances(request, context) {
+    fixedLimit(request.pairs.length, MAX_PAIRS, "the number of pairs", "pairs");
+    const options = optionsOf(context);
+    const pairs = request.pairs.map(({ source, target }) => [source, target] as const);
+    return {
+      distances: distances(graphOf(request, options), pairs, options).map((found) => finite(found) ?? UNREACHABLE),
+    };
+  },
+
+  getPath(request, context) {
+    const options = optionsOf(context);
+    const path = shortestPath(graphOf(request, options), request.source, request.target, options);
+    checkFits(LEAST_BYTES_PER_VERTEX * (path?.route.length ?? 0), "StreamPath");
+    return { ...pathFields(path), route: path && wholeRoute(path.route) };
+  },
+
+  *streamPath(request, context) {
+    const options = optionsOf(context);
+    const path = shortestPath(graphOf(request, options), request.source, request.target, options);
+    for (const route of path ? routeParts(path.route, request.omitNames) : [undefined])
+      yield { ...pathFields(path), route };
+  },
+
+  countShortestPaths(request, context) {
+    const maxDigits = Math.min(context.limits.maxDigits, MAX_PATH_COUNT_DIGITS);
+    const options = { ...optionsOf(context), limits: { ...context.limits, maxDigits } };
+    const found = countShortestPaths(graphOf(request, options), request.source, request.target, options);
+    return { count: [...decimalPieces(found.count, options)].join(""), distance: finite(found.distance) };
+  },
+
+  *streamShortestPaths(request, context) {
+    const options = optionsOf(context);
+    let part = { distance: 0, routes: [] as RouteFields[] };
+    let [bytes, listed] = [0, 0n];
+    for (const path of allShortestPaths(graphOf(request, options), request.source, request.target, options)) {
+      fixedLimit(path.route.length - 1, MAX_LISTED_MOVES, "the number of moves in each path");
+      const route = wholeRoute(path.route, request.omitNames);
+      part.distance = path.distance;
+      part.routes.push(route);
+      if (++listed === request.maxPaths) break;
+      bytes += 12 * path.route.length + lengthOfAll(route.names);
+      if (bytes < BYTES_OF_PATHS_PER_PART) continue;
+      yield part;
+      [part, bytes] = [{ distance: 0, routes: [] }, 0];
+    }
+    if (part.routes.length > 0) yield part;
+  },
+
+  countWalks: (request, context) => ({ count: wholeText(walkDigits(request, context), "StreamWalkCount") }),
+
+  *streamWalkCount(request, context) {
+    for (const digits of textParts(walkDigits(request, context))) yield { digits };
+  },
+
+  getDistanceMap(request, context) {
+    const map = mapOf(request, context);
+    checkFits(Float64Array.BYTES_PER_ELEMENT * map.size, "StreamDistanceMap");
+    const parts = [...distanceParts(map)];
+    return {
+      window: map.window,
+      distances: parts.flatMap((part) => part.distances),
+      names: parts.flatMap((part) => part.names),
+    };
+  },
+
+  *streamDistanceMap(request, context) {
+    const map = mapOf(request, context);
+    for (const part of distanceParts(map)) yield { window: map.window, ...part };
+  },
+
+  getDiameter(request, context) {
+    const options = optionsOf(context);
+    const choices = { ...options, reachableOnly: request.reachableOnly, timeLimitSeconds: timeLimitOf(request) };
+    const found = diameter(graphOf(request, options), choices);
+    return {
+      diameter: finite(found.diameter),
+      pair: { source: found.source, target: found.target },
+      proved: found.proved,
+    };
+  },
+
+  findTour(request, context) {
+    const options = optionsOf(context);
+    const tour = findTour(graphOf(request, options), tourOptionsOf(request, options));
+    if (tour.status !== "found") return tourFields(tour, request.seed);
+    checkFits(LEAST_BYTES_PER_VERTEX * tour.route.length, "StreamTour");
+    return { ...tourFields(tour, request.seed), route: wholeRoute(tour.route) };
+  },
+
+  *streamTour(request, context) {
+    const options = optionsOf(context);
+    const tour = findTour(graphOf(request, options), tourOptionsOf(request, options));
+    const routes = tour.status === "found" ? routeParts(tour.route, request.omitNames) : [undefined];
+    for (const route of routes) yield { ...tourFields(tour, request.seed), route };
+  },
+
+  getMatrix: (request, context) => ({ csv: wholeText(csvLines(request, context), "StreamMatrix") }),
+
+  *streamMatrix(request, context) {
+    for (const csv of textParts(csvLines(request, context))) yield { csv };
+  },
+
+  async getPicture(request, context) {
+    const { pieces, explanation } = await pictureOf(request, optionsOf(context));
+    return { content: wholeText(pieces, "StreamPicture"), explanation };
+  },
+
+  async *streamPicture(request, context) {
+    const { pieces, explanation } = await pictureOf(request, optionsOf(context));
+    for (const content of textParts(pieces)) yield { content, explanation };
+  },
+};

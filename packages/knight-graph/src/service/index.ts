@@ -1,0 +1,23 @@
+import { KnightService } from "@puzzled/rpc/knight";
+import type { ServiceDefinition } from "@puzzled/rpc/service";
+import { KNIGHT_LIMITS } from "../limits.js";
+import { isQuick } from "./quick.js";
+
+export { squareName } from "../board/square.js";
+
+export const knightService: ServiceDefinition<typeof KnightService, typeof KNIGHT_LIMITS> = {
+  name: "knight",
+  descriptor: KnightService,
+  limits: KNIGHT_LIMITS,
+  worker: new URL("./knight-service.worker.js", import.meta.url),
+  loadHandlers: async () => (await import("./handlers.js")).handlers,
+  isQuick,
+  streamingForms: {
+    getPath: "StreamPath",
+    countWalks: "StreamWalkCount",
+    getDistanceMap: "StreamDistanceMap",
+    findTour: "StreamTour",
+    getMatrix: "StreamMatrix",
+    getPicture: "StreamPicture",
+  },
+};

@@ -1,0 +1,5 @@
+import { KnightService } from "@puzzled/rpc/knight";
+import { runOnWorker } from "@puzzled/rpc/worker";
+import { handlers } from "./handlers.js";
+
+export default runOnWorker(KnightService, handlers);
