@@ -1,0 +1,23 @@
+import { Code, ConnectError } from "@connectrpc/connect";
+import { ErrorInfoSchema } from "@puzzled/rpc/gen/google/rpc/error_details";
+
+/** An error, ready to show. */
+export interface Failure {
+  /** The server's own words, if it sent any. */
+  message: string;
+  /** The status and the stable reason, such as "INVALID_ARGUMENT · BAD_JSON". Empty unless the server gave them. */
+  label: string;
+}
+
+export function failureOf(error: unknown): Failure {
+  if (!(error instanceof ConnectError)) {
+    return { message: error instanceof Error ? error.message : String(error), label: "" };
+  }
+  // A fetch that gets no answer, or loses it halfway, fails with a TypeError.
+  if (error.cause instanceof TypeError) {
+    return { message: `The connection to the server failed (${error.rawMessage}). Is it still running?`, label: "" };
+  }
+  const status = Code[error.code].replace(/\B[A-Z]/g, "_$&").toUpperCase();
+  const reasons = error.findDetails(ErrorInfoSchema).map(({ reason }) => reason);
+  return { message: error.rawMessage, label: [status, ...reasons].join(" · ") };
+}

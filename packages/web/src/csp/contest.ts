@@ -1,0 +1,74 @@
+import { CspService } from "@puzzled/rpc/csp";
+import { csp, endpoint } from "../api/clients.js";
+import { type Command, curlCall } from "../api/curl.js";
+import { type Board, pose } from "./problem.js";
+import { algorithmName, type Settings } from "./settings.js";
+import { Trace } from "./trace.js";
+
+/** In slow motion, the search's clock grows tenfold in this long, until it meets the real one. */
+const SECONDS_PER_DECADE = 1.5;
+/** Earlier moments are drawn as this one, since the time axis is logarithmic. */
+const EARLIEST_SECONDS = 1e-5;
+
+/** Two searches of one problem, and the moment of them that is on the screen. */
+export class Contest {
+  readonly board: Board;
+  readonly traces: Trace[];
+  readonly commands: Command[];
+  /** In seconds of search. It never runs ahead of the streams. */
+  moment = 0;
+  /** False while the user holds the moment at an earlier one. */
+  private following = true;
+  private readonly requests: Parameters<typeof csp.solveStream>[0][];
+
+  constructor(settings: Settings) {
+    const { algorithms, seed, timeLimitSeconds } = settings;
+    const { problem, legible = problem, board } = pose(settings);
+    this.board = board;
+    this.traces = algorithms.map((algorithm) => new Trace(algorithm));
+    const options = algorithms.map((algorithm) => ({ algorithm, seed, timeLimitSeconds }));
+    this.requests = options.map((options) => ({ problem, options, progressValues: true, omitSolutionValues: true }));
+    this.commands = [...new Set(algorithms)].map((algorithm, at) => {
+      const fileName = `${algorithmName(algorithm).toLowerCase()}.json`;
+      return curlCall(endpoint(), CspService.method.solveStream, { problem: legible, options: options[at] }, fileName);
+    });
+  }
+
+  /** The times of the first and last samples, if there are any. */
+  get span(): [first: number, last: number] | undefined {
+    const times = this.traces.flatMap(({ samples }) =>
+      [samples[0], samples.at(-1)].flatMap((end) => end?.seconds ?? []),
+    );
+    if (times.length === 0) return undefined;
+    return [Math.max(EARLIEST_SECONDS, Math.min(...times)), Math.max(EARLIEST_SECONDS, ...times)];
+  }
+
+  get caughtUp(): boolean {
+    return !this.following || this.moment >= (this.span?.[1] ?? 0);
+  }
+
+  /** Reads both streams to their ends. */
+  async follow(signal: AbortSignal): Promise<void> {
+    await Promise.all(
+      this.traces.map(async (trace, at) => {
+        for await (const response of csp.solveStream(this.requests[at], { signal })) trace.take(response);
+      }),
+    );
+  }
+
+  advance(seconds: number, slowMotion: boolean): void {
+    if (!this.span || !this.following) return;
+    const [first, last] = this.span;
+    this.moment = slowMotion
+      ? Math.min(last, Math.max(first, this.moment) * 10 ** (seconds / SECONDS_PER_DECADE))
+      : last;
+  }
+
+  /** Shows the moment at a share of the way along the time axis. From the end, it follows the streams again. */
+  seek(share: number): void {
+    if (!this.span) return;
+    const [first, last] = this.span;
+    this.following = share >= 1;
+    this.moment = this.following ? last : first * (last / first) ** share;
+  }
+}

@@ -1,0 +1,86 @@
+import { Algorithm } from "@puzzled/rpc/csp";
+
+export type Kind = "queens" | "magic" | "sudoku" | "coloring" | "model";
+
+export interface Settings {
+  kind: Kind;
+  queens: number;
+  magicSide: number;
+  sudoku: string;
+  graph: "map" | "dimacs";
+  regions: number;
+  dimacs: string;
+  colors: number;
+  model: string;
+  algorithms: readonly [Algorithm, Algorithm];
+  seed: number;
+  timeLimitSeconds: number;
+}
+
+export const ALGORITHMS = [
+  { value: Algorithm.MIN_CONFLICTS, label: "Min-conflicts" },
+  { value: Algorithm.ANNEALING, label: "Annealing" },
+  { value: Algorithm.TABU, label: "Tabu" },
+  { value: Algorithm.COMPLETE, label: "Complete" },
+  { value: Algorithm.AUTO, label: "Auto" },
+];
+
+export function algorithmName(algorithm: Algorithm): string {
+  return ALGORITHMS.find(({ value }) => value === algorithm)?.label ?? "";
+}
+
+const SUDOKU = `3 . . 8 . . 2 . .
+. . . . 5 2 6 3 .
+1 . . . . . . 8 .
+5 . . . 8 . 1 . .
+. 3 . . . . . 7 .
+. . 8 . 6 . . . 4
+. 7 . . . . . . 5
+. 2 6 9 3 . . . .
+. . 1 . . 8 . . 3
+`;
+
+const DIMACS = `c A wheel with seven spokes
+p edge 8 14
+${[1, 2, 3, 4, 5, 6, 7].map((rim) => `e ${rim} ${(rim % 7) + 1}\ne ${rim} 8\n`).join("")}`;
+
+const MODEL = `{
+  "variables": [{
+    "name": "seat", "shape": [4, 6],
+    "min": 1, "max": 24
+  }],
+  "constraints": [{
+    "name": "each guest once",
+    "allDifferent": {
+      "variables": ["seat"]
+    }
+  }, {
+    "name": "even tables",
+    "forEach": ["t in 0..3"],
+    "linear": {
+      "variables": ["seat[t]"],
+      "equalTo": 75
+    }
+  }, {
+    "name": "strangers adjacent",
+    "forEach": ["t in 0..3", "s in 0..4"],
+    "expression":
+      "abs(seat[t][s] - seat[t][s+1]) > 9"
+  }]
+}
+`;
+
+export const FIRST_SETTINGS: Settings = {
+  kind: "queens",
+  queens: 16,
+  magicSide: 10,
+  sudoku: SUDOKU,
+  graph: "map",
+  regions: 150,
+  dimacs: DIMACS,
+  colors: 4,
+  model: MODEL,
+  algorithms: [Algorithm.MIN_CONFLICTS, Algorithm.ANNEALING],
+  seed: 0,
+  timeLimitSeconds: 10,
+};

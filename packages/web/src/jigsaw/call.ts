@@ -1,0 +1,43 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { JigsawService, type PuzzleSchema, type ReconstructResponse } from "@puzzled/rpc/jigsaw";
+import { endpoint, jigsaw } from "../api/clients.js";
+import { type Command, curlCall, curlUpload } from "../api/curl.js";
+import { uploadPuzzle } from "../api/upload.js";
+import { codesFor, type Settings } from "./settings.js";
+
+type Puzzle = MessageInitShape<typeof PuzzleSchema>;
+
+/** A reconstruction that is ready to be asked for. */
+export interface PuzzleCall {
+  command: Command;
+  events(signal: AbortSignal): AsyncIterable<ReconstructResponse>;
+  /** The same puzzle as a message, for drawing it. */
+  puzzle(): Promise<Puzzle>;
+}
+
+function fileCall(file: File, { seed, fileSize, anyFirstPiece }: Settings): PuzzleCall {
+  const [width = 0, height = 0] = fileSize.match(/\d+/g)?.map(Number) ?? [];
+  const readOptions = { width, height, anyFirstPiece };
+  const given = Object.entries({ seed, ...readOptions }).filter(([, value]) => value);
+  const query = given.map(([name, value], at) => `${at === 0 ? "?" : "&"}${name}=${value}`).join("");
+  return {
+    command: curlUpload(endpoint(), file.name, query),
+    events: (signal) => uploadPuzzle(file, query, signal),
+    puzzle: async () => ({ source: { case: "file", value: new Uint8Array(await file.arrayBuffer()) }, readOptions }),
+  };
+}
+
+export async function callFor(settings: Settings): Promise<PuzzleCall> {
+  const { source, photoSide, repetition, seed } = settings;
+  if (source.kind === "file") return fileCall(source.file, settings);
+  const recipe =
+    source.kind === "sample"
+      ? { width: source.width, height: source.height, codes: codesFor(source, repetition) }
+      : { image: await source.photo.bytesAt(photoSide), codes: codesFor(source.photo.sizeAt(photoSide), repetition) };
+  const puzzle: Puzzle = { source: { case: "recipe", value: { ...recipe, seed } } };
+  return {
+    command: curlCall(endpoint(), JigsawService.method.reconstruct, { puzzle }),
+    events: (signal) => jigsaw.reconstruct({ puzzle }, { signal }),
+    puzzle: async () => puzzle,
+  };
+}

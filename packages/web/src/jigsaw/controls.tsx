@@ -1,0 +1,93 @@
+import type { JSX } from "preact";
+import { Checkbox, Choice, Slider } from "../ui/fields.js";
+import { Icon } from "../ui/icons.js";
+import { describeRepetition, PHOTO_SIDES, REPETITION_STOPS, SAMPLES, type Settings, type Source } from "./settings.js";
+
+interface Props {
+  settings: Settings;
+  onChange(changes: Partial<Settings>): void;
+}
+
+const SAMPLE_OPTIONS = SAMPLES.map((sample) => ({
+  value: sample as Source,
+  label: sample.name,
+  detail: `${sample.width} × ${sample.height}`,
+}));
+const SIDE_OPTIONS = PHOTO_SIDES.map((side) => ({ value: side, label: String(side) }));
+
+export function SourceControls({ settings, onChange, onFile }: Props & { onFile(file: File): void }): JSX.Element {
+  const { source } = settings;
+  function onPick({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
+    const file = input.files?.[0];
+    // Otherwise the same file could not be picked again after an edit.
+    input.value = "";
+    if (file) onFile(file);
+  }
+  return (
+    <>
+      <Choice
+        label="Sample"
+        look="cards"
+        options={SAMPLE_OPTIONS}
+        value={source}
+        onChange={(source) => onChange({ source })}
+      />
+      <label class={source.kind === "sample" ? "dropzone" : "dropzone chosen"}>
+        <input type="file" aria-label="Puzzle file or photograph" onChange={onPick} />
+        <Icon name="upload" />
+        <span>{source.kind === "sample" ? "Drop a photograph or a puzzle file" : source.name}</span>
+        <small>{source.kind === "sample" ? "or browse for one" : "Drop or browse for another"}</small>
+      </label>
+    </>
+  );
+}
+
+/** How a picture is cut, or else how a file is read. */
+export function CutControls({ settings, onChange }: Props): JSX.Element {
+  const { source, photoSide, repetition } = settings;
+  if (source.kind === "file") return <FileControls settings={settings} onChange={onChange} />;
+  const size = source.kind === "photo" ? source.photo.sizeAt(photoSide) : source;
+  return (
+    <>
+      {source.kind === "photo" && source.photo.scalable && (
+        <Choice
+          label="Pieces along the longer side"
+          look="strip"
+          options={SIDE_OPTIONS}
+          value={photoSide}
+          onChange={(photoSide) => onChange({ photoSide })}
+        />
+      )}
+      <Slider
+        label="How often codes repeat"
+        stops={REPETITION_STOPS}
+        value={repetition}
+        meaning={describeRepetition(size, repetition)}
+        onChange={(repetition) => onChange({ repetition })}
+      />
+    </>
+  );
+}
+
+function FileControls({ settings, onChange }: Props): JSX.Element {
+  return (
+    <>
+      <label class="field">
+        <span>Size, if the file has no header</span>
+        <input
+          type="text"
+          placeholder="12x6"
+          pattern="\s*\d+\s*[x×X ]\s*\d+\s*"
+          title="Width and height, such as 12x6"
+          defaultValue={settings.fileSize}
+          onChange={({ currentTarget: input }) => input.reportValidity() && onChange({ fileSize: input.value })}
+        />
+      </label>
+      <Checkbox
+        label="The first piece may lie anywhere"
+        value={settings.anyFirstPiece}
+        onChange={(anyFirstPiece) => onChange({ anyFirstPiece })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import type { JSX } from "preact";
+import { jigsaw } from "../api/clients.js";
+import { breathing } from "../ui/breathe.js";
+import { download } from "../ui/download.js";
+import { Icon } from "../ui/icons.js";
+import { FailureNotice } from "../ui/panels.js";
+import { useJob } from "../ui/use-job.js";
+import { drawAssembly } from "./drawing.js";
+import type { Run } from "./run.js";
+
+type Maker = (run: Run, signal: AbortSignal) => Promise<File>;
+
+const picture: Maker = async ({ assembly }, signal) => {
+  const parts: BlobPart[] = [];
+  for await (const { data } of jigsaw.render(assembly.picture(), { signal })) parts.push(data.slice());
+  return new File(parts, "picture.png", { type: "image/png" });
+};
+
+const contours: Maker = async ({ call, assembly }, signal) =>
+  new File([await drawAssembly(call, assembly, signal)], "picture.svg", { type: "image/svg+xml" });
+
+const placements: Maker = async ({ assembly }, signal) => {
+  const parts: Blob[] = [];
+  for await (const part of breathing(assembly.csv(), signal)) parts.push(new Blob([part]));
+  return new File(parts, "placements.csv", { type: "text/csv" });
+};
+
+/** Saves what has been placed, also of a run that was cancelled. */
+export function Downloads({ run, ready }: { run: Run | undefined; ready: boolean }): JSX.Element {
+  const job = useJob("done");
+  const makers = { Picture: picture, ...(run?.outlined ? { Contours: contours } : {}), Placements: placements };
+  const enabled = run && ready && run.assembly.placed > 0 && job.phase !== "running";
+  return (
+    <>
+      <div class="row downloads">
+        {Object.entries(makers).map(([name, make]) => (
+          <button
+            key={name}
+            type="button"
+            aria-label={`Download the ${name.toLowerCase()}`}
+            aria-disabled={!enabled}
+            onClick={() => enabled && job.start(async (signal) => download(await make(run, signal)))}
+          >
+            <Icon name="download" />
+            {name}
+          </button>
+        ))}
+      </div>
+      <FailureNotice failure={job.failure} />
+    </>
+  );
+}

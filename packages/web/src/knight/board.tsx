@@ -1,0 +1,124 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { counted } from "../ui/format.js";
+import { Icon } from "../ui/icons.js";
+import type { Answer } from "./inquiry.js";
+import { fileName, isSame, nameOf, type Question, type Square } from "./question.js";
+import { Routes } from "./routes.js";
+
+interface Props {
+  question: Question;
+  answer: Answer | undefined;
+  /** `blocking` is true when the user asks for a block, whichever tool is chosen. */
+  onSquare(square: Square, blocking: boolean): void;
+}
+
+/** Beyond this side, a tour's squares have no room for numbers, and the edges none for every label. */
+const MAX_ROOMY_SIDE = 16;
+
+function range(length: number): number[] {
+  return Array.from({ length }, (_, at) => at);
+}
+
+function stepped({ x, y }: Square, key: string, { width, height }: Question): Square | undefined {
+  const targets: Partial<Record<string, Square>> = {
+    ArrowLeft: { x: Math.max(0, x - 1), y },
+    ArrowRight: { x: Math.min(width - 1, x + 1), y },
+    ArrowDown: { x, y: Math.max(0, y - 1) },
+    ArrowUp: { x, y: Math.min(height - 1, y + 1) },
+    Home: { x: 0, y },
+    End: { x: width - 1, y },
+    PageDown: { x, y: 0 },
+    PageUp: { x, y: height - 1 },
+  };
+  return targets[key];
+}
+
+/** A button for each square. Only one is a tab stop, and the arrow keys move it. */
+export function Board({ question, answer, onSquare }: Props): JSX.Element {
+  const { width, height, mode, source } = question;
+  const [lastFocus, setFocus] = useState(source);
+  const focus = { x: Math.min(lastFocus.x, width - 1), y: Math.min(lastFocus.y, height - 1) };
+  const blocked = new Set(question.blocked.map(nameOf));
+  const order = new Map(answer?.route?.map((square, at) => [nameOf(square), at]));
+  const farthest = Math.max(1, ...(answer?.distances ?? []));
+  const roomy = Math.max(width, height) <= MAX_ROOMY_SIDE;
+  const labelled = (at: number): boolean => roomy || at === 0 || at % 5 === 4;
+
+  function onKeyDown(event: KeyboardEvent & { currentTarget: HTMLElement }, square: Square): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key.toLowerCase() === "b") onSquare(square, true);
+    const next = stepped(square, event.key, question);
+    if (!next) return;
+    event.preventDefault();
+    (event.currentTarget.parentElement?.children[(height - 1 - next.y) * width + next.x] as HTMLElement).focus();
+  }
+
+  function squareButton(square: Square): JSX.Element {
+    const name = nameOf(square);
+    const distance = answer?.distances?.[square.y * width + square.x] ?? -1;
+    const step = order.get(name);
+    const [isStart, isEnd] = [isSame(square, source), mode === "path" && isSame(square, question.target)];
+    const looks = {
+      dark: (square.x + square.y) % 2 === 0,
+      blocked: blocked.has(name),
+      end: isEnd,
+      heated: distance >= 0,
+      hot: distance > farthest / 2,
+    };
+    const notes = [
+      isStart && "start",
+      isEnd && "end",
+      looks.blocked && "blocked",
+      step && `move ${step}`,
+      distance > 0 && counted(distance, "move"),
+    ];
+    const number = distance > 0 ? distance : mode === "path" || roomy ? step : undefined;
+    return (
+      <button
+        key={name}
+        type="button"
+        class={Object.entries(looks)
+          .flatMap(([look, on]) => (on ? look : []))
+          .join(" ")}
+        style={looks.heated ? { "--heat": distance / farthest } : undefined}
+        aria-label={[name, ...notes.filter(Boolean)].join(", ")}
+        tabIndex={isSame(square, focus) ? 0 : -1}
+        onFocus={() => setFocus(square)}
+        onClick={(event) => onSquare(square, event.shiftKey)}
+        onKeyDown={(event) => onKeyDown(event, square)}
+      >
+        {isStart ? (
+          <span class="piece">
+            <Icon name="knight" />
+          </span>
+        ) : (
+          number !== undefined && <span class="number">{number}</span>
+        )}
+      </button>
+    );
+  }
+
+  const rowsDown = range(height).reverse();
+  return (
+    <div
+      class={`chessboard fitted ${mode}`}
+      style={{ "--aspect": width / height, "--columns": width, "--rows": height }}
+    >
+      <fieldset aria-label="Board" aria-describedby="board-help">
+        {rowsDown.flatMap((y) => range(width).map((x) => squareButton({ x, y })))}
+      </fieldset>
+      {answer && <Routes question={question} answer={answer} />}
+      <div class="ranks" aria-hidden="true">
+        {rowsDown.map((y) => (
+          <span key={y}>{labelled(y) && y + 1}</span>
+        ))}
+      </div>
+      <div class="files" aria-hidden="true">
+        {range(width).map((x) => (
+          <span key={x}>{labelled(x) && fileName(x)}</span>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,127 @@
+import { GatewayService, Health, type Replica, type ServiceStatus } from "@puzzled/rpc/gateway";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { endpoint, gateway } from "../api/clients.js";
+import { curlCall } from "../api/curl.js";
+import { type Failure, failureOf } from "../api/failure.js";
+import { withToken } from "../api/token.js";
+import { CommandPanel } from "../ui/command-panel.js";
+import { counted, whole } from "../ui/format.js";
+import { Icon } from "../ui/icons.js";
+import { FailureNotice, Figures, type Standing, StatusLine } from "../ui/panels.js";
+
+const POLL_MS = 1000;
+const HISTORY_LENGTH = 40;
+
+const HEALTH: Record<Health, Standing> = {
+  [Health.UNSPECIFIED]: { tone: "plain", title: "Not checked yet" },
+  [Health.SERVING]: { tone: "good", title: "Serving" },
+  [Health.NOT_SERVING]: { tone: "busy", title: "Shutting down" },
+  [Health.UNREACHABLE]: { tone: "bad", title: "Unreachable" },
+};
+
+const SERVICES: Partial<Record<string, { icon: "jigsaw" | "constraints" | "knight"; api: string }>> = {
+  jigsaw: { icon: "jigsaw", api: "puzzled.jigsaw.v1.JigsawService" },
+  csp: { icon: "constraints", api: "puzzled.csp.v1.CspService" },
+  knight: { icon: "knight", api: "puzzled.knight.v1.KnightService" },
+};
+
+/** The latest answers, oldest first, and why there is no newer one. Asks only while `watching`. */
+function useStatusHistory(watching: boolean): { history: ServiceStatus[][]; failure: Failure | undefined } {
+  const [history, setHistory] = useState<ServiceStatus[][]>([]);
+  const [failure, setFailure] = useState<Failure>();
+  useEffect(() => {
+    if (!watching) return;
+    const controller = new AbortController();
+    const { signal } = controller;
+    const ask = (): Promise<{ services: ServiceStatus[] }> => gateway.getStatus({}, { signal, timeoutMs: 5 * POLL_MS });
+    void (async (): Promise<void> => {
+      // Someone who declines to give a token is not asked again every second.
+      for (let first = true; !signal.aborted; first = false) {
+        try {
+          if (first || !document.hidden) {
+            const { services } = await (first ? withToken(signal, ask) : ask());
+            setHistory((before) => [...before, services].slice(-HISTORY_LENGTH));
+            setFailure(undefined);
+          }
+        } catch (error) {
+          if (!signal.aborted) setFailure(failureOf(error));
+        }
+        await new Promise((resume) => setTimeout(resume, POLL_MS));
+      }
+    })();
+    return () => controller.abort();
+  }, [watching]);
+  return { history, failure };
+}
+
+function ReplicaRow({ replica, past }: { replica: Replica; past: Health[] }): JSX.Element {
+  const { tone, title } = HEALTH[replica.health] ?? HEALTH[Health.UNSPECIFIED];
+  const checks = [...Array<Health>(HISTORY_LENGTH - past.length).fill(Health.UNSPECIFIED), ...past];
+  return (
+    <li>
+      <div class="row">
+        <code>{replica.address}</code>
+        <span class={`badge ${tone}`}>{title}</span>
+      </div>
+      <div class="history" aria-hidden="true">
+        {checks.map((health, at) => (
+          <span key={at} class={HEALTH[health]?.tone} />
+        ))}
+      </div>
+      {replica.detail && <p class="hint">{replica.detail}</p>}
+      <Figures figures={{ "Running now": whole(replica.activeCalls), "Calls in all": whole(replica.totalCalls) }} />
+    </li>
+  );
+}
+
+function ServiceCard({ service, history }: { service: ServiceStatus; history: ServiceStatus[][] }): JSX.Element {
+  const { name, replicas, serving } = service;
+  const healthy = replicas.filter(({ health }) => health === Health.SERVING).length;
+  const pastOf = ({ address }: Replica): Health[] =>
+    history.map((services) => {
+      const then = services.find((each) => each.name === name)?.replicas.find((each) => each.address === address);
+      return then?.health ?? Health.UNSPECIFIED;
+    });
+  return (
+    <article class="card service" aria-label={name}>
+      <header>
+        <Icon name={SERVICES[name]?.icon ?? "services"} />
+        <h2>{name}</h2>
+        <code>{SERVICES[name]?.api}</code>
+      </header>
+      <StatusLine
+        tone={serving ? "good" : "bad"}
+        title={serving ? "Up" : "Down"}
+        detail={
+          replicas.length === 0
+            ? "No replica is known."
+            : `${healthy} of ${counted(replicas.length, "replica")} serving.`
+        }
+      />
+      <ul>
+        {replicas.map((replica) => (
+          <ReplicaRow key={replica.address} replica={replica} past={pastOf(replica)} />
+        ))}
+      </ul>
+    </article>
+  );
+}
+
+export function ServicesView({ visible }: { visible: boolean }): JSX.Element {
+  const { history, failure } = useStatusHistory(visible);
+  return (
+    <>
+      <header>
+        <h1>Services</h1>
+        <p>The replicas behind this gateway, checked every second.</p>
+      </header>
+      <FailureNotice failure={failure} />
+      <div class="service-list">
+        {!failure &&
+          history.at(-1)?.map((service) => <ServiceCard key={service.name} service={service} history={history} />)}
+      </div>
+      <CommandPanel commands={[curlCall(endpoint(), GatewayService.method.getStatus, {})]} />
+    </>
+  );
+}

@@ -1,0 +1,10 @@
+/** Some browsers read the address a while after the click. */
+const KEEP_MS = 60_000;
+
+export function download(file: File): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(file);
+  link.download = file.name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
+}

@@ -1,0 +1,80 @@
+/** The parts that the views have in common. */
+import type { ComponentChildren, JSX } from "preact";
+import type { Failure } from "../api/failure.js";
+import { Icon } from "./icons.js";
+import type { Job } from "./use-job.js";
+
+export type Tone = "busy" | "good" | "bad" | "plain";
+
+/** How some work stands, in a word or two. */
+export interface Standing {
+  tone: Tone;
+  title: string;
+  detail?: string;
+}
+
+interface SidebarProps {
+  title: string;
+  lead: string;
+  job: Job;
+  onSolve(): void;
+  children: ComponentChildren;
+}
+
+export function Sidebar({ title, lead, job, onSolve, children }: SidebarProps): JSX.Element {
+  function onSubmit(event: Event): void {
+    event.preventDefault();
+    onSolve();
+  }
+  return (
+    <form class="sidebar" onSubmit={onSubmit}>
+      <header>
+        <h1>{title}</h1>
+        <p>{lead}</p>
+      </header>
+      {children}
+      <div class="row actions">
+        <button type="submit" class="primary">
+          <Icon name="play" />
+          Solve
+        </button>
+        {/* A disabled button would drop the keyboard's focus when the work ends. */}
+        <button type="button" aria-disabled={job.phase !== "running"} onClick={job.cancel}>
+          Cancel
+        </button>
+      </div>
+    </form>
+  );
+}
+
+export function StatusLine({ tone, title, detail }: Standing): JSX.Element {
+  return (
+    <p class="status" role="status">
+      <span class={`badge ${tone}`}>{title}</span> {detail && <span>{detail}</span>}
+    </p>
+  );
+}
+
+export function FailureNotice({ failure }: { failure: Failure | undefined }): JSX.Element | null {
+  if (!failure) return null;
+  return (
+    <div class="notice" role="alert">
+      <p>{failure.message}</p>
+      {failure.label && <code>{failure.label}</code>}
+    </div>
+  );
+}
+
+/** Named figures. One that is not known yet shows as a dash. */
+export function Figures({ figures }: { figures: Record<string, string | undefined> }): JSX.Element {
+  return (
+    <dl class="figures">
+      {Object.entries(figures).map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value ?? "–"}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
