@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { jigsawService } from "@puzzled/jigsaw/service";
 import { InputError, PuzzledError, quote } from "@puzzled/rpc/core";
@@ -49,6 +50,15 @@ function* upload(
     if (bytes >= 1e6) progress(`${Math.round(bytes / 1e6)} MB read`);
   }
   yield { last: true };
+}
+
+function checkTargets(path: string, { out, placements }: SolveOptions): void {
+  const files = [path, out, placements].flatMap((file) => (file === undefined || file === "-" ? [] : [resolve(file)]));
+  const twice = files.find((file, index) => files.indexOf(file) < index);
+  if (twice)
+    throw new InputError("USAGE", `${quote(twice, 200)} is named twice, so one file would overwrite the other`);
+  checkWritable(out);
+  checkWritable(placements);
 }
 
 /** A file being written. */
@@ -102,8 +112,7 @@ export async function solve(path: string, options: SolveOptions): Promise<void> 
     throw new InputError("USAGE", "--json and --placements - would share standard output; give --placements a file");
   }
   const isDrawing = out !== undefined && extensionOf(out) === "svg";
-  checkWritable(out);
-  checkWritable(placements);
+  checkTargets(path, options);
   // A drawing needs the file again, and standard input can be read only once.
   const whole = isDrawing ? readInput(path) : undefined;
   const requests = upload(whole ? [whole] : streamInput(path, { reuse: true }), options);

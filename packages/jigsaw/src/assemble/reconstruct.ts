@@ -3,8 +3,8 @@ import { type Bounds, limitsOf } from "../limits.js";
 import { MAX_BATCH, type Placements } from "../puzzle/board.js";
 import { PackedPuzzle, type Puzzle } from "../puzzle/puzzle.js";
 import type { SearchOutcome, Uniqueness } from "../search/index.js";
-import { Assembler } from "./assembler.js";
 import { explainFailure, type Failure } from "./failure.js";
+import { Rebuilder } from "./rebuilder.js";
 import { checkResume, type Resume, streamToken } from "./token.js";
 
 export interface ReconstructOptions extends Bounds {
@@ -89,7 +89,7 @@ export async function* reconstruct(
   if (resume) checkResume(resume, token, puzzle.pieceCount);
   yield { kind: "header", width: puzzle.width, height: puzzle.height, seed, token };
 
-  const assembler = new Assembler(packed, seed, options);
+  const rebuilder = new Rebuilder(packed, seed, options);
   let sent = resume?.offset ?? 0;
   let workedMs = 0;
   let nextTurnMs = TURN_MS;
@@ -98,10 +98,10 @@ export async function* reconstruct(
   try {
     while (!outcome) {
       const start = performance.now();
-      outcome = workedMs >= limitMs || stop?.requested ? assembler.stop() : assembler.advance();
+      outcome = workedMs >= limitMs || stop?.requested ? rebuilder.stop() : rebuilder.advance();
       workedMs += performance.now() - start;
 
-      const { board } = assembler;
+      const { board } = rebuilder;
       const turnIsOver = workedMs >= nextTurnMs;
       const shortestBatch = outcome || turnIsOver ? 1 : MAX_BATCH;
       while (board && board.placed - sent >= shortestBatch) {
@@ -118,7 +118,7 @@ export async function* reconstruct(
       nextTurnMs = workedMs + TURN_MS;
     }
   } finally {
-    assembler.release();
+    rebuilder.release();
   }
   yield {
     kind: "summary",

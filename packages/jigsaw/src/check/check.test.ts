@@ -73,6 +73,8 @@ describe("a placements file", () => {
     Object.entries({
       plain: CSV,
       "no header": CSV.slice(CSV.indexOf("\n") + 1),
+      "row numbers from pandas": `,${CSV.trimEnd().replaceAll("\n", "\n77,")}`,
+      "floats from NumPy": `# ${CSV.replace(/\d/g, "$&.000000e+00").replaceAll(",", " ")}`,
       "no greys": csv(["piece", "x", "y", "turns"]),
       "other columns, in any order and case": csv(["y", "comment", "turns", "x", "piece"]).toUpperCase(),
       "a spreadsheet's": `\ufeffMy answer\r\n\r\n${csv(["x", "y", "piece", "turns"], ";").replace(/\w+/g, '"$&"').replaceAll("\n", ";\r\n")}`,
@@ -105,6 +107,8 @@ describe("a placements file", () => {
     [EXAMPLE, "BAD_HEADER", 10],
     [CSV.replace("piece,x,y", "id,row,column"), "BAD_HEADER", 1],
     [CSV.replace("7,1,0", "7,,0"), "WRONG_FIELD_COUNT", 3],
+    [CSV.replace("7,1,0", "#N/A,1,0"), "BAD_PLACEMENT", 3],
+    [CSV.replace("7,1,0", "7.000,1,0"), "BAD_PLACEMENT", 3],
     [CSV.replace("7,1,0", "7,-1,0"), "BAD_PLACEMENT", 3],
     [CSV.replace("7,1,0", "4294967303,1,0"), "BAD_PLACEMENT", 3],
     [CSV + "0,0,0,0,0\n".repeat(200_000), "TOO_MANY_PLACEMENTS", 100_021],

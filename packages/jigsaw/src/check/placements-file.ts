@@ -2,8 +2,8 @@
 import { InputError, quote } from "@puzzled/rpc/core";
 import type { Bounds } from "../limits.js";
 import type { Puzzle } from "../puzzle/puzzle.js";
+import { checkNumber, missingHeader, type Title, wrongFieldCount } from "../read/fields.js";
 import { type FileSource, isLineEnd, type LineSink, readLines, startOfNextLine } from "../read/lines.js";
-import { wrongFieldCount } from "../read/piece-fields.js";
 import { Checker, type Verdict } from "./checker.js";
 
 const NAMES = ["piece", "x", "y", "turns", "grey"];
@@ -12,18 +12,14 @@ const MAX_NUMBER = 2 ** 32 - 1;
 const COMMA = 0x2c;
 const ZERO = 0x30;
 
-function checkNumber(field: string, name: string, line: number): number {
-  if (/^\d+$/.test(field) && Number(field) <= MAX_NUMBER) return Number(field);
-  const facts = { line, value: field.slice(0, 60), expected: `a whole number from 0 to ${MAX_NUMBER}` };
-  throw new InputError("BAD_PLACEMENT", `${name} is ${quote(field)}; expected ${facts.expected}`, facts);
-}
-
 class PlacementsReader implements LineSink {
   /** The name of each column, once it is known. Those that are not ours are passed over. */
   private names: string[] = [];
   /** The column of each of NAMES; −1 for a grey that is left out. */
   private columns: number[] = [];
-  private title: { line: number; text: string } | undefined;
+  /** Whether the header starts with an empty cell, as above the row numbers that pandas and R write. */
+  private mayHaveIndex = false;
+  private title: Title | undefined;
 
   constructor(private readonly checker: Checker) {}
 
@@ -57,29 +53,36 @@ class PlacementsReader implements LineSink {
       const names = fields.map((field) => field.toLowerCase().replace(/^gray$/, "grey"));
       if (NAMES.slice(0, 4).every((name) => names.includes(name))) {
         this.useColumns(names);
+        this.mayHaveIndex = /^("")?[,;\t]/.test(text);
         return true;
       }
-      if (fields.length < 4 || !fields.every((field) => /^-?\d+$/.test(field))) {
+      if (fields.length < 4 || fields.map(Number).some(Number.isNaN)) {
         this.title = { line, text };
         return false;
       }
-      // A row under words that are not our header may have its columns in any order.
-      if (this.title && /[,;\t]/.test(this.title.text) && this.title.text.split(/[,;\t]/).length >= 4)
-        throw this.noHeader();
+      // Below a header that is not ours, the columns could be in any order.
+      if (this.title && this.title.text.split(/[,;\t]/).length >= 4) throw missingHeader(this.title, HEADER);
       this.useColumns(NAMES.slice(0, fields.length));
     }
-    const { names } = this;
-    if (fields.length !== names.length)
-      throw wrongFieldCount(fields, `${names.length}, as in ${quote(names.join())}`, line, text);
-    this.addRow(
-      fields.map((field, column) => (this.columns.includes(column) ? checkNumber(field, names[column], line) : 0)),
-      line,
-    );
+    if (this.mayHaveIndex && this.count === 0 && fields.length > this.names.length)
+      this.useColumns(["", ...this.names]);
+    this.addRow(this.rowOf(fields, line, text), line);
     return true;
   }
 
   finish(): void {
-    if (this.names.length === 0) throw this.noHeader();
+    if (this.names.length === 0) throw missingHeader(this.title, HEADER);
+  }
+
+  private rowOf(fields: string[], line: number, text: string): number[] {
+    const { names } = this;
+    if (fields.length !== names.length)
+      throw wrongFieldCount(fields, `${names.length}, as in ${quote(names.join())}`, line, text);
+    return names.map((name, column) =>
+      NAMES.includes(name)
+        ? checkNumber(fields[column], { name, max: MAX_NUMBER, reason: "BAD_PLACEMENT" }, { line })
+        : 0,
+    );
   }
 
   private useColumns(names: string[]): void {
@@ -94,13 +97,6 @@ class PlacementsReader implements LineSink {
       { piece: row[columns[0]], x: row[columns[1]], y: row[columns[2]], turns: row[columns[3]], grey },
       line,
     );
-  }
-
-  private noHeader(): InputError {
-    if (!this.title) return new InputError("EMPTY_FILE", `the file is empty; expected ${HEADER}`, { expected: HEADER });
-    const { line, text } = this.title;
-    const facts = { line, value: text.trim().slice(0, 60), expected: HEADER };
-    return new InputError("BAD_HEADER", `found ${quote(text.trim())}; expected ${HEADER}`, facts);
   }
 }
 

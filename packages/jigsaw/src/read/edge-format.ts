@@ -1,14 +1,13 @@
 // The body of the edge-matching community's format: four numbers on each line. Equal numbers fit,
 // and 0 is flat. Each number becomes a palindrome, which fits only itself, so that the rest of the
 // package has one kind of puzzle to deal with.
-import { InputError, quote } from "@puzzled/rpc/core";
 import { type Bounds, checkSize, limitsOf, type Size, throwIfStopped } from "../limits.js";
 import { isFarTooMany, PuzzleBuilder, wrongPieceCount } from "../puzzle/builder.js";
 import type { PackedPuzzle } from "../puzzle/puzzle.js";
-import { wrongFieldCount } from "./piece-fields.js";
+import { checkNumber, isHeading, type Quantity, wrongFieldCount } from "./fields.js";
 import type { BodyReader } from "./word-format.js";
 
-const MAX_EDGE = 2 ** 31 - 1;
+const EDGE: Quantity = { name: "an edge", max: 2 ** 31 - 1, reason: "BAD_EDGE" };
 /** One for each digit in base 3. Each returns to the level at which it began. */
 const BUMPS = ["==", "+-", "-+"];
 const BUMPS_BACKWARDS = ["==", "-+", "+-"];
@@ -19,13 +18,6 @@ function palindrome(edge: number, digitCount: number): string {
     word = BUMPS[rest % 3] + word + BUMPS_BACKWARDS[rest % 3];
   }
   return `=${word}=`;
-}
-
-function checkEdge(field: string, line: number): number {
-  if (/^\d+$/.test(field) && Number(field) <= MAX_EDGE) return Number(field);
-  const expected = `a whole number from 0 to ${MAX_EDGE}`;
-  const facts = { line, value: field.slice(0, 60), expected };
-  throw new InputError("BAD_EDGE", `an edge is ${quote(field)}; expected ${expected}`, facts);
 }
 
 export class EdgeFormatReader implements BodyReader {
@@ -52,13 +44,13 @@ export class EdgeFormatReader implements BodyReader {
   }
 
   takeLine(fields: string[], line: number, text: string): boolean {
-    if (this.count === 0 && fields.every((field) => /^\p{L}/u.test(field))) return false;
+    if (this.count === 0 && isHeading(fields)) return false;
     if (fields.length !== 4) {
       const looksLikeWords = this.count === 0 && /^[+=-]+$/.test(fields[0]);
       const advice = looksLikeWords ? ", since the header gives no word length (WIDTH HEIGHT WORD_LENGTH)" : "";
       throw wrongFieldCount(fields, `four edge numbers${advice}`, line, text);
     }
-    const edges = fields.map((field) => checkEdge(field, line));
+    const edges = fields.map((field) => checkNumber(field, EDGE, { line }));
     if (this.count < this.pieceCount) this.edges.set(edges, 4 * this.count);
     if (this.count <= this.pieceCount) this.lines[this.count] = line;
     if (isFarTooMany(++this.count, this.pieceCount)) this.finish(line);

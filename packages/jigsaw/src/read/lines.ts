@@ -3,6 +3,7 @@ import { checkLimit, limitExceeded } from "@puzzled/rpc/core";
 import { type Chunks, decodeBytes, decodeChunks } from "@puzzled/rpc/text";
 import { type Bounds, type JigsawLimits, limitsOf, throwIfStopped } from "../limits.js";
 import { BLOCK_BYTES } from "../puzzle/builder.js";
+import { fieldsOf } from "./fields.js";
 
 /** A file's content, whole or in chunks. A source of chunks may reuse its buffer. */
 export type FileSource = string | Uint8Array | Chunks;
@@ -34,12 +35,6 @@ function wholeLinesLength(bytes: Uint8Array): number {
   for (let held = 0; held < 2 && bytes[end - 1] === RETURN; held++) end--;
   while (end > 0 && !isLineEnd(bytes[end - 1])) end--;
   return end;
-}
-
-/** The fields of a line, without a comment. Spaces of any kind, commas, semicolons and quotes part them. */
-export function fieldsOf(line: string): string[] {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: DOS ends a file with this character.
-  return line.replace(/^\s*%.*|(#|\/\/).*/s, "").match(/[^\s,;"'\u200b\x1a]+/g) ?? [];
 }
 
 /** Takes the lines of a file. */

@@ -2,6 +2,9 @@
 // by itself, and leaves every other line to this.
 import { type ErrorFacts, InputError, quote } from "@puzzled/rpc/core";
 import type { Piece } from "../puzzle/puzzle.js";
+import { checkNumber, type Quantity, wrongFieldCount } from "./fields.js";
+
+export const GREY: Quantity = { name: "the grey", max: 255, reason: "BAD_GREY" };
 
 /** What a typesetter makes of hyphens. */
 const TYPESET: Record<string, string> = {
@@ -34,28 +37,11 @@ export function checkWord(given: string, rank: number, wordLength: number, origi
   throw new InputError("WRONG_WORD_LENGTH", `${name} has ${found}; expected ${wordLength}`, facts);
 }
 
-export function checkGrey(given: string, origin: ErrorFacts): number {
-  if (/^\d+$/.test(given) && Number(given) <= 255) return Number(given);
-  const expected = "a whole number from 0 to 255";
-  const facts = { ...origin, value: given.slice(0, 60), expected };
-  throw new InputError("BAD_GREY", `the grey is ${quote(given)}; expected ${expected}`, facts);
-}
-
-export function wrongFieldCount(fields: string[], expected: string, line: number, text: string): InputError {
-  const found = `${fields.length} ${fields.length === 1 ? "field" : "fields"}`;
-  const facts = { line, value: fields.length, expected };
-  return new InputError(
-    "WRONG_FIELD_COUNT",
-    `found ${found} in ${quote(text.trim(), 120)}; expected ${expected}`,
-    facts,
-  );
-}
-
 export function pieceOfFields(fields: string[], wordLength: number, line: number, text: string): Piece {
   if (fields.length !== 5) throw wrongFieldCount(fields, "four words and a grey", line, text);
   const origin = { line };
   return {
     sides: [0, 1, 2, 3].map((rank) => checkWord(fields[rank], rank, wordLength, origin)),
-    grey: checkGrey(fields[4], origin),
+    grey: checkNumber(fields[4], GREY, origin),
   };
 }

@@ -2,8 +2,9 @@ import { InputError } from "@puzzled/rpc/core";
 import { type Size, throwIfStopped } from "../limits.js";
 import { isFarTooMany, PuzzleBuilder, wrongPieceCount } from "../puzzle/builder.js";
 import type { Piece, Puzzle } from "../puzzle/puzzle.js";
+import { checkNumber } from "./fields.js";
 import { checkSameSize, type ReadOptions } from "./options.js";
-import { checkGrey, checkWord, undoTypesetting } from "./piece-fields.js";
+import { checkWord, GREY, undoTypesetting } from "./piece-fields.js";
 
 export interface PieceList extends Size {
   /** In any order and rotation, with the top left piece first. */
@@ -17,7 +18,7 @@ function checkPiece({ sides, grey }: Piece, wordLength: number, field: string): 
   }
   return {
     sides: sides.map((side, rank) => checkWord(side, rank, wordLength, { field: `${field}.sides[${rank}]` })),
-    grey: checkGrey(String(grey), { field: `${field}.grey` }),
+    grey: checkNumber(String(grey), GREY, { field: `${field}.grey` }),
   };
 }
 

@@ -23,6 +23,7 @@ describe("a file as people save it", () => {
     gzip: gzipSync(EXAMPLE),
     "blank lines and stray spaces": `\n \n${EXAMPLE.replaceAll(" ", "  ").replaceAll("\n", " \n\n\t ")}`,
     "titles and comments": `My 3 by 3 puzzle\n2024\n==== ====\n# 1 2 3\n${withLine(1, "3 3 10 # size\ntop right bottom left grey\n% note")} // last`,
+    "a Markdown fence": `\`\`\`text\n${EXAMPLE}\`\`\`\n`,
     tabs: EXAMPLE.replaceAll(" ", "\t"),
     semicolons: EXAMPLE.replaceAll(" ", "; "),
     "a spreadsheet's CSV": withLine(1, "3 3 10  ")
@@ -96,6 +97,7 @@ describe("a broken file", () => {
       { line: 3, value: 11 },
     ],
     ["a stray letter", withLine(3, piece.replace("+", "x")), "BAD_CHARACTER", { line: 3, value: "x" }],
+    ["a word that a spreadsheet ran", withLine(3, piece.replace(/\S+/, "#NAME?")), "BAD_CHARACTER", { line: 3 }],
     ["a grey of 256", withLine(3, piece.replace("5", "256")), "BAD_GREY", { line: 3, value: "256" }],
     ["a grey that wraps round", withLine(3, piece.replace("5", "4294967301")), "BAD_GREY", { line: 3 }],
     ["a negative grey", withLine(3, piece.replace("5", "-1")), "BAD_GREY", { line: 3, value: "-1" }],

@@ -1,6 +1,7 @@
 import { InputError, quote } from "@puzzled/rpc/core";
 import type { PackedPuzzle, Puzzle } from "../puzzle/puzzle.js";
 import { EdgeFormatReader } from "./edge-format.js";
+import { missingHeader, type Title, wholeNumberIn } from "./fields.js";
 import { type FileSource, type LineSink, readLines } from "./lines.js";
 import { checkSameSize, type ReadOptions } from "./options.js";
 import { undoTypesetting } from "./piece-fields.js";
@@ -16,8 +17,7 @@ function looksLikePiece(fields: string[]): boolean {
 /** Skips titles until a line of numbers tells the format, then passes the lines on to its reader. */
 class PuzzleFileReader implements LineSink {
   private body: BodyReader | undefined;
-  /** The last line that was taken for a title, which may have been meant as the header. */
-  private title: { line: number; text: string } | undefined;
+  private title: Title | undefined;
 
   constructor(private readonly options: ReadOptions) {}
 
@@ -31,13 +31,13 @@ class PuzzleFileReader implements LineSink {
 
   takeLine(fields: string[], line: number, text: string): boolean {
     if (this.body) return this.body.takeLine(fields, line, text);
-    if (looksLikePiece(fields)) throw this.noHeader(this.title ?? { line, text });
-    if (fields.length < 2 || fields.length > 4 || !fields.every((field) => /^\d+$/.test(field))) {
+    if (looksLikePiece(fields)) throw missingHeader(this.title ?? { line, text }, HEADER);
+    if (fields.length < 2 || fields.length > 4 || fields.map(wholeNumberIn).some(Number.isNaN)) {
       this.title = { line, text };
       return false;
     }
     if (fields.length < 4) {
-      this.body = this.openBelowHeader(fields.map(Number), line);
+      this.body = this.openBelowHeader(fields.map(wholeNumberIn), line);
       return true;
     }
     this.body = this.openWithoutHeader(line, text);
@@ -46,8 +46,7 @@ class PuzzleFileReader implements LineSink {
 
   finish(lineCount: number): PackedPuzzle {
     if (this.body) return this.body.finish(lineCount);
-    if (this.title) throw this.noHeader(this.title);
-    throw new InputError("EMPTY_FILE", `the file is empty; expected ${HEADER}, then the pieces`, { expected: HEADER });
+    throw missingHeader(this.title, HEADER);
   }
 
   private openBelowHeader(numbers: number[], line: number): BodyReader {
@@ -67,11 +66,6 @@ class PuzzleFileReader implements LineSink {
         `give it with --size WxH (read_options in the API), or start the file with WIDTH HEIGHT. A jigsaw starts with ${HEADER}`,
       { line, expected: "a header or a size" },
     );
-  }
-
-  private noHeader({ line, text }: { line: number; text: string }): InputError {
-    const facts = { line, value: text.trim().slice(0, 60), expected: HEADER };
-    return new InputError("BAD_HEADER", `found ${quote(text.trim())}; expected ${HEADER}`, facts);
   }
 }
 

@@ -2,6 +2,7 @@
 import type { Bounds } from "../limits.js";
 import { isFarTooMany, PuzzleBuilder } from "../puzzle/builder.js";
 import type { PackedPuzzle, Shape } from "../puzzle/puzzle.js";
+import { isHeading } from "./fields.js";
 import type { LineSink } from "./lines.js";
 import { pieceOfFields } from "./piece-fields.js";
 
@@ -36,8 +37,7 @@ export class WordFormatReader implements BodyReader {
   takeLine(fields: string[], line: number, text: string): boolean {
     const { builder } = this;
     const first = builder.count;
-    const isHeading = first === 0 && fields.every((field) => /^\p{L}/u.test(field));
-    if (isHeading) return false;
+    if (first === 0 && isHeading(fields)) return false;
     builder.addPiece(pieceOfFields(fields, builder.puzzle.wordLength, line, text));
     this.noteAdded(first, line);
     return true;

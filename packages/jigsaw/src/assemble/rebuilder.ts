@@ -14,7 +14,7 @@ const TILE_WIDTH = 128;
  * codes need, and leaves the rest to the search. The order of the placements depends only on the
  * puzzle and the seed.
  */
-export class Assembler {
+export class Rebuilder {
   /** Made once the links are found, in the memory that finding them has already paid for. */
   board: Board | undefined;
   private links: Links | undefined;
