@@ -1,12 +1,14 @@
 // Published as `puzzled/csp`.
 export { InputError } from "@puzzled/rpc/core";
 export type { Verdict, Violation } from "./check/check.js";
+export type { FlatZincEvent, FlatZincSummary } from "./flatzinc/index.js";
 export type { SudokuFormat } from "./formats/sudoku.js";
 export {
   type Assignment,
   check,
   countSolutions,
   explainConflict,
+  type FlatZincOptions,
   type ListEvent,
   type ListOptions,
   listSolutions,
@@ -19,6 +21,7 @@ export {
   type SolveOptions,
   type SolveResult,
   solve,
+  solveFlatZinc,
   solveStream,
 } from "./library.js";
 export type { CspLimits } from "./limits.js";

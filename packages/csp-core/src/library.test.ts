@@ -9,6 +9,7 @@ import {
   magicSquare,
   queens,
   solve,
+  solveFlatZinc,
   sudoku,
 } from "./index.js";
 import { filledSudoku, KNAPSACK, mycielski } from "./test-support/examples.js";
@@ -153,3 +154,14 @@ test.each([{ algorithm: "guess" }, { seed: -1 }, { threads: 0 }, { steps: 1.5 },
     await expect(solve(queens(4), options as never)).rejects.toMatchObject({ reason: "BAD_OPTION" });
   },
 );
+
+test("FlatZinc is solved, and heeds a signal", async () => {
+  const output = async (signal?: AbortSignal) => {
+    let text = "";
+    for await (const event of solveFlatZinc("var 1..3: x :: output_var;\nsolve maximize x;", { signal }))
+      if (event.type === "output") text += event.text;
+    return text;
+  };
+  expect(await output()).toBe("x = 3;\n----------\n==========\n");
+  expect(await output(AbortSignal.abort())).not.toContain("==========\n");
+});

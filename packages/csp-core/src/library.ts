@@ -2,6 +2,7 @@
 import { Stop } from "@puzzled/rpc/core";
 import { assignmentFrom } from "./check/assignment.js";
 import { check as checkAssignment, type Verdict } from "./check/check.js";
+import * as flatZinc from "./flatzinc/index.js";
 import { readDimacsFile } from "./formats/dimacs.js";
 import { readModelFile } from "./formats/model-file.js";
 import { readSudokuFile, type SudokuFormat } from "./formats/sudoku.js";
@@ -35,6 +36,10 @@ export interface ListOptions extends SolveOptions {
   /** Stop at this many. Default: no limit. */
   readonly maxSolutions?: number;
 }
+
+export interface FlatZincOptions
+  extends SolveOptions,
+    Omit<flatZinc.FlatZincOptions, "stop" | "reserve" | keyof SolveOptions> {}
 
 export interface Assignment {
   /** The model's variables in order, each array row by row. */
@@ -105,6 +110,14 @@ export async function* listSolutions(spec: ModelSpec, options: ListOptions = {})
 export async function explainConflict(spec: ModelSpec, options: SolveOptions = {}): Promise<Explanation> {
   const { model, run } = begin(spec, options);
   return model === undefined ? unexplained(run) : explain(model, run);
+}
+
+/** Solves the contents of a FlatZinc file. Yields the text that a FlatZinc solver prints, and last a summary. */
+export function solveFlatZinc(
+  contents: Uint8Array | string,
+  { signal, ...options }: FlatZincOptions = {},
+): AsyncGenerator<flatZinc.FlatZincEvent> {
+  return flatZinc.solveFlatZinc(contents, { ...options, stop: Stop.on(signal) });
 }
 
 /** Judges values in the order of a result's. Leave out every derived variable to have those computed. */

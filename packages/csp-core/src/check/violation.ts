@@ -1,4 +1,5 @@
 /** Judges rules from scratch. It shares no code with the searches, so that it can vouch for their answers. */
+import type { Bounds } from "../model/bounds.js";
 import { includesSorted } from "../model/domain.js";
 import { evaluate } from "../model/evaluate.js";
 import type {
@@ -54,23 +55,36 @@ function gap(value: number, min: number, max: number): number {
 
 /** The terms that repeat an earlier one. */
 function repeats({ variables, offsets }: AllDifferentRule, values: Int32Array): number {
-  const termAt = (i: number): number => values[variables[i]] + (offsets === undefined ? 0 : offsets[i]);
-  let least = Infinity;
-  let most = -Infinity;
-  for (let i = 0; i < variables.length; i++) {
-    const term = termAt(i);
-    if (term < least) least = term;
-    if (term > most) most = term;
-  }
   if (variables.length === 0) return 0;
-  if (most - least > 16 * variables.length) {
-    const terms = Float64Array.from(variables, (_, i) => termAt(i)).sort();
-    return terms.filter((term, i) => i > 0 && term === terms[i - 1]).length;
+  const { min, max } = termRange(variables, offsets, values);
+  const slots = max - min + 1;
+  if (slots <= 16 * variables.length) return repeatsAmong(new Uint8Array(slots), min, variables, offsets, values);
+  const terms = Float64Array.from(variables, (variable, i) => values[variable] + (offsets?.[i] ?? 0)).sort();
+  return terms.filter((term, i) => i > 0 && term === terms[i - 1]).length;
+}
+
+// These two loops are functions of their own because V8 then optimises each once, in the middle of its first long run.
+
+function termRange(variables: Int32Array, offsets: Int32Array | undefined, values: Int32Array): Bounds {
+  const range = { min: values[variables[0]] + (offsets?.[0] ?? 0), max: values[variables[0]] + (offsets?.[0] ?? 0) };
+  for (let i = 1; i < variables.length; i++) {
+    const term = values[variables[i]] + (offsets === undefined ? 0 : offsets[i]);
+    range.min = Math.min(range.min, term);
+    range.max = Math.max(range.max, term);
   }
-  const seen = new Uint8Array(most - least + 1);
+  return range;
+}
+
+function repeatsAmong(
+  seen: Uint8Array,
+  least: number,
+  variables: Int32Array,
+  offsets: Int32Array | undefined,
+  values: Int32Array,
+): number {
   let count = 0;
   for (let i = 0; i < variables.length; i++) {
-    const slot = termAt(i) - least;
+    const slot = values[variables[i]] + (offsets === undefined ? 0 : offsets[i]) - least;
     count += seen[slot];
     seen[slot] = 1;
   }

@@ -5,6 +5,8 @@ import type { Board, GridBoard } from "./board.js";
 /** A larger chessboard would not fit a terminal. */
 const MAX_DRAWN_QUEENS = 40;
 const NUMBERS_PER_PIECE = 20_000;
+const COMMA = 0x2c;
+const SPACE = 0x20;
 
 /** An assignment as plain text, in pieces of bounded size. */
 export function* drawText(board: Board, values: readonly number[]): Generator<string> {
@@ -29,11 +31,17 @@ export function* drawText(board: Board, values: readonly number[]): Generator<st
 function* numberLine(values: readonly number[], width = 0): Generator<string> {
   for (let start = 0; start < values.length; start += NUMBERS_PER_PIECE) {
     const piece = values.slice(start, start + NUMBERS_PER_PIECE);
-    // JSON.stringify writes integers several times faster than join does.
-    const text = width > 0 ? padded(piece, width) : JSON.stringify(piece).slice(1, -1).replaceAll(",", " ");
+    const text = width > 0 ? padded(piece, width) : spaced(piece);
     yield `${start > 0 ? " " : ""}${text}`;
   }
   yield "\n";
+}
+
+/** The same as `values.join(" ")`, several times faster, since it makes no string for each number. */
+function spaced(values: readonly number[]): string {
+  const bytes = Buffer.from(JSON.stringify(values), "latin1");
+  for (let i = 0; i < bytes.length; i++) if (bytes[i] === COMMA) bytes[i] = SPACE;
+  return bytes.toString("latin1", 1, bytes.length - 1);
 }
 
 function padded(values: readonly number[], width: number): string {
