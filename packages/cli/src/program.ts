@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { GROUPS, type GroupName } from "./groups.js";
 import { EXIT, reportFailure } from "./shared/exit.js";
-import { addExamples } from "./shared/options.js";
+import { addExamples, hasExamples } from "./shared/options.js";
 import { clearProgress, note, write } from "./shared/terminal.js";
 
 /** Set by the bundler. */
@@ -23,7 +23,7 @@ function createProgram(commands: Partial<Record<GroupName, (group: Command) => v
   for (const [name, { summary, example }] of Object.entries(GROUPS)) {
     const group = program.command(name).description(summary);
     commands[name as GroupName]?.(group);
-    if (group.listenerCount("afterHelp") === 0) addExamples(group, example);
+    if (!hasExamples(group)) addExamples(group, example);
   }
   return program;
 }

@@ -100,8 +100,15 @@ export function addCommonOptions(command: Command, limits: LimitTable, ...names:
   return addServerOptions(command);
 }
 
+const withExamples = new WeakSet<Command>();
+
+export function hasExamples(command: Command): boolean {
+  return withExamples.has(command);
+}
+
 /** Ends `--help` with these command lines. */
 export function addExamples(command: Command, ...examples: string[]): Command {
+  withExamples.add(command);
   const heading = examples.length > 1 ? "Examples" : "Example";
   return command.addHelpText("after", `\n${heading}:\n${examples.map((line) => `  ${line}`).join("\n")}`);
 }

@@ -105,7 +105,7 @@ export function createGrpcServer(router: Router, maxRequestBytes: number): Serve
     router.services.flatMap((service) => service.methods.map((method) => [pathOf(method), method])),
   );
   const server = new Server({
-    "grpc.enable_channelz": 0,
+    // Channelz stays on: without its records, `forceShutdown` leaves connections open.
     "grpc.max_receive_message_length": maxRequestBytes,
     "grpc.max_concurrent_streams": MAX_STREAMS_PER_CONNECTION,
     interceptors: [

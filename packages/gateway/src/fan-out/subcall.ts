@@ -1,0 +1,47 @@
+import { setMaxListeners } from "node:events";
+import type { DescMethod, MessageInitShape } from "@bufbuild/protobuf";
+import type { PuzzledError } from "@puzzled/rpc/core";
+import type { CallStatusSchema } from "@puzzled/rpc/gateway";
+import { CANCELLED, type Call, codeNumber, factsAsText, onAbort, statusMessage } from "@puzzled/rpc/server";
+
+/** The calls that the gateway makes for one of its own. They share its deadline and metadata, and end with it. */
+export class Subcalls {
+  private readonly controller = new AbortController();
+  private readonly stopListening: () => void;
+
+  constructor(private readonly parent: Call) {
+    setMaxListeners(0, this.controller.signal);
+    this.stopListening = onAbort(parent.signal, (error) => this.controller.abort(error));
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  create(method: DescMethod, request: Uint8Array): Call {
+    return {
+      ...this.parent,
+      method,
+      requests: [request],
+      signal: this.signal,
+      responseHeaders: [],
+      responseTrailers: [],
+    };
+  }
+
+  cancel(): void {
+    this.stopListening();
+    this.controller.abort(CANCELLED);
+  }
+}
+
+export function callStatus(error: PuzzledError | undefined): MessageInitShape<typeof CallStatusSchema> {
+  if (!error) return {};
+  return {
+    code: codeNumber(error),
+    reason: error.reason,
+    message: statusMessage(error),
+    metadata: factsAsText(error),
+    retryAfterSeconds: (error.facts.retryAfterMs ?? 0) / 1000,
+  };
+}

@@ -1,0 +1,68 @@
+import type { RequestListener } from "node:http";
+import { PuzzledError, quote } from "@puzzled/rpc/core";
+import { JigsawService } from "@puzzled/rpc/jigsaw";
+import type { Router } from "@puzzled/rpc/server";
+import { pathOf } from "@puzzled/rpc/service";
+import { connectHandler } from "./connect.js";
+import { sendError } from "./errors.js";
+import { Exchange, type HttpLimits } from "./exchange.js";
+import { jsonRequest, respondWithJson } from "./json.js";
+import { checkHost, checkOrigin, type OriginPolicy } from "./origins.js";
+import { loadPage, type PageFile } from "./page.js";
+import { PUZZLE_ROUTE, puzzleUpload } from "./puzzle-upload.js";
+
+export interface HttpOptions extends HttpLimits, OriginPolicy {
+  /** The folder of the built page. Without one, there is no page. */
+  pageFolder?: string;
+}
+
+/** Any other type is read as JSON, since `curl -d` calls its body a form. */
+const CONNECT_TYPES = /^application\/(proto|connect\+|grpc)/i;
+
+/** The HTTP port: the router's services as plain JSON, Connect and gRPC-Web, the puzzle route and the page. */
+export function httpListener(router: Router, options: HttpOptions): RequestListener {
+  const methods = new Map(
+    router.services.flatMap((service) => service.methods.map((method) => [pathOf(method), method])),
+  );
+  const upload = JigsawService.method.reconstructUpload;
+  if (methods.has(pathOf(upload))) methods.set(PUZZLE_ROUTE, upload);
+  const page = options.pageFolder ? loadPage(options.pageFolder) : new Map<string, PageFile>();
+  const handleConnect = connectHandler(router, options.maxRequestBytes);
+
+  async function handle(exchange: Exchange): Promise<unknown> {
+    const { request, response } = exchange;
+    response.setHeader("x-content-type-options", "nosniff");
+    checkHost(request, options);
+    const [, path, query] = /^([^?]*)\??(.*)$/s.exec(request.url ?? "") as RegExpExecArray;
+    const file = page.get(path);
+    if (file && (request.method === "GET" || request.method === "HEAD"))
+      return response.writeHead(200, file.headers).end(file.body);
+
+    checkOrigin(request, response, options);
+    const method = methods.get(path);
+    if (!method) {
+      const advice = `POST to /PACKAGE.SERVICE/METHOD, such as ${[...methods.keys()][0]}`;
+      return sendError(
+        response,
+        new PuzzledError("UNIMPLEMENTED", "UNKNOWN_ROUTE", `there is no ${quote(path, 120)}; ${advice}`),
+        404,
+      );
+    }
+    if (request.method === "OPTIONS") return response.writeHead(204, { allow: "POST" }).end();
+    if (request.method !== "POST") {
+      const error = new PuzzledError("UNIMPLEMENTED", "NEEDS_POST", `found ${request.method}; this route takes POST`);
+      return sendError(response.setHeader("allow", "POST"), error, 405);
+    }
+    if (path !== PUZZLE_ROUTE && CONNECT_TYPES.test(request.headers["content-type"] ?? ""))
+      return handleConnect(method, exchange);
+    const requests =
+      path === PUZZLE_ROUTE
+        ? puzzleUpload(new URLSearchParams(query), exchange.body(false))
+        : jsonRequest(method, exchange, options.maxRequestBytes);
+    return respondWithJson(router, exchange.call(method, requests), exchange);
+  }
+
+  return (request, response) => {
+    handle(new Exchange(request, response, options)).catch((error) => sendError(response, error));
+  };
+}

@@ -1,0 +1,134 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { DescService } from "@bufbuild/protobuf";
+import { messageOf } from "@puzzled/rpc/core";
+import { Health } from "@puzzled/rpc/gateway";
+import type { Route, Telemetry } from "@puzzled/rpc/server";
+import { type BackendSecurity, RemoteReplica } from "./remote-replica.js";
+import { LocalReplica, type Replica } from "./replica.js";
+import { type Lookup, resolveTargets, systemLookup, type Target } from "./targets.js";
+
+const REFRESH_MS = 1000;
+
+export interface PoolOptions {
+  telemetry: Telemetry;
+  security?: BackendSecurity;
+  /** Default: the system's resolver. */
+  lookup?: Lookup;
+}
+
+/** One service's replicas. It keeps finding them and checking their health until it is closed. */
+export class ReplicaPool {
+  /** Whether the service runs in this process, where it cannot be lost and has no other replica. */
+  readonly isLocal: boolean;
+  private readonly byAddress = new Map<string, Replica>();
+  /** Replicas that have left DNS, kept until their calls end. */
+  private readonly retired = new Set<Replica>();
+  private readonly targets: Target[];
+  private readonly timer: NodeJS.Timeout | undefined;
+  private discovering: Promise<void> | undefined;
+  private lookupFault = "";
+  private isClosed = false;
+  private turn = 0;
+
+  constructor(
+    readonly name: string,
+    readonly service: DescService,
+    source: Route | Target[],
+    private readonly options: PoolOptions,
+  ) {
+    this.isLocal = !Array.isArray(source);
+    this.targets = Array.isArray(source) ? source : [];
+    if (Array.isArray(source)) {
+      this.timer = setInterval(() => this.refresh(), REFRESH_MS).unref();
+      void this.refresh();
+    } else {
+      this.byAddress.set("", new LocalReplica(source));
+    }
+    const { metrics } = options.telemetry;
+    metrics.watch("puzzled_replicas", "Replicas that the gateway knows.", { service: name }, () => this.byAddress.size);
+    metrics.watch(
+      "puzzled_healthy_replicas",
+      "Replicas that are serving.",
+      { service: name },
+      () => this.healthy.length,
+    );
+  }
+
+  get replicas(): Replica[] {
+    return [...this.byAddress.values()];
+  }
+
+  get healthy(): Replica[] {
+    return this.replicas.filter(({ health }) => health === Health.SERVING);
+  }
+
+  get isConfigured(): boolean {
+    return this.isLocal || this.targets.length > 0;
+  }
+
+  /** The least busy healthy replica that is not in `tried`. Equals take turns. */
+  pick(tried: ReadonlySet<Replica>): Replica | undefined {
+    const candidates = this.healthy.filter((replica) => !tried.has(replica));
+    const least = Math.min(...candidates.map(({ load }) => load));
+    const idlest = candidates.filter(({ load }) => load === least);
+    return idlest[this.turn++ % idlest.length];
+  }
+
+  /** Looks for replicas and checks them now. It returns after a second at most, and never throws. */
+  async refresh(): Promise<void> {
+    if (this.isLocal) return;
+    this.discovering ??= this.discover().finally(() => {
+      this.discovering = undefined;
+    });
+    const checkAll = (): Promise<unknown> =>
+      Promise.all([...this.replicas, ...this.retired].map((replica) => replica.check()));
+    const checkNew = (): Promise<unknown> =>
+      Promise.all(
+        this.replicas.filter(({ health }) => health === Health.UNSPECIFIED).map((replica) => replica.check()),
+      );
+    await Promise.race([
+      Promise.all([checkAll(), this.discovering.then(checkNew)]),
+      sleep(REFRESH_MS, undefined, { ref: false }),
+    ]);
+  }
+
+  private async discover(): Promise<void> {
+    const { telemetry, security, lookup = systemLookup } = this.options;
+    const found = await resolveTargets(this.targets, lookup).catch((error) => {
+      // A resolver that is down says nothing about the replicas, so the known ones are kept.
+      if (messageOf(error) !== this.lookupFault)
+        telemetry.log.warn({ service: this.name, error: messageOf(error) }, "DNS lookup failed");
+      this.lookupFault = messageOf(error);
+    });
+    if (!found || this.isClosed) return;
+    this.lookupFault = "";
+    for (const { address, name } of found) {
+      if (this.byAddress.has(address)) continue;
+      const itsSecurity = { ...security, serverName: security?.serverName ?? name };
+      this.byAddress.set(
+        address,
+        new RemoteReplica(address, this.service, itsSecurity, (replica) => this.logHealth(replica)),
+      );
+    }
+    for (const [address, replica] of this.byAddress) {
+      if (found.some((each) => each.address === address)) continue;
+      this.byAddress.delete(address);
+      this.retired.add(replica);
+    }
+    for (const replica of this.retired) if (replica.activeCalls === 0 && this.retired.delete(replica)) replica.close();
+  }
+
+  private logHealth({ address, health, detail }: Replica): void {
+    const entry = { service: this.name, replica: address, health: Health[health], detail: detail || undefined };
+    if (!this.isClosed)
+      this.options.telemetry.log[health === Health.UNREACHABLE ? "warn" : "info"](entry, "replica health");
+  }
+
+  close(): void {
+    this.isClosed = true;
+    clearInterval(this.timer);
+    for (const replica of [...this.replicas, ...this.retired]) replica.close();
+    this.byAddress.clear();
+    this.retired.clear();
+  }
+}

@@ -1,0 +1,135 @@
+import { type DescService, fromBinary } from "@bufbuild/protobuf";
+import type { ChannelCredentials } from "@grpc/grpc-js";
+import { PuzzledError, toPuzzledError } from "@puzzled/rpc/core";
+import { Health } from "@puzzled/rpc/gateway";
+import { HealthCheckResponse_ServingStatus, Health as HealthService } from "@puzzled/rpc/gen/grpc/health/v1/health";
+import {
+  type Call,
+  Channel,
+  encode,
+  LOAD_HEADER,
+  type Metadata,
+  metadataValue,
+  RemoteError,
+} from "@puzzled/rpc/server";
+import { single } from "@puzzled/rpc/service";
+import { Replica } from "./replica.js";
+
+const CHECK_TIMEOUT_MS = 3000;
+/** A replica that lets this many checks in a row time out has hung, or its host has gone. */
+const SILENT_CHECKS = 3;
+
+export const REPLICA_LOST = "REPLICA_LOST";
+
+/** How the gateway reaches its replicas. */
+export interface BackendSecurity {
+  credentials?: ChannelCredentials;
+  /** The name that their certificates must bear. Default: the name that they were found by. */
+  serverName?: string;
+  token?: string;
+}
+
+/** Whether the connection failed, as opposed to the service having answered with an error. */
+function isBrokenConnection(error: unknown): error is RemoteError {
+  if (!(error instanceof RemoteError) || error.details.length > 0) return false;
+  return error.code === "UNAVAILABLE" || /^(Received RST_STREAM|Call cancelled|Write error)/.test(error.message);
+}
+
+export class RemoteReplica extends Replica {
+  private channel: Channel;
+  private readonly authorization: Metadata;
+  private checking: Promise<void> | undefined;
+  private silentChecks = 0;
+
+  constructor(
+    address: string,
+    private readonly service: DescService,
+    private readonly security: BackendSecurity,
+    private readonly onHealthChange: (replica: Replica) => void,
+  ) {
+    super(address);
+    this.channel = this.connect();
+    this.authorization = security.token ? [["authorization", `Bearer ${security.token}`]] : [];
+  }
+
+  private connect(): Channel {
+    const { credentials, serverName } = this.security;
+    return new Channel(this.address, credentials, {
+      // Retries are made above, on another replica. No keepalive: with it, a GOAWAY drops running streams.
+      "grpc.enable_retries": 0,
+      "grpc.enable_http_proxy": 0,
+      "grpc.service_config_disable_resolution": 1,
+      "grpc.initial_reconnect_backoff_ms": 100,
+      "grpc.max_reconnect_backoff_ms": 500,
+      "grpc.dns_min_time_between_resolutions_ms": 1000,
+      ...(credentials && serverName ? { "grpc.ssl_target_name_override": serverName } : {}),
+    });
+  }
+
+  protected async *send(call: Call): AsyncGenerator<Uint8Array> {
+    try {
+      yield* this.channel.invoke({ ...call, metadata: [...call.metadata, ...this.authorization] });
+    } catch (error) {
+      if (!isBrokenConnection(error)) throw error;
+      this.setHealth(Health.UNREACHABLE, error.message);
+      throw this.lost(error.message);
+    }
+  }
+
+  private lost(cause: string): PuzzledError {
+    return new PuzzledError("UNAVAILABLE", REPLICA_LOST, `the replica at ${this.address} was lost: ${cause}`);
+  }
+
+  check(): Promise<void> {
+    this.checking ??= this.askHealth().finally(() => {
+      this.checking = undefined;
+    });
+    return this.checking;
+  }
+
+  private async askHealth(): Promise<void> {
+    const method = HealthService.method.check;
+    const call: Call = {
+      method,
+      requests: [encode(method.input, { service: this.service.typeName })],
+      signal: new AbortController().signal,
+      deadline: Date.now() + CHECK_TIMEOUT_MS,
+      metadata: [],
+      responseHeaders: [],
+      responseTrailers: [],
+    };
+    const ownBefore = this.activeCalls;
+    try {
+      const { status } = fromBinary(method.output, await single(this.channel.invoke(call)));
+      const reported = Number(metadataValue(call.responseHeaders, LOAD_HEADER)) || 0;
+      this.othersCalls = Math.max(0, reported - Math.max(ownBefore, this.activeCalls));
+      this.silentChecks = 0;
+      this.setHealth(status === HealthCheckResponse_ServingStatus.SERVING ? Health.SERVING : Health.NOT_SERVING);
+    } catch (failure) {
+      const { code, message } = toPuzzledError(failure);
+      this.silentChecks = code === "DEADLINE_EXCEEDED" ? this.silentChecks + 1 : 0;
+      // A server with no health service has still answered. One slow answer may be a busy machine.
+      if (code === "UNIMPLEMENTED") this.setHealth(Health.SERVING);
+      else if (this.silentChecks !== 1 || this.health !== Health.SERVING) this.setHealth(Health.UNREACHABLE, message);
+      if (this.silentChecks >= SILENT_CHECKS) this.abandonConnection();
+    }
+  }
+
+  /** Nothing else would end the calls on a connection whose other end has gone silent. */
+  private abandonConnection(): void {
+    this.silentChecks = 0;
+    this.channel.close(this.lost("it has stopped answering health checks"));
+    this.channel = this.connect();
+  }
+
+  private setHealth(health: Health, detail = ""): void {
+    const changed = health !== this.health;
+    this.health = health;
+    this.detail = detail;
+    if (changed) this.onHealthChange(this);
+  }
+
+  close(): void {
+    this.channel.close(this.lost("the gateway is closing"));
+  }
+}

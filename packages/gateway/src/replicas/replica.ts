@@ -1,0 +1,58 @@
+import { Health } from "@puzzled/rpc/gateway";
+import type { Call, Invoke, Route } from "@puzzled/rpc/server";
+
+/** One process that runs a service, as the gateway sees it. */
+export abstract class Replica {
+  health: Health = Health.UNSPECIFIED;
+  /** Why it is unreachable. */
+  detail = "";
+  activeCalls = 0;
+  totalCalls = 0;
+  /** Long calls that others had sent to it, as of its last health check. */
+  protected othersCalls = 0;
+
+  constructor(readonly address: string) {}
+
+  get load(): number {
+    return this.activeCalls + this.othersCalls;
+  }
+
+  /** The call counts as load from this moment, so the caller must go on to read the stream. */
+  invoke(call: Call): AsyncGenerator<Uint8Array> {
+    this.activeCalls++;
+    this.totalCalls++;
+    return this.counted(call);
+  }
+
+  private async *counted(call: Call): AsyncGenerator<Uint8Array> {
+    try {
+      yield* this.send(call);
+    } finally {
+      this.activeCalls--;
+    }
+  }
+
+  protected abstract send(call: Call): ReturnType<Invoke>;
+
+  /** Brings `health` up to date. It never throws. */
+  abstract check(): Promise<void>;
+
+  abstract close(): void;
+}
+
+/** A service in the gateway's own process. */
+export class LocalReplica extends Replica {
+  override health = Health.SERVING;
+
+  constructor(private readonly route: Route) {
+    super("in-process");
+  }
+
+  protected send(call: Call): ReturnType<Invoke> {
+    return this.route.invoke(call);
+  }
+
+  async check(): Promise<void> {}
+
+  close(): void {}
+}

@@ -1,0 +1,77 @@
+import { type DescMethod, fromBinary } from "@bufbuild/protobuf";
+import { BatchSchema, HeaderSchema, JigsawService, ReconstructResponseSchema, ResumeSchema } from "@puzzled/rpc/jigsaw";
+import { encode } from "@puzzled/rpc/server";
+import { fieldsOf, splitOff, withField } from "../fields.js";
+
+/** Follows a call's responses, to know how another replica could carry on from them. */
+export interface Continuation {
+  /** Notes a response, and says whether the client should get it. */
+  accept(response: Uint8Array): boolean;
+  /** Whether the client has the whole answer. */
+  readonly isFinished: boolean;
+  /** Whether a new attempt can follow what the client has. */
+  readonly canContinue: boolean;
+  /** Grows as the answer advances. */
+  readonly progress: number;
+  /** The first request of an attempt. */
+  firstRequest(original: Uint8Array): Uint8Array;
+}
+
+/** Most calls can only start again, and so only while the client has seen nothing. */
+class Restart implements Continuation {
+  readonly isFinished = false;
+  readonly progress = 0;
+  canContinue = true;
+
+  accept(): boolean {
+    this.canContinue = false;
+    return true;
+  }
+
+  firstRequest(original: Uint8Array): Uint8Array {
+    return original;
+  }
+}
+
+const EVENT = ReconstructResponseSchema.field;
+const COLUMNS = BatchSchema.fields.filter(({ fieldKind }) => fieldKind === "list");
+
+/** A reconstruction is taken up after the last batch that was passed on. */
+class Resumption implements Continuation {
+  readonly canContinue = true;
+  isFinished = false;
+  /** The offset of the next placement, or 0 before the first batch. */
+  progress = 0;
+  private token: string | undefined;
+
+  constructor(private readonly method: DescMethod) {}
+
+  accept(response: Uint8Array): boolean {
+    const [event] = fieldsOf(response);
+    if (event?.number === EVENT.header.number) {
+      if (this.token !== undefined) return false;
+      this.token = fromBinary(HeaderSchema, event.content).token;
+    } else if (event?.number === EVENT.batch.number) {
+      const { offset, count } = fromBinary(BatchSchema, splitOff(event.content, ...COLUMNS).rest);
+      this.progress = offset + count;
+    } else if (event?.number === EVENT.summary.number) {
+      this.isFinished = true;
+    }
+    return true;
+  }
+
+  /** An offset of 0 is not encoded, so until a batch has passed the client's own offset stands. */
+  firstRequest(original: Uint8Array): Uint8Array {
+    if (this.token === undefined) return original;
+    return withField(
+      original,
+      this.method.input.field.resume,
+      encode(ResumeSchema, { offset: this.progress, token: this.token }),
+    );
+  }
+}
+
+export function continuationOf(method: DescMethod): Continuation {
+  const { reconstruct, reconstructUpload } = JigsawService.method;
+  return method === reconstruct || method === reconstructUpload ? new Resumption(method) : new Restart();
+}

@@ -1,0 +1,72 @@
+import { resolveLimits } from "@puzzled/rpc/core";
+import { CspService } from "@puzzled/rpc/csp";
+import { GatewayService } from "@puzzled/rpc/gateway";
+import { JigsawService } from "@puzzled/rpc/jigsaw";
+import { KnightService } from "@puzzled/rpc/knight";
+import { invokerOf } from "@puzzled/rpc/server";
+import { MemoryBudget } from "@puzzled/rpc/service";
+import { quietTelemetry, startRoutes } from "@puzzled/rpc/testing";
+import { onTestFinished } from "vitest";
+import { createGateway, GATEWAY_LIMITS, httpListener, parseTargets } from "../index.js";
+
+/** A server on a real socket that answers one service with the given handlers. */
+export async function startReplica(service, handlers, { settings = {}, ...route } = {}) {
+  const replica = await startRoutes({ routes: [{ service, invoke: invokerOf(handlers), ...route }], settings });
+  onTestFinished(replica.close);
+  return replica;
+}
+
+/** A gateway before the given replicas: `{ knight: [replica, ...] }`, or a target as text. */
+export async function startGateway(replicas, { limits = {}, settings = {}, http = {}, ...options } = {}) {
+  const telemetry = await quietTelemetry();
+  const targets = (given) =>
+    parseTargets(typeof given === "string" ? given : given.map(({ address }) => address).join(","));
+  const gateway = createGateway({
+    backends: Object.fromEntries(Object.entries(replicas).map(([name, given]) => [name, targets(given)])),
+    limits: resolveLimits(GATEWAY_LIMITS, limits),
+    memory: new MemoryBudget(2 ** 30),
+    telemetry,
+    ...options,
+  });
+  await gateway.ready();
+  const httpOptions = {
+    maxRequestBytes: 2 ** 20,
+    maxStallSeconds: 60,
+    host: "127.0.0.1",
+    allowedHosts: [],
+    corsOrigins: [],
+    ...http,
+  };
+  const running = await startRoutes({
+    routes: gateway.routes,
+    telemetry,
+    settings: { httpPort: 0, ...settings },
+    http: (router) => httpListener(router, httpOptions),
+  });
+  onTestFinished(() => running.close().then(gateway.close));
+  const { client } = running.connection;
+  return {
+    ...running,
+    url: running.server.addresses.http,
+    jigsaw: client(JigsawService),
+    csp: client(CspService),
+    knight: client(KnightService),
+    gateway: client(GatewayService),
+  };
+}
+
+/** A promise that the test settles by hand. */
+export function gate() {
+  let open: () => void = () => {};
+  const opened = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return { open, opened };
+}
+
+/** Waits until the call is cancelled, and then fails. */
+export function untilCancelled({ signal }) {
+  return new Promise((_, reject) =>
+    signal.aborted ? reject(signal.reason) : signal.addEventListener("abort", () => reject(signal.reason)),
+  );
+}
