@@ -1,6 +1,6 @@
 // The referee. Whoever proposes a placement, it is laid only after these checks on the words
 // themselves, which know nothing of links, codes or search.
-import { blockCount, fits, greys, height, isFlat, turned, width, words } from "./words";
+import { blockCount, fits, greys, height, isFlat, turned, width, wordAt, words } from "./words";
 
 // The results of `place`. The last two have the direction of the side at fault added to them.
 export const PLACED: u32 = 0;
@@ -37,6 +37,12 @@ export function occupant(cell: u32): u32 {
 /** The cell that was filled `index`th. */
 export function filledCell(index: u32): u32 {
   return load<u32>(order + (index << 2));
+}
+
+/** Brings into the cache what `place` will need to know of the piece that has this side. */
+export function fetchPiece(side: u32): void {
+  load<u8>(wordAt(side));
+  load<u8>(usedBits + (side >> 5));
 }
 
 /** `neighbourAt` is the address of the cell that the side faces, or 0 at the border. */

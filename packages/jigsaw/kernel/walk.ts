@@ -1,8 +1,8 @@
 // Grows the board along links. A side with one possible mate forces its neighbour, so every piece
 // laid here lies there in every assembly.
-import { filledCell, occupant, PLACED, place, placedCount } from "./board";
+import { fetchPiece, filledCell, occupant, PLACED, place, placedCount } from "./board";
 import { AMBIGUOUS, NO_MATE } from "./link";
-import { blockCount, height, turned, width, words } from "./words";
+import { height, turned, width } from "./words";
 
 let links: usize = 0;
 
@@ -26,13 +26,11 @@ function follow(source: u32, direction: u32, x: u32, y: u32): bool {
  */
 function fetchBelow(start: u32, stop: u32): void {
   const linksAt = links;
-  const wordsAt = words;
-  const wordBytes = blockCount << 3;
   // A load may trap, so neither compiler drops it for being unused. Side 0 stands in for none.
   for (let cell = start; cell < stop; cell++) load<u32>(linksAt + ((max(occupant(cell), 1) - 1) << 2));
   for (let cell = start; cell < stop; cell++) {
     const link = load<i32>(linksAt + (turned(max(occupant(cell), 1) - 1, 2) << 2));
-    load<u32>(wordsAt + (max(link, 1) - 1) * wordBytes);
+    inline.always(fetchPiece(max(link, 1) - 1));
   }
 }
 

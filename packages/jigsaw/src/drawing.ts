@@ -1,17 +1,22 @@
 import { checkLimit, InputError } from "@puzzled/rpc/core";
 import { checkPlacements, type PlacementColumns } from "./check/checker.js";
 import { type DrawablePuzzle, drawAssembled, drawLoose } from "./draw/index.js";
-import { type Bounds, type JigsawLimits, limitsOf } from "./limits.js";
+import { type Bounds, limitsOf } from "./limits.js";
 import { PackedPuzzle, type Puzzle } from "./puzzle/puzzle.js";
 
-export function checkDrawable(pieceCount: number, limits: JigsawLimits): void {
-  checkLimit(limits, "maxDrawnPieces", pieceCount, "the number of pieces to draw");
+/** A piece counts once for each this many characters of a word, since its outline grows with them. */
+const CHARACTERS_PER_DRAWN_PIECE = 256;
+
+export function checkDrawable({ pieceCount, wordLength }: Puzzle, bounds: Bounds): void {
+  const weight = Math.ceil(wordLength / CHARACTERS_PER_DRAWN_PIECE);
+  const what = `the number of pieces to draw${weight > 1 ? `, each counting ${weight} times for its long words,` : ""}`;
+  checkLimit(limitsOf(bounds), "maxDrawnPieces", pieceCount * weight, what);
 }
 
 function drawable(puzzle: Puzzle, bounds: Bounds): DrawablePuzzle {
   const packed = PackedPuzzle.of(puzzle);
   const { width, height, pieceCount, edgeNumbers } = packed;
-  checkDrawable(pieceCount, limitsOf(bounds));
+  checkDrawable(puzzle, bounds);
   if (edgeNumbers) return { width, height, numbers: edgeNumbers };
   bounds.reserve?.(4 * pieceCount * puzzle.wordLength);
   const words = Array.from({ length: 4 * pieceCount }, (_, side) => packed.word(side));

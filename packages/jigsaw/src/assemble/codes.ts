@@ -3,7 +3,7 @@ import type { PackedPuzzle } from "../puzzle/puzzle.js";
 import type { CodedPuzzle } from "../search/index.js";
 import { AMBIGUOUS, type Links, type Slices } from "./links.js";
 
-const HALVES_PER_SLICE = 2 ** 15;
+const SIDES_PER_SLICE = 2 ** 14;
 
 /** The memory that `encodePuzzle` may take: the codes, and a table that is mostly far smaller. */
 export function bytesToEncode({ pieceCount }: PackedPuzzle): number {
@@ -128,14 +128,14 @@ function finishCodes(sides: Int32Array, firstPaired: number): void {
 export function* encodePuzzle(puzzle: PackedPuzzle, links: Links | undefined): Slices<CodedPuzzle> {
   const coder = new Coder(puzzle, links);
   const { sides } = coder;
-  const step = Math.ceil(HALVES_PER_SLICE / puzzle.halvesPerWord);
+  const step = puzzle.scaled(SIDES_PER_SLICE);
   for (let first = 0; first < sides.length; first += step) {
     coder.encode(first, Math.min(first + step, sides.length));
     yield;
   }
   const firstPaired = (coder.palindromes + 2) & ~1;
-  for (let first = 0; first < sides.length; first += HALVES_PER_SLICE) {
-    finishCodes(sides.subarray(first, first + HALVES_PER_SLICE), firstPaired);
+  for (let first = 0; first < sides.length; first += SIDES_PER_SLICE) {
+    finishCodes(sides.subarray(first, first + SIDES_PER_SLICE), firstPaired);
     yield;
   }
   const { width, height, firstPieceFixed } = puzzle;

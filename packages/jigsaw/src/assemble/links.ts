@@ -44,8 +44,9 @@ export function* findLinks(puzzle: PackedPuzzle): Slices<Links | undefined> {
   try {
     const kernel = puzzle.createKernel();
     kernel.usePartitions(partitions, room, entries.at, counters.at);
-    for (let first = 0; first < sideCount; first += SIDES_PER_SLICE) {
-      if (!kernel.scatterSides(first, Math.min(first + SIDES_PER_SLICE, sideCount))) return undefined;
+    const step = puzzle.scaled(SIDES_PER_SLICE);
+    for (let first = 0; first < sideCount; first += step) {
+      if (!kernel.scatterSides(first, Math.min(first + step, sideCount))) return undefined;
       yield;
     }
     let orphans = 0;

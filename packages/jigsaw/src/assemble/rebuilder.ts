@@ -74,7 +74,7 @@ export class Rebuilder {
   /** The search starts from nothing, so the board refuses what the walk has laid already. */
   private layFrom(search: Search, board: Board): void {
     const { width } = this.puzzle;
-    const { pieces, cells, turns } = search.take(CELLS_PER_SLICE);
+    const { pieces, cells, turns } = search.take(this.puzzle.scaled(CELLS_PER_SLICE));
     for (let index = 0; index < pieces.length; index++) {
       const y = (cells[index] / width) | 0;
       board.place(pieces[index], cells[index] - y * width, y, turns[index]);
@@ -88,7 +88,8 @@ function* walk(board: Board, links: Links): Slices<void> {
   if ([0, 1, 2, 3].every((turns) => board.place(0, 0, 0, turns) !== undefined)) return;
   kernel.useLinks(links.region.at);
   const { width, height } = puzzle;
-  const tileHeight = Math.floor(CELLS_PER_SLICE / Math.min(width, TILE_WIDTH));
+  const cells = puzzle.scaled(CELLS_PER_SLICE);
+  const tileHeight = Math.ceil(cells / Math.min(width, TILE_WIDTH));
   for (let top = 0; top < height; top += tileHeight) {
     for (let left = 0; left < width; left += TILE_WIDTH) {
       kernel.sweep(left, top, Math.min(left + TILE_WIDTH, width), Math.min(top + tileHeight, height));
@@ -96,7 +97,7 @@ function* walk(board: Board, links: Links): Slices<void> {
     }
   }
   for (let next = 0; next < board.placed && !board.isFull; ) {
-    next = kernel.flood(next, next + CELLS_PER_SLICE);
+    next = kernel.flood(next, next + cells);
     yield;
   }
 }

@@ -54,6 +54,12 @@ describe("distinct codes", () => {
     expect(searched).toBe(false);
   });
 
+  it("work at addresses that do not fit a signed integer", async () => {
+    const puzzle = await generated(150);
+    PackedPuzzle.of(puzzle).arena.allocate(2 ** 31);
+    expect((await solve(puzzle)).placements).toEqual((await solve(await generated(150))).placements);
+  });
+
   it("may be palindromes, or differ only deep inside long words", async () => {
     const padding = "+".repeat(70);
     for (const shape of [(half) => half + reverse(half), (half) => padding + half + padding]) {

@@ -1,3 +1,4 @@
+import { PuzzledError } from "@puzzled/rpc/core";
 import { KERNEL_BASE64 } from "../gen/kernel-binary.js";
 
 /**
@@ -41,7 +42,14 @@ declare const WebAssembly: {
 let compiled: object | undefined;
 
 export function createMemory(pages: number): KernelMemory {
-  return new WebAssembly.Memory({ initial: pages });
+  try {
+    return new WebAssembly.Memory({ initial: pages });
+  } catch (cause) {
+    const message =
+      "there is no address space for the puzzle's memory; WebAssembly asks for 10 GB of it, " +
+      "so under `ulimit -v` set NODE_OPTIONS=--disable-wasm-trap-handler";
+    throw new PuzzledError("RESOURCE_EXHAUSTED", "NO_ADDRESS_SPACE", message, {}, { cause });
+  }
 }
 
 export function createKernel(memory: KernelMemory): Kernel {

@@ -91,6 +91,11 @@ export class PackedPuzzle implements Puzzle {
     return this.arena.uint8(this.greysRegion);
   }
 
+  /** How many sides or pieces take as long to go through as `count` with words of at most 32 characters. */
+  scaled(count: number): number {
+    return Math.ceil((2 * count) / this.halvesPerWord);
+  }
+
   createKernel(): Kernel {
     const kernel = createKernel(this.arena.memory);
     kernel.usePuzzle(this.width, this.height, this.wordLength, this.wordsRegion.at, this.greysRegion.at);
@@ -100,14 +105,14 @@ export class PackedPuzzle implements Puzzle {
   word(side: number): string {
     const words = this.words();
     const last = this.wordLength - 1;
-    let word = "";
+    const word = Buffer.allocUnsafe(this.wordLength);
     for (let index = 0; index <= last; index++) {
       const fromEnd = Math.min(index, last - index);
       const half = words[side * this.halvesPerWord + 2 * (fromEnd >> 4) + (fromEnd === index ? 0 : 1)];
       const marks = half >>> (fromEnd & 15);
-      word += "=+-"[(marks & 1) | ((marks >>> 15) & 2)];
+      word[index] = "=+-".charCodeAt((marks & 1) | ((marks >>> 15) & 2));
     }
-    return word;
+    return word.toString("latin1");
   }
 
   piece(index: number): Piece {

@@ -122,7 +122,7 @@ export const handlers: Handlers<typeof wire.JigsawService, JigsawLimits> = {
     if (!(view in wire.View)) throw unknownValue("view", view, "VIEW_ASSEMBLED or VIEW_LOOSE");
     const bounds = boundsOf(context);
     const puzzle = await puzzleFrom(message, bounds);
-    checkDrawable(puzzle.pieceCount, context.limits);
+    checkDrawable(puzzle, bounds);
     const parts =
       view === wire.View.LOOSE
         ? drawPieces(puzzle, bounds)

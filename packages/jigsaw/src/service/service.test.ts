@@ -133,6 +133,7 @@ describe.each(Object.entries(TRANSPORTS))("the service %s", async (_, start) => 
     ["LIMIT_EXCEEDED", () => collect(client.generate({ recipe: { width: 5000, height: 5000, wordLength: 5000 } }))],
     ["LIMIT_EXCEEDED", () => collect(client.draw({ puzzle: recipe({ width: 101, height: 100 }) }))],
     ["LIMIT_EXCEEDED", () => client.solve({ puzzle: recipe({ width: 513, height: 512 }) })],
+    ["LIMIT_EXCEEDED", () => collect(client.draw({ puzzle: recipe({ width: 60, height: 60, wordLength: 513 }) }))],
     ["BAD_PLACEMENT", () => collect(client.draw({ puzzle, placements: { piece: [99], x: [0], y: [0], turns: [0] } }))],
     ["UNKNOWN_VALUE", () => collect(client.draw({ puzzle, view: 7 }))],
     ["BAD_IMAGE", () => collect(client.render({ width: 2, height: 2, greys: new Uint8Array(3) }))],
