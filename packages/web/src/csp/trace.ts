@@ -43,6 +43,8 @@ export class Trace {
   }
 
   private addProgress({ seconds, steps, conflicts, cost, objective, values }: Progress): void {
+    // Reports from the set-up have nothing to show.
+    if (steps === 0n && conflicts === undefined) return;
     const known = conflicts === undefined ? undefined : Number(conflicts);
     this.samples.push({ seconds, steps, conflicts: known, cost, objective, values: Int32Array.from(values) });
   }

@@ -20,7 +20,7 @@ export function CspView(): JSX.Element {
 
   // A choice starts the searches at once. What is typed waits for Solve.
   const choices = [settings.kind, settings.graph, ...settings.algorithms].join();
-  const solve = useSettled(choices, () =>
+  const solving = useSettled(choices, () =>
     job.start((signal) => {
       const next = new Contest(settings);
       setContest(next);
@@ -30,7 +30,7 @@ export function CspView(): JSX.Element {
 
   return (
     <>
-      <Sidebar title="Constraints" lead="Two searches, side by side on one problem." job={job} onSolve={solve}>
+      <Sidebar title="Constraints" lead="Two searches, side by side on one problem." job={job} onSolve={solving.actNow}>
         <Choice
           label="Problem"
           look="cards"

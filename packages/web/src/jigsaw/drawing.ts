@@ -27,7 +27,7 @@ export function outlinesOf(drawing: string): Outline[] {
     .querySelectorAll("svg > g > :is(polygon, g)");
   return Array.from(pieces, (piece) => ({
     transform: piece.getAttribute("transform") ?? undefined,
-    polygons: Array.from(piece.matches("g") ? piece.querySelectorAll("polygon") : [piece], (polygon) => ({
+    polygons: Array.from(piece.matches("g") ? piece.querySelectorAll<Element>("polygon") : [piece], (polygon) => ({
       points: polygon.getAttribute("points") ?? "",
       fill: polygon.getAttribute("fill") ?? "none",
     })),

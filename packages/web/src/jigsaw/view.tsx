@@ -21,10 +21,10 @@ export function JigsawView({ visible }: { visible: boolean }): JSX.Element {
   const job = useJob();
   const change = (changes: Partial<Settings>): void => setSettings((before) => ({ ...before, ...changes }));
 
-  const solve = useSettled(settings, (chosen) =>
+  const solving = useSettled(settings, () =>
     job.start(async (signal) => {
       setRun(undefined);
-      const next = new Run(await callFor(chosen));
+      const next = new Run(await callFor(settings));
       signal.throwIfAborted();
       setRun(next);
       await next.follow(signal);
@@ -32,6 +32,7 @@ export function JigsawView({ visible }: { visible: boolean }): JSX.Element {
   );
 
   function open(file: File): void {
+    solving.forget();
     setRun(undefined);
     job.start(async (signal) => {
       const photo = await readPhoto(file);
@@ -44,7 +45,12 @@ export function JigsawView({ visible }: { visible: boolean }): JSX.Element {
 
   return (
     <>
-      <Sidebar title="Jigsaw" lead="Shuffled pieces go in, and placements stream back." job={job} onSolve={solve}>
+      <Sidebar
+        title="Jigsaw"
+        lead="Shuffled pieces go in, and placements stream back."
+        job={job}
+        onSolve={solving.actNow}
+      >
         <SourceControls settings={settings} onChange={change} onFile={open} />
         <CutControls settings={settings} onChange={change} />
         <SeedField value={settings.seed} onChange={(seed) => change({ seed })} />

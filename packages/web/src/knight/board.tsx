@@ -13,8 +13,10 @@ interface Props {
   onSquare(square: Square, blocking: boolean): void;
 }
 
-/** Beyond this side, a tour's squares have no room for numbers, and the edges none for every label. */
-const MAX_ROOMY_SIDE = 16;
+/** Beyond this side, only every fifth rank and file is labelled. */
+const MAX_LABELLED_SIDE = 16;
+/** Beyond this side, numbers would hide a tour's lines. */
+const MAX_NUMBERED_SIDE = 10;
 
 function range(length: number): number[] {
   return Array.from({ length }, (_, at) => at);
@@ -42,8 +44,8 @@ export function Board({ question, answer, onSquare }: Props): JSX.Element {
   const blocked = new Set(question.blocked.map(nameOf));
   const order = new Map(answer?.route?.map((square, at) => [nameOf(square), at]));
   const farthest = Math.max(1, ...(answer?.distances ?? []));
-  const roomy = Math.max(width, height) <= MAX_ROOMY_SIDE;
-  const labelled = (at: number): boolean => roomy || at === 0 || at % 5 === 4;
+  const side = Math.max(width, height);
+  const labelled = (at: number): boolean => side <= MAX_LABELLED_SIDE || at === 0 || at % 5 === 4;
 
   function onKeyDown(event: KeyboardEvent & { currentTarget: HTMLElement }, square: Square): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -51,7 +53,7 @@ export function Board({ question, answer, onSquare }: Props): JSX.Element {
     const next = stepped(square, event.key, question);
     if (!next) return;
     event.preventDefault();
-    (event.currentTarget.parentElement?.children[(height - 1 - next.y) * width + next.x] as HTMLElement).focus();
+    event.currentTarget.parentElement?.querySelectorAll("button")[(height - 1 - next.y) * width + next.x].focus();
   }
 
   function squareButton(square: Square): JSX.Element {
@@ -73,7 +75,7 @@ export function Board({ question, answer, onSquare }: Props): JSX.Element {
       step && `move ${step}`,
       distance > 0 && counted(distance, "move"),
     ];
-    const number = distance > 0 ? distance : mode === "path" || roomy ? step : undefined;
+    const number = distance > 0 ? distance : mode === "path" || side <= MAX_NUMBERED_SIDE ? step : undefined;
     return (
       <button
         key={name}

@@ -49,7 +49,7 @@ export function KnightView(): JSX.Element {
   const answer = answered?.question === question ? answered.answer : undefined;
   const change = (changes: Partial<Question>): void => setAsked((before) => ({ ...before, ...changes }));
 
-  const solve = useSettled(question, () =>
+  const solving = useSettled(question, () =>
     job.start(async (signal) => {
       const inquiry = inquiryFor(question);
       setAnswered(undefined);
@@ -61,7 +61,7 @@ export function KnightView(): JSX.Element {
 
   return (
     <>
-      <Sidebar title="Knight" lead="Exact paths, counts and tours on any board." job={job} onSolve={solve}>
+      <Sidebar title="Knight" lead="Exact paths, counts and tours on any board." job={job} onSolve={solving.actNow}>
         <Choice label="Show" look="strip" options={MODES} value={mode} onChange={(mode) => change({ mode })} />
         <Choice label="A click on a square" look="strip" options={TOOLS} value={blocking} onChange={setBlocking} />
         <p id="board-help" class="hint">

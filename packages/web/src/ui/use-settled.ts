@@ -2,20 +2,26 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 const QUIET_MS = 120;
 
-/**
- * Calls `act` once `value` has stopped changing, so that dragging a slider makes one call. Returns a function
- * that acts at once, in place of any call that is waiting.
- */
-export function useSettled<T>(value: T, act: (value: T) => void): () => void {
+export interface Settled {
+  /** Acts at once, in place of any call that is waiting. */
+  actNow(): void;
+  /** Drops any call that is waiting. */
+  forget(): void;
+}
+
+/** Calls `act` at the start, and whenever `value` has stopped changing, so that dragging a slider makes one call. */
+export function useSettled(value: unknown, act: () => void): Settled {
   const timer = useRef(0);
-  const actNow = useRef(() => {});
-  actNow.current = (): void => {
-    clearTimeout(timer.current);
-    act(value);
-  };
+  const latest = useRef(act);
+  latest.current = act;
+  const forget = (): void => clearTimeout(timer.current);
   useLayoutEffect(() => {
-    timer.current = window.setTimeout(() => actNow.current(), QUIET_MS);
+    timer.current = window.setTimeout(() => latest.current(), QUIET_MS);
     return () => clearTimeout(timer.current);
   }, [value]);
-  return () => actNow.current();
+  function actNow(): void {
+    forget();
+    latest.current();
+  }
+  return { actNow, forget };
 }
