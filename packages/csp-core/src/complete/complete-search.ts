@@ -10,17 +10,18 @@ import { headStart } from "./size.js";
 import { Track } from "./track.js";
 
 /** The kernel's inner-loop turns in one unit of `Budget.work`. */
-const TURNS_PER_WORK = 4;
+const TURNS_PER_WORK = 2;
 /** Turns between two looks at the stop signal. */
 const SLICE = 400_000;
 /** Turns that one track takes at a stretch, which is long enough to keep its data in the processor's cache. */
 const STINT = 4_000_000;
 /** Turns that the learner has to itself, beyond four times its set-up, before a second engine is built. */
 const SOLO = 12_000_000;
-/** The plain search's share of the work, according to whether it seems likely to finish within `HORIZON` turns. */
-const HOPEFUL_SHARE = 0.6;
-const DOUBTFUL_SHARE = 0.25;
-const HORIZON = 2e10;
+/** The plain search is nearly done, or hopeful, when it expects to need this many times the turns it has had. */
+const NEARLY_DONE = 4;
+const HOPEFUL = 100;
+/** Its estimate is ignored for this many turns, since one solution or a good bound may end the search at any time. */
+const TRIAL = 800_000_000;
 
 /**
  * The complete search. Clause learning settles most models far sooner than plain backtracking, but on some it only slows each
@@ -97,8 +98,7 @@ export class CompleteSearch implements Search {
   private nextTrack(): Track<TreeSearch> {
     const { main, plain } = this;
     if (plain === undefined || this.current.turns < this.stintEnd) return this.current;
-    const progress = plain.search?.progress ?? 0;
-    const share = plain.turns < HORIZON * progress ? HOPEFUL_SHARE : DOUBTFUL_SHARE;
+    const share = plainShare(plain, this.model.branching.length > 0);
     const due =
       main.search !== undefined &&
       main.turns > SOLO + 4 * main.setUpTurns &&
@@ -129,4 +129,12 @@ export class CompleteSearch implements Search {
     this.main.search.phases.adopt(engine);
     this.hint = undefined;
   }
+}
+
+/** The part of the work that the plain search should have had by now. It gets more if it follows the model's own advice. */
+function plainShare({ search, turns }: Track<DepthFirst>, advised: boolean): number {
+  const progress = search?.progress ?? 0;
+  if (progress * NEARLY_DONE > 1) return 0.8;
+  if (progress * HOPEFUL > 1) return 0.6;
+  return advised && turns < TRIAL ? 0.55 : 0.2;
 }

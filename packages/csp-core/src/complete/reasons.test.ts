@@ -80,7 +80,7 @@ function auditDives(model: Model, random: Random): number {
 
 describe("every deduction follows from its reason", () => {
   const sources = [
-    ...FAMILY_NAMES.map((family) => ({ family, count: 25, draw: (seed: number) => roomyModel(family, seed) })),
+    ...FAMILY_NAMES.map((family) => ({ family, count: 60, draw: (seed: number) => roomyModel(family, seed) })),
     { family: "mixed", count: 300, draw: randomModel },
   ];
   it.each(sources)("in $family models", { timeout: 60_000 * ROUNDS }, ({ count, draw }) => {

@@ -4,10 +4,11 @@ import { not } from "../kernel/literal.js";
 import type { Term } from "../kernel/term.js";
 import { combine, sumOf, termOf } from "./combine.js";
 import { Encoder } from "./encoder.js";
-import { linkIndex, linkPair } from "./equations.js";
 import { Expressions } from "./expressions.js";
 import { Rules } from "./rules.js";
+import { Selections } from "./selections.js";
 import type { Sum } from "./sum.js";
+import { Tables } from "./tables.js";
 
 /** The widest variable that is spelled out so that a value from its middle can be chosen. */
 const MAX_PICKED_SPAN = 4096;
@@ -43,8 +44,9 @@ export function* compile(
   spend: (work: number) => void,
 ): Generator<void, Compiled | undefined> {
   const encoder = new Encoder(engine, spend);
-  const expressions = new Expressions(encoder, model);
-  const rules = new Rules(encoder, expressions, model);
+  const selections = new Selections(encoder);
+  const expressions = new Expressions(encoder, selections, model);
+  const rules = new Rules(encoder, expressions, new Tables(encoder, selections), model);
   const derived = new Uint8Array(model.variableCount);
   for (const { variable } of model.definitions) derived[variable] = 1;
   const freeVariables: number[] = [];
@@ -73,10 +75,7 @@ export function* compile(
     }
     if (!enumerating) cost = termOf(encoder, combine(encoder, costs, weights, 0));
     yield rules.finish();
-    for (const equation of encoder.equations) yield linkIndex(encoder, equation);
-    for (const equation of encoder.equations) yield linkPair(encoder, equation);
-    // Last first, since a rule that wants holes in a result was posted after the rule that gives that result.
-    for (const post of encoder.deferred.reverse()) yield post();
+    yield* selections.finish();
   }
 
   for (const _ of load()) {

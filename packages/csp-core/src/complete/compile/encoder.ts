@@ -20,10 +20,6 @@ export class Encoder {
   readonly variables: number[] = [];
   /** Short sums that must be 0, which are revisited once it is known whose holes matter. */
   readonly equations: Sum[] = [];
-  /** Variables that select from a list, by their even view. */
-  readonly indices = new Set<number>();
-  /** Rules whose best form depends on which variables the other rules spell out. */
-  readonly deferred: (() => void)[] = [];
   /** For a variable that is not spelled out, the literals made so far for single values. */
   private readonly equalities = new Map<number, Map<number, Literal>>();
   private readonly indicators = new Map<string, Term>();
@@ -46,6 +42,14 @@ export class Encoder {
 
   constant(value: number): Term {
     return this.engine.term(ZERO, value);
+  }
+
+  /** The values of a term that is narrow enough to list. */
+  valuesOf(term: Term): number[] {
+    const values: number[] = [];
+    for (let value = term.min; value <= term.max; value++) if (term.has(value)) values.push(value);
+    this.spend(4 * term.span);
+    return values;
   }
 
   newLiteral(): Literal {

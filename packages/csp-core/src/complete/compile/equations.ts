@@ -1,65 +1,91 @@
 import type { Term } from "../kernel/term.js";
 import type { Encoder } from "./encoder.js";
 import { asPair } from "./linear.js";
-import { linkColumn, positionsOf } from "./selection.js";
 import type { Sum } from "./sum.js";
 
 const MAX_LINKED_SPAN = 1024;
 const MAX_COMBINATIONS = 1 << 16;
+const MAX_COMBINATIONS_PER_VALUE = 12;
+/** An index is defined by one of the first equations that mention it, if by any. */
+const MAX_EQUATIONS_TRIED = 3;
 
-/**
- * Linear equations move only bounds. This passes holes through those that define an index, as in `grid[width × row + column]`,
- * provided that each index arises from one combination of the other terms.
- */
-export function linkIndex(encoder: Encoder, equation: Sum): void {
-  const { views, coefficients, constant } = equation;
-  const terms = views.map((view) => encoder.engine.term(view, 0));
-  let key = -1;
-  terms.forEach((term, i) => {
-    if (coefficients[i] === 1 && encoder.indices.has(term.view & ~1) && (key < 0 || term.span > terms[key].span))
-      key = i;
-  });
-  if (key < 0 || asPair(encoder, equation)) return;
-  const others = terms.filter((_, i) => i !== key);
-  const weights = coefficients.filter((_, i) => i !== key);
-  if (others.reduce((count, term) => count * term.span, 1) > MAX_COMBINATIONS) return;
-  const rows = new Map<number, number[]>();
-  for (const row of combinations(encoder, others)) {
-    const index = row.reduce((rest, value, i) => rest - weights[i] * value, 0 - constant);
-    if (!terms[key].has(index)) continue;
-    if (rows.has(index)) return;
-    rows.set(index, row);
-  }
-  if (!encoder.spellAll(others, MAX_LINKED_SPAN)) return;
-  encoder.restrictTo(terms[key], Float64Array.from(rows.keys()).sort());
-  const selectors = Array.from(rows.keys(), (index) => encoder.equals(terms[key], index));
-  others.forEach((term, i) => {
-    linkColumn(
-      encoder,
-      selectors,
-      Array.from(rows.values(), (row) => row[i]),
-      term,
-    );
-  });
+/** An index such as `width × row + column`, taken apart. */
+export interface Grid {
+  /** These are spelled out. */
+  readonly coordinates: readonly Term[];
+  /** For each value that the index can take, the one combination of the coordinates that gives it. */
+  readonly points: ReadonlyMap<number, readonly number[]>;
 }
 
-/** Passes holes through an equation `x = y + constant`, if either side can have any. */
-export function linkPair(encoder: Encoder, equation: Sum): void {
-  const pair = asPair(encoder, equation);
-  if (!pair?.some((term) => term.spelled) || !encoder.spellAll(pair, MAX_LINKED_SPAN)) return;
-  const [left, right] = pair;
-  encoder.restrict(left, right.min, right.max);
-  encoder.restrict(right, left.min, left.max);
-  for (let value = left.min; value <= left.max; value++)
-    encoder.equate(encoder.equals(left, value), encoder.equals(right, value));
-}
+/** Linear equations move only bounds. This finds those through which holes should pass as well. */
+export class Equations {
+  /** The equations in which a variable, named by its even view, has the coefficient 1. */
+  private readonly byVariable = new Map<number, Sum[]>();
+  private unlinked: readonly Sum[];
 
-function combinations(encoder: Encoder, terms: readonly Term[]): number[][] {
-  let rows: number[][] = [[]];
-  for (const term of terms) {
-    const values = positionsOf(encoder, term);
-    rows = rows.flatMap((row) => values.map((value) => [...row, value]));
+  /** Takes the equations that the encoder has by now. */
+  constructor(private readonly encoder: Encoder) {
+    this.unlinked = encoder.equations;
+    for (const equation of encoder.equations) {
+      equation.views.forEach((view, i) => {
+        if (equation.coefficients[i] !== 1) return;
+        const known = this.byVariable.get(view & ~1);
+        if (known) known.push(equation);
+        else this.byVariable.set(view & ~1, [equation]);
+      });
+      encoder.spend(40);
+    }
   }
-  encoder.spend(40 * rows.length);
-  return rows;
+
+  /** Ties the values of `x = y + constant` together, wherever one side has come to be spelled out. */
+  linkPairs(): void {
+    const encoder = this.encoder;
+    this.unlinked = this.unlinked.filter((equation) => {
+      encoder.spend(10);
+      const pair = asPair(encoder, equation);
+      if (!pair?.some((term) => term.spelled) || !encoder.spellAll(pair, MAX_LINKED_SPAN)) return pair !== undefined;
+      const [left, right] = pair;
+      encoder.restrict(left, right.min, right.max);
+      encoder.restrict(right, left.min, left.max);
+      for (let value = left.min; value <= left.max; value++)
+        encoder.equate(encoder.equals(left, value), encoder.equals(right, value));
+      return false;
+    });
+  }
+
+  gridOf(index: Term): Grid | undefined {
+    for (const equation of this.byVariable.get(index.view & ~1)?.slice(0, MAX_EQUATIONS_TRIED) ?? []) {
+      const grid = asPair(this.encoder, equation) ? undefined : this.solveFor(index, equation);
+      if (grid) return grid;
+    }
+    return undefined;
+  }
+
+  private solveFor(index: Term, { views, coefficients, constant }: Sum): Grid | undefined {
+    const encoder = this.encoder;
+    const key = views.findIndex((view) => view >> 1 === index.view >> 1);
+    const sign = views[key] === index.view ? -1 : 1;
+    const coordinates = views.filter((_, i) => i !== key).map((view) => encoder.engine.term(view, 0));
+    const weights = coefficients.filter((_, i) => i !== key);
+    const count = coordinates.reduce((product, term) => product * term.span, 1);
+    if (count > Math.min(MAX_COMBINATIONS, MAX_COMBINATIONS_PER_VALUE * index.span)) return undefined;
+    const points = new Map<number, number[]>();
+    for (const values of this.combinations(coordinates)) {
+      const position = index.offset + sign * values.reduce((total, value, i) => total + weights[i] * value, constant);
+      if (!index.has(position)) continue;
+      if (points.has(position)) return undefined;
+      points.set(position, values);
+    }
+    return encoder.spellAll(coordinates, MAX_LINKED_SPAN) ? { coordinates, points } : undefined;
+  }
+
+  private combinations(terms: readonly Term[]): number[][] {
+    let rows: number[][] = [[]];
+    for (const term of terms) {
+      const values = this.encoder.valuesOf(term);
+      rows = rows.flatMap((row) => values.map((value) => [...row, value]));
+    }
+    this.encoder.spend(60 * rows.length);
+    return rows;
+  }
 }

@@ -9,7 +9,7 @@ import type { Encoder } from "./encoder.js";
 import { type Guarded, guardDivisor, guardIndex } from "./guards.js";
 import { atMostZero, isZero, postAtMostZero, postNonZero, postZero } from "./linear.js";
 import { postWithin, within } from "./membership.js";
-import { element, lookup } from "./selection.js";
+import type { Selections } from "./selections.js";
 import { exactRange, negate, type Sum, shift } from "./sum.js";
 
 /** An expression's value. Where it is not defined, the sum takes some value that the model's variables determine. */
@@ -30,6 +30,7 @@ export class Expressions {
 
   constructor(
     private readonly encoder: Encoder,
+    private readonly selections: Selections,
     private readonly model: Model,
   ) {
     this.terms = new Array(model.variableCount).fill(undefined);
@@ -218,7 +219,7 @@ export class Expressions {
       }
       case "lookup": {
         const { term, defined } = this.position(expression.index, expression.first, expression.values.length, required);
-        return { sum: sumOf(lookup(encoder, term, expression.values)), defined };
+        return { sum: sumOf(this.selections.lookup(term, expression.values)), defined };
       }
       default:
         return { sum: sumOf(encoder.indicator(this.condition(expression))), defined: TRUE };
@@ -240,14 +241,12 @@ export class Expressions {
   private select(index: Term, indexDefined: Literal, operands: readonly Expression[]): Value {
     const encoder = this.encoder;
     const parts = operands.map((operand) => this.value(operand, false));
-    const result = element(
-      encoder,
+    const result = this.selections.element(
       index,
       parts.map((part) => termOf(encoder, part.sum)),
     );
     if (parts.every((part) => part.defined === TRUE)) return { sum: sumOf(result), defined: indexDefined };
-    const chosenDefined = element(
-      encoder,
+    const chosenDefined = this.selections.element(
       index,
       parts.map((part) => encoder.indicator(part.defined)),
     );

@@ -13,14 +13,13 @@ import { within } from "./membership.js";
 import { postAllDifferent, postCircuit, postDiffersFrom, postInverse } from "./permutations.js";
 import { postCumulative, taskOf } from "./scheduling.js";
 import { negate, type Sum, shift } from "./sum.js";
-import { rowLiterals, Tables } from "./tables.js";
+import { rowLiterals, type Tables } from "./tables.js";
 
 /** The longest soft all-different that is stated pair by pair. */
 const MAX_PAIRWISE = 40;
 
 /** Turns a model's rules into propagators: hard ones by `post`, and soft ones by `holds`. */
 export class Rules {
-  private readonly tables: Tables;
   /** For each variable, those that it must differ from. They are gathered so that each needs one propagator. */
   private readonly neighbours = new Map<number, Term[]>();
   private assignment: Int32Array | undefined;
@@ -28,10 +27,9 @@ export class Rules {
   constructor(
     private readonly encoder: Encoder,
     private readonly expressions: Expressions,
+    private readonly tables: Tables,
     private readonly model: Model,
-  ) {
-    this.tables = new Tables(encoder);
-  }
+  ) {}
 
   post(rule: Rule): void {
     const encoder = this.encoder;

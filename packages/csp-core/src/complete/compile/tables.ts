@@ -3,7 +3,7 @@ import { type Literal, not, ZERO } from "../kernel/literal.js";
 import type { Term } from "../kernel/term.js";
 import { CompactTable, type RowSets } from "../propagators/compact-table.js";
 import type { Encoder } from "./encoder.js";
-import { postLookup } from "./selection.js";
+import type { Selections } from "./selections.js";
 
 /** A column that spans more values than this, and many more than it holds, is spelled out by rank instead. */
 const MAX_SPARSE_SPAN = 512;
@@ -15,7 +15,10 @@ const MAX_CLAUSAL_PAIRS = 512;
 export class Tables {
   private readonly indexed = new Map<Int32Array, RowSets>();
 
-  constructor(private readonly encoder: Encoder) {}
+  constructor(
+    private readonly encoder: Encoder,
+    private readonly selections: Selections,
+  ) {}
 
   post(terms: readonly Term[], tuples: Int32Array): void {
     const encoder = this.encoder;
@@ -62,8 +65,9 @@ export class Tables {
     const { encoder } = this;
     const arity = terms.length;
     terms.forEach((term, column) => {
-      postLookup(encoder, row, (position) => tuples[position * arity + column], term);
+      this.selections.postLookup(row, (position) => tuples[position * arity + column], term);
     });
+    encoder.spell(row, Number.POSITIVE_INFINITY);
     const seen = new Set<string>();
     for (let position = 0; position * arity < tuples.length; position++) {
       const key = tuples.subarray(position * arity, (position + 1) * arity).join();
@@ -91,7 +95,8 @@ export class Tables {
       return { term, flags: Array.from(values, (value) => (term.has(value) ? term.flag(value) : ZERO)) };
     }
     const rank = encoder.newTerm(0, values.length - 1);
-    postLookup(encoder, rank, (position) => values[position], term);
+    encoder.spell(rank, Number.POSITIVE_INFINITY);
+    this.selections.postLookup(rank, (position) => values[position], term);
     return { term: rank, flags: Array.from(values, (_, position) => rank.flag(position)) };
   }
 

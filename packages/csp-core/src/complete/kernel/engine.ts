@@ -158,6 +158,8 @@ export class Engine {
   private alertRules(workLimit: number): void {
     const { store, roles, agenda, clauseHead } = this;
     const lower = store.lower;
+    const owner = this.values.owner;
+    let lastOwner = 0;
     do {
       const trail = store.trail;
       const position = this.ruleHead;
@@ -166,7 +168,10 @@ export class Engine {
       this.ruleHead = position + ENTRY;
       if (role < IN_LINEARS) continue;
       if (role & IN_LINEARS) this.linears.boundRose(view, trail[position + VALUE] - trail[position + OLD_VALUE]);
-      if (role & WAKES_ON_VALUE) agenda.valueLost(this.values.owner[view >> 1]);
+      if (role & WAKES_ON_VALUE && owner[view >> 1] !== lastOwner) {
+        lastOwner = owner[view >> 1];
+        agenda.valueLost(lastOwner);
+      }
       // A later entry for the same view will do the rest.
       if (lower[view] !== trail[position + VALUE]) continue;
       if (role & WAKES_ON_BOUND) agenda.boundRose(view);

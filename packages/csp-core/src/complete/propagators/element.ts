@@ -3,9 +3,11 @@ import type { Store } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 import { copyHoles, explainDisjoint, sharedValue } from "./same-values.js";
 
+const MAX_CHEAP_OPERANDS = 8;
+
 /** `result = operands[index]`, for a spelled index within the list. It reasons on holes when the result is spelled out. */
 export class Element implements Propagator {
-  readonly costly = false;
+  readonly costly: boolean;
   private readonly negatedResult: Term;
   private readonly negatedOperands: readonly Term[];
   /** The range of the index when the rule was posted. */
@@ -23,6 +25,7 @@ export class Element implements Propagator {
     private readonly operands: readonly Term[],
     private readonly result: Term,
   ) {
+    this.costly = index.span > MAX_CHEAP_OPERANDS;
     this.negatedResult = result.negated();
     this.negatedOperands = operands.map((operand) => operand.negated());
     this.first = index.min;

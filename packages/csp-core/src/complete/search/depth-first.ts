@@ -5,7 +5,7 @@ import { TreeSearch } from "./tree-search.js";
 export class DepthFirst extends TreeSearch {
   /** An estimate of how much of the tree is done, from 0 to 1. */
   progress = 0;
-  /** For each level, the part of the tree that is still open below it. */
+  /** For each level, the part of the tree below it that no deeper choice has yet been given. */
   private readonly shares: number[] = [1];
 
   protected choose(): Literal | undefined {
@@ -14,13 +14,14 @@ export class DepthFirst extends TreeSearch {
     if (term === undefined) return undefined;
     const order = brancher.group.valueOrder;
     const ways = order === "split" || order === "reverseSplit" ? 2 : this.engine.values.size(term.view);
-    shares[this.store.level + 1] = shares[this.store.level] / ways;
+    const share = shares[this.store.level] / ways;
+    shares[this.store.level] -= share;
+    shares[this.store.level + 1] = share;
     return brancher.split(term, order);
   }
 
   protected recover(): boolean {
     this.progress += this.shares[this.store.level];
-    this.shares[this.store.level - 1] -= this.shares[this.store.level];
     return this.retreat();
   }
 }

@@ -150,7 +150,8 @@ const FAMILIES = {
         { op: "lookup", index, first: 0, values: s.numbers(20, 0, s.pick([4, 90])) },
       ]),
     );
-    s.add({ kind: "notEqual", pairs: Int32Array.of(result, cells[0]) });
+    if (s.random.below(3) === 0) s.add({ kind: "notEqual", pairs: Int32Array.of(result, cells[0]) });
+    else s.optimize("minimize", sum([variable(result), variable(cells[0])]));
   },
   arithmetic: (s: Sketch) => s.arithmetic(s.variables(3, () => s.range(-6, 3, 10))),
   wideArithmetic: (s: Sketch) => s.arithmetic(s.variables(3, () => s.scattered(6))),

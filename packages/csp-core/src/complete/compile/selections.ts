@@ -1,0 +1,126 @@
+import { type Literal, not } from "../kernel/literal.js";
+import type { Term } from "../kernel/term.js";
+import { Element } from "../propagators/element.js";
+import { GridLookup } from "../propagators/grid-lookup.js";
+import { LookupFloor } from "../propagators/lookup-floor.js";
+import type { Range } from "../propagators/product.js";
+import { type Encoder, SMALL_SPAN } from "./encoder.js";
+import { Equations } from "./equations.js";
+
+/** A result this narrow is spelled out even if no other rule asks for it. */
+const TINY_SPAN = 32;
+
+/**
+ * Posts the rules that pick from a list, always by an index that lies within it. Their best form depends on which variables
+ * the other rules spell out, so each gives its result at once and is posted by `finish`.
+ */
+export class Selections {
+  private readonly pending: ((equations: Equations) => void)[] = [];
+  /** The indices, by their even view, whose values have been tied to those of their coordinates. */
+  private readonly linked = new Set<number>();
+
+  constructor(private readonly encoder: Encoder) {}
+
+  /** `values[index]`. */
+  lookup(index: Term, values: ArrayLike<number>): Term {
+    const result = this.covering(this.encoder.valuesOf(index).map((at) => ({ min: values[at], max: values[at] })));
+    this.postLookup(index, (position) => values[position], result);
+    return result;
+  }
+
+  /** Posts `result = entryAt(index)`. */
+  postLookup(index: Term, entryAt: (position: number) => number, result: Term): void {
+    const encoder = this.encoder;
+    this.pending.push((equations) => {
+      const grid = index.spelled || result.spelled ? undefined : equations.gridOf(index);
+      if (grid && grid.coordinates.length > 1) {
+        const points = Array.from(grid.points, ([position, values]) => ({ values, entry: entryAt(position) }));
+        encoder.add(new GridLookup(encoder.store, grid.coordinates, points, result));
+        return;
+      }
+      this.spellIndex(index, equations);
+      if (result.span <= 2 || encoder.spell(result, TINY_SPAN)) {
+        const positions = encoder.valuesOf(index);
+        this.linkColumn(
+          positions.map((position) => encoder.equals(index, position)),
+          positions.map(entryAt),
+          result,
+        );
+        return;
+      }
+      encoder.spend(60 * index.span);
+      encoder.add(new LookupFloor(encoder.store, index, entryAt, result));
+      encoder.add(new LookupFloor(encoder.store, index, (position) => 0 - entryAt(position), result.negated()));
+    });
+  }
+
+  /** `operands[index]`. */
+  element(index: Term, operands: readonly Term[]): Term {
+    const encoder = this.encoder;
+    if (index.fixed) return operands[index.min];
+    const reachable = operands.slice(index.min, index.max + 1);
+    if (reachable.every((operand) => operand.fixed))
+      return this.lookup(
+        index,
+        operands.map((operand) => operand.min),
+      );
+    const result = this.covering(reachable);
+    this.pending.push((equations) => {
+      this.spellIndex(index, equations);
+      const holesMatter =
+        result.spelled || result.span <= TINY_SPAN || reachable.some((operand) => operand.spelled && !operand.fixed);
+      if (holesMatter && result.span > 2) encoder.spellAll([result, ...reachable], SMALL_SPAN);
+      encoder.spend(40 * operands.length);
+      encoder.add(new Element(encoder.store, index, operands, result));
+    });
+    return result;
+  }
+
+  /** Call when every other rule is posted. Pauses between selections. */
+  *finish(): Generator<void> {
+    const equations = new Equations(this.encoder);
+    yield equations.linkPairs();
+    // Last first, since a rule that wants holes in a result was posted after the rule that gives that result.
+    for (const post of this.pending.reverse()) yield post(equations);
+    yield equations.linkPairs();
+  }
+
+  private covering(ranges: readonly Range[]): Term {
+    const min = ranges.reduce((least, range) => Math.min(least, range.min), ranges[0]?.min ?? 1);
+    return this.encoder.newTerm(
+      min,
+      ranges.reduce((most, range) => Math.max(most, range.max), ranges[0]?.max ?? 0),
+    );
+  }
+
+  private spellIndex(index: Term, equations: Equations): void {
+    const encoder = this.encoder;
+    encoder.spell(index, Number.POSITIVE_INFINITY);
+    const grid = this.linked.has(index.view & ~1) ? undefined : equations.gridOf(index);
+    this.linked.add(index.view & ~1);
+    if (grid === undefined) return;
+    encoder.restrictTo(index, Float64Array.from(grid.points.keys()).sort());
+    const selectors = Array.from(grid.points.keys(), (position) => encoder.equals(index, position));
+    grid.coordinates.forEach((coordinate, axis) => {
+      this.linkColumn(
+        selectors,
+        Array.from(grid.points.values(), (values) => values[axis]),
+        coordinate,
+      );
+    });
+  }
+
+  /** Given that exactly one of the selectors holds, makes a narrow or spelled term equal to the entry beside that one. */
+  private linkColumn(selectors: readonly Literal[], entries: readonly number[], term: Term): void {
+    const encoder = this.encoder;
+    const supports = new Map<number, Literal[]>();
+    selectors.forEach((selector, i) => {
+      encoder.clause([not(selector), encoder.equals(term, entries[i])]);
+      const list = supports.get(entries[i]);
+      if (list) list.push(selector);
+      else supports.set(entries[i], [selector]);
+    });
+    for (const value of encoder.valuesOf(term))
+      encoder.clause([not(encoder.equals(term, value)), ...(supports.get(value) ?? [])]);
+  }
+}
