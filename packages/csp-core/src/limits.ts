@@ -8,6 +8,7 @@ export const CSP_LIMITS = defineLimits({
     description: "the estimated size of a constraint model with its lists and repetitions written out",
   },
   maxFileBytes: { default: 2 ** 28, unit: "bytes", description: "a text file, after gzip is undone" },
+  maxSudokuBytes: { default: 2 ** 20, unit: "bytes", description: "a sudoku file, after gzip is undone" },
   maxDrawingMarks: {
     default: 250_000,
     unit: "marks",

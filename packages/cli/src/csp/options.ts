@@ -18,6 +18,7 @@ export interface CspOptions extends CommonOptions {
   maxSolutions?: number;
   explain?: boolean;
   check?: string;
+  race?: true | number;
   maxFileBytes?: number;
 }
 
@@ -35,14 +36,18 @@ export function addCspOptions(command: Command): Command {
   command
     .addOption(new Option("--algorithm <name>", "how to search (default: auto)").choices(Object.keys(ALGORITHM_CODES)))
     .option("--out <file.svg>", "draw the result in this file");
+  const race = new Option("--race [entrants]", "have the gateway race several searches, and take the best")
+    .argParser(wholeNumber(1, MAX_UINT32))
+    .conflicts(["count", "all", "explain", "check"]);
   addCommonOptions(command, cspService.limits, "json", "seed", "threads", "steps", "timeLimit");
+  command.addOption(race.helpGroup("Calling a server:"));
   for (const task of tasks) command.addOption(task.helpGroup("Instead of finding one solution:"));
   return command;
 }
 
 export function searchOptions(options: CspOptions): MessageInitShape<typeof SearchOptionsSchema> {
   return {
-    algorithm: ALGORITHM_CODES[options.algorithm ?? "auto"],
+    algorithm: options.algorithm && ALGORITHM_CODES[options.algorithm],
     seed: options.seed,
     threads: options.threads,
     steps: BigInt(options.steps ?? 0),

@@ -26,6 +26,7 @@ export async function solveProblem(problem: Problem, options: CspOptions): Promi
 }
 
 async function search(problem: Problem, options: CspOptions, assembly: Assembly): Promise<Result> {
+  if (options.race) return (await import("./race.js")).race(problem, options, assembly);
   const client = await connect(cspService, options, { keepBestOnInterrupt: true });
   let result: Result | undefined;
   for await (const { event } of client.solveStream({

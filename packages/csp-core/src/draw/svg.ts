@@ -122,10 +122,10 @@ function gridPicture({ side, boxWidth, boxHeight, given }: GridBoard, values: re
   return { title: `A ${side} by ${side} grid`, width: extent, height: extent, elements: elements() };
 }
 
-/** A light colour for each integer. Steps of the golden angle keep near ones far apart. */
+/** A light colour for each integer. Steps of the golden ratio keep near ones far apart, and red is left for clashes. */
 function tint(value: number): string {
   const index = Math.abs(value);
-  return `hsl(${Math.round(210 + index * 137.508) % 360},70%,${[78, 66, 86][index % 3]}%)`;
+  return `hsl(${30 + Math.round(290 * ((0.62 + index * 0.618034) % 1))},70%,${[78, 66, 86][index % 3]}%)`;
 }
 
 /** The vertices stand in a ring, grouped by colour and numbered from 1, as in a DIMACS file. */

@@ -7,7 +7,7 @@ const HEADER = /^p\s+(?:(?:edges?|col|graph)\s+)?(\d+)\s+(\d+)$/i;
 const EDGE = /^e\s+(\d+)\s+(\d+)(\s+-?\d+(?:\.\d+)?)?$/i;
 const VERTEX_WEIGHT = /^n\s+\d+\s+-?[\d.]+$/i;
 /** Besides comments, the format has lines that describe geometry and generators, which say nothing about the edges. */
-const IGNORED = /^(?:[c#%]|\/\/|[dvx]\s)/i;
+const IGNORED = /^(?:[c#%]|```|\/\/|[dvx]\s)/i;
 
 /** Reads a graph in the DIMACS format: `p edge VERTICES EDGES`, then `e U V` for each edge, with vertices counted from 1. */
 export function readDimacsFile(file: Uint8Array | string, meter: Meter): { graph: SimpleGraph; warnings: string[] } {

@@ -11,6 +11,7 @@ test.each<[string, string | Uint8Array]>([
   ["with comments and a trailing comma", `// a {knapsack}\n${JSON_TEXT.replace(/\n}$/, ", /* done */\n}")}`],
   ["under a title", `# My model\nWeek 12\n\n${JSON_TEXT}`],
   ["in UTF-16 with CRLF", Buffer.from(`\ufeff${JSON_TEXT.replaceAll("\n", "\r\n")}`, "utf16le")],
+  ["in a Markdown fence", `\`\`\`json\n${JSON_TEXT}\n\`\`\`\n`],
   ["gzipped", gzipSync(JSON_TEXT)],
 ])("reads a model %s", (_, file) => {
   expect(readModel(file)).toEqual(KNAPSACK);

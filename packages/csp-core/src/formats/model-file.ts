@@ -9,11 +9,12 @@ import { BYTES, type Meter } from "../spec/meter.js";
 import type { ModelSpec } from "../spec/spec.js";
 
 const MAX_JSON_DEPTH = 20;
+const MARKDOWN_FENCE = /^```\w*$/gm;
 const JSON_OPTIONS = { allowTrailingComma: true };
 
 /** The file's model, both as written and compiled. An error in either names its line. */
 export function readModelFile(file: Uint8Array | string, meter: Meter): { spec: ModelSpec; model: Model } {
-  const text = withoutTitle(decodeText(file, { maxBytes: meter.limits.maxFileBytes }));
+  const text = withoutTitle(decodeText(file, { maxBytes: meter.limits.maxFileBytes }).replace(MARKDOWN_FENCE, ""));
   if (text.trim() === "") throw new InputError("EMPTY_FILE", "the file is empty; expected a model in JSON");
   const spec = parseJson(text, meter);
   try {

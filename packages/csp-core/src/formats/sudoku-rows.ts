@@ -1,4 +1,5 @@
 /** Finds the rows and cells in the text of a sudoku, however they are set out. It does not know what a cell means. */
+import { InputError } from "@puzzled/rpc/core";
 import type { Line } from "@puzzled/rpc/text";
 import { BYTES, type Meter } from "../spec/meter.js";
 
@@ -13,6 +14,7 @@ type Splitter = (text: string) => string[];
 
 const BAR = /[|!¦│┃║┆┊]/g;
 const CELL = /^(?:\d{0,4}|[a-z._*·-])$/i;
+const MAX_LINES = 5000;
 const MAX_TITLE_LINES = 8;
 
 const SPLITTERS: readonly Splitter[] = [
@@ -43,33 +45,42 @@ function withoutDecoration(text: string): string {
 /** The rows, as the splitter and the choice of title lines that come nearest to a square read them. */
 export function findRows(text: string, meter: Meter): Row[] {
   const lines = text.split("\n").map((line, i) => ({ number: i + 1, text: clean(line) }));
+  if (lines.length > MAX_LINES) {
+    throw new InputError(
+      "BAD_SUDOKU",
+      `the file has ${lines.length} lines; expected one sudoku, in at most ${MAX_LINES}`,
+    );
+  }
   const dashIsBlank = lines.some(
     (line) => !looksLikeTitle(line.text) && /\d/.test(line.text) && line.text.includes("-"),
   );
-  let best = { rows: [] as Row[], misfit: Infinity };
+  let best = { rows: [] as Row[], misfit: Infinity, start: 0 };
   for (const start of possibleStarts(lines)) {
     for (const split of SPLITTERS) {
-      meter.charge(text.length * BYTES.entry * 4);
+      meter.charge(text.length * BYTES.entry);
       const rows = withoutTrailingSeparator(splitLines(lines.slice(start), split, dashIsBlank));
       const misfit = misfitOf(rows);
       if (misfit === 0) return rows;
-      if (misfit <= best.misfit) best = { rows, misfit };
+      if (misfit < best.misfit || (misfit === best.misfit && start > best.start)) best = { rows, misfit, start };
     }
   }
   return best.rows;
 }
 
-/** Drops a comment, and undoes what word processors do to dots and dashes. */
+/** Drops a comment or a Markdown fence, and undoes what word processors do to dots and dashes. */
 function clean(line: string): string {
   return line
-    .replace(/(?:#|\/\/|%).*/, "")
-    .replaceAll("…", "...")
+    .replace(/(?:^\s*(?:%|```)|(?:^|\s)(?:#|\/\/)).*/, "")
+    .normalize("NFKC")
     .replaceAll("—", "---")
     .replaceAll("–", "--")
     .replaceAll("−", "-");
 }
 
 function looksLikeTitle(text: string): boolean {
+  // A row with a word in one of its cells is a broken row, and no title.
+  const words = withoutDecoration(text).trim().split(" ");
+  if (words.length > 4 && words.filter((word) => !CELL.test(word)).length === 1) return false;
   return /\p{L}{2}|^\s*(?:\d{1,2}(?:\s*[x×]\s*\d{1,2})?|\d{4}-\d\d-\d\d)\s*$/u.test(text);
 }
 
@@ -88,7 +99,7 @@ function isRule(text: string): boolean {
 }
 
 function splitLines(lines: readonly Line[], split: Splitter, dashIsBlank: boolean): Row[] {
-  const candidates = lines.map((line) => ({ ...line, cells: split(line.text) }));
+  const candidates = lines.map((line) => ({ ...line, cells: split(line.text).map(withoutZeroFraction) }));
   const width = candidates.find(({ text, cells }) => cells.length > 0 && !isRule(text))?.cells.length;
   const rows: Row[] = [];
   let afterBreak = false;
@@ -99,6 +110,11 @@ function splitLines(lines: readonly Line[], split: Splitter, dashIsBlank: boolea
     afterBreak = !isRow;
   }
   return rows;
+}
+
+/** Numerical programs save 5 as `5.0` or `5.000e+00`. */
+function withoutZeroFraction(cell: string): string {
+  return /^\d{1,2}\.\d+(?:e[+-]\d+)?$/i.test(cell) && Number.isInteger(Number(cell)) ? String(Number(cell)) : cell;
 }
 
 function withoutTrailingSeparator(rows: Row[]): Row[] {
@@ -119,7 +135,7 @@ export function usualWidth(rows: readonly Row[]): number {
 function misfitOf(rows: readonly Row[]): number {
   if (rows.length === 0) return Number.MAX_VALUE;
   const strays = rows.reduce(
-    (total, { cells }) => total + cells.reduce((sum, cell) => sum + (CELL.test(cell) ? 0 : cell.length), 0),
+    (total, { cells }) => total + cells.reduce((sum, cell) => sum + (CELL.test(cell) ? 0 : 1), 0),
     0,
   );
   const width = usualWidth(rows);

@@ -67,6 +67,8 @@ describe("a sudoku reads the same", () => {
     ],
     ["under a title and comments", `# from the paper\nGrid 01\n\n${GRID}\n`],
     ["under a title as long as a row", `Sudoku 123\n${GRID}`],
+    ["in a Markdown fence", `\`\`\`text\n${GRID}\n\`\`\``],
+    ["as NumPy saves it", layOut(CELLS, { gap: " ", blank: "0.000e+00", show: (value) => `${value}.000e+00` })],
     ["under its size", `9\n${GRID}`],
     ["with stray spaces and blank lines", eachLine(GRID, (line) => `  ${line} \t\n`)],
     ["from a word processor", GRID.replaceAll("...", "…")],
@@ -119,11 +121,14 @@ describe("a broken sudoku is refused", () => {
     [withRow(3, "12345678"), 4, "8 cells"],
     [withRow(0, "1234x6789"), 1, '"x"'],
     [`Title here\n${withRow(4, "12?456789")}`, 6, '"?"'],
+    [layOut(CELLS, { gap: "," }).replace(",.", ",#N/A"), 1, '"#N/A"'],
+    [layOut(CELLS, { gap: "," }).replace(".", "NaN"), 1, '"NaN"'],
     [GRID.slice(10), 8, "8 rows of 9"],
     [`${GRID}\n123456789`, 10, "10 rows of 9"],
     [layOut(CELLS.with(80, 10), { gap: " " }), 9, '"10"'],
     [`${LINE}\n${LINE}`, undefined, "2 sudokus"],
-    ["1".repeat(20_000_000), undefined, "--max-model-bytes"],
+    ["1".repeat(2_000_000), undefined, "--max-sudoku-bytes"],
+    ["ab\n".repeat(300_000), undefined, "300001 lines"],
   ])("case %#", (text, line, cause) => {
     const error = refusal(() => readSudoku(text));
     expect([error.facts.line, error.message]).toEqual([line, expect.stringContaining(cause)]);

@@ -17,8 +17,8 @@ const MIN_SIDE = 4;
 
 /** Reads a sudoku that is written as one line or as a grid. */
 export function readSudokuFile(file: Uint8Array | string, format: SudokuFormat, meter: Meter): SudokuGrid {
-  const text = decodeText(file, { maxBytes: meter.limits.maxFileBytes });
-  meter.charge(text.length * 2 * BYTES.node);
+  const text = decodeText(file, { maxBytes: meter.limits.maxSudokuBytes, limitName: "maxSudokuBytes" });
+  meter.charge(text.length * BYTES.node);
   refuseCollection(text);
   const rows = findRows(text, meter);
   if (rows.length === 0)

@@ -1,8 +1,8 @@
 import { yieldToEventLoop } from "@puzzled/rpc/core";
 
-const FIRST_SLICE = 500;
+const FIRST_SLICE = 50;
 const FULL_SLICE = 500_000;
-const GROWTH = 1.25;
+const GROWTH = 1.2;
 const TURN_MS = 20;
 
 /** Cuts a search into slices, and lets the event loop through between them. */
@@ -14,6 +14,10 @@ export class Pacer {
   nextSlice(): number {
     this.slice = Math.min(FULL_SLICE, Math.ceil(this.slice * GROWTH));
     return this.slice;
+  }
+
+  get rampingUp(): boolean {
+    return this.slice < FULL_SLICE;
   }
 
   /** Whether the event loop has waited long enough. This reads the clock, so it must never steer a search. */

@@ -93,13 +93,15 @@ class Solver {
 
     const pacer = new Pacer();
     while (!incumbent.unbeatable) {
-      const limit = limitReached(run, portfolio.steps);
+      const stepsBefore = portfolio.steps;
+      const limit = limitReached(run, stepsBefore);
       if (limit !== undefined) return limit;
-      const outcome = portfolio.run({ work: pacer.nextSlice(), steps: run.steps - portfolio.steps });
+      const outcome = portfolio.run({ work: pacer.nextSlice(), steps: run.steps - stepsBefore });
       if (outcome === "exhausted") return "finished";
       if (outcome === "gave-up") return "gave-up";
       if (outcome === "solution") yield* this.receive(portfolio.announced(), { announced: true });
-      if (run.elapsed() >= this.nextProgressAt || incumbent.unbeatable) yield this.progress();
+      const isEarlyNews = pacer.rampingUp && portfolio.steps > stepsBefore;
+      if (isEarlyNews || run.elapsed() >= this.nextProgressAt || incumbent.unbeatable) yield this.progress();
       if (!pacer.due || incumbent.unbeatable) continue;
       this.startHelpersIfDue();
       await pacer.pause();

@@ -108,6 +108,7 @@ export class Interpreter {
       body();
       return;
     }
+    if (level === 0) this.meter.foresee(certainRepeats(loops) * BYTES.node);
     const { name, source, filter } = loops[level];
     this.requireUnused(name);
     if (this.indices.size >= MAX_NESTING) throw nestedTooDeep();
@@ -198,6 +199,17 @@ export class Interpreter {
     if (!this.arrays.has(name) && !this.indices.has(name)) return;
     throw new InputError("DUPLICATE_NAME", `the name ${quote(name)} is already in use`, { value: quote(name) });
   }
+}
+
+/** A lower bound on the turns of nested loops, from the outer ones whose ranges are plain numbers. */
+function certainRepeats(loops: readonly Loop[]): number {
+  let repeats = 1;
+  for (const { source, filter } of loops) {
+    if (source.kind !== "range" || source.min.kind !== "number" || source.max.kind !== "number") break;
+    repeats *= Math.max(0, source.max.value - source.min.value + 1);
+    if (filter !== undefined || repeats > Number.MAX_SAFE_INTEGER) break;
+  }
+  return repeats;
 }
 
 function entryOrView(view: ArrayView): Part {

@@ -37,18 +37,23 @@ export class Meter {
   }
 
   charge(bytes: number): void {
+    this.foresee(bytes);
     this.bytes += bytes;
-    if (this.bytes > this.limits.maxModelBytes) {
-      throw limitExceeded(
-        "maxModelBytes",
-        this.limits.maxModelBytes,
-        `written out, the model takes at least ${this.bytes} bytes`,
-      );
-    }
     if (this.bytes - this.settled < SETTLE_EVERY_BYTES) return;
     this.allowance.reserve?.(this.bytes - this.settled);
     this.settled = this.bytes;
     if (this.allowance.stop?.requested) throw new Interrupted();
+  }
+
+  /** Refuses now if this much more, which is sure to be charged in time, would pass the limit. */
+  foresee(bytes: number): void {
+    const { maxModelBytes } = this.limits;
+    if (this.bytes + bytes <= maxModelBytes) return;
+    throw limitExceeded(
+      "maxModelBytes",
+      maxModelBytes,
+      `written out, the model takes at least ${this.bytes + bytes} bytes`,
+    );
   }
 
   checkVariables(count: number, facts?: ErrorFacts): void {
