@@ -37,6 +37,6 @@ export const CASES: readonly Case[] = [
   { name: "warehouses", goal: "best", small: 8, large: 20 },
 ];
 
-export function pathOf({ name }: Case): string {
+export function pathOf({ name }: Pick<Case, "name">): string {
   return join(import.meta.dirname, `${name}.mzn`);
 }

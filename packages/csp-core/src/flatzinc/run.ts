@@ -18,7 +18,7 @@ export interface FlatZincOptions extends SolveOptions {
   readonly maxSolutions?: number;
   /** `-i`: each better solution of an optimisation, and not only the last. Default: false. */
   readonly intermediate?: boolean;
-  /** `-f`: search annotations are only hints. Default: false. */
+  /** `-f`: the complete algorithm may depart from the search annotations, as `auto` always may. Default: false. */
   readonly freeSearch?: boolean;
   /** `-s`: end the output with statistics. Default: false. */
   readonly statistics?: boolean;
@@ -101,7 +101,9 @@ class FlatZincRun {
 
   /** The run's stop already holds the time limit. */
   private get searchOptions(): SolveOptions {
-    return { ...this.run, timeLimitSeconds: Infinity };
+    const { algorithm, freeSearch } = this.run;
+    // `auto` begins with the annotated search and keeps it going, but it would be a poor portfolio with no other.
+    return { ...this.run, timeLimitSeconds: Infinity, freeSearch: freeSearch || algorithm === "auto" };
   }
 
   private async *list(maxSolutions: number): AsyncGenerator<FlatZincEvent, Outcome> {
