@@ -8,8 +8,8 @@ interface Props {
 }
 
 export const KINDS: { value: Kind; label: string }[] = [
-  { value: "queens", label: "Queens" },
   { value: "magic", label: "Magic square" },
+  { value: "queens", label: "Queens" },
   { value: "sudoku", label: "Sudoku" },
   { value: "coloring", label: "Colouring" },
   { value: "model", label: "Your model" },

@@ -29,15 +29,15 @@ export function algorithmName(algorithm: Algorithm): string {
   return ALGORITHMS.find(({ value }) => value === algorithm)?.label ?? "";
 }
 
-const SUDOKU = `3 . . 8 . . 2 . .
-. . . . 5 2 6 3 .
-1 . . . . . . 8 .
-5 . . . 8 . 1 . .
-. 3 . . . . . 7 .
-. . 8 . 6 . . . 4
-. 7 . . . . . . 5
-. 2 6 9 3 . . . .
-. . 1 . . 8 . . 3
+const SUDOKU = `. 1 4 8 . . . . .
+. . 3 . . . 9 . .
+5 . . 4 . . . . 1
+. 4 . 5 9 . . 6 .
+1 . 6 . . . 5 . 3
+. 5 . . 8 1 . 9 .
+4 . . . . 2 . . 9
+. . 7 . . . 6 . .
+. . . . . 8 4 1 .
 `;
 
 const DIMACS = `c A wheel with seven spokes
@@ -71,12 +71,12 @@ const MODEL = `{
 `;
 
 export const FIRST_SETTINGS: Settings = {
-  kind: "queens",
-  queens: 16,
-  magicSide: 10,
+  kind: "magic",
+  queens: 24,
+  magicSide: 12,
   sudoku: SUDOKU,
   graph: "map",
-  regions: 150,
+  regions: 400,
   dimacs: DIMACS,
   colors: 4,
   model: MODEL,

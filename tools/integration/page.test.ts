@@ -1,0 +1,78 @@
+import { expect } from "vitest";
+import { serve } from "../e2e/support.js";
+import { eventually, figure, pageTests, runShown, shownCommands, status } from "./page-support.js";
+
+const test = pageTests();
+
+test("replicas show their health, and a lost one is noticed", async ({ open, onTestFinished }) => {
+  const replica = await serve(["knight"]);
+  const server = await serve(["gateway", "--knight", replica.address]);
+  onTestFinished(() => Promise.all([replica.stop("SIGKILL"), server.stop("SIGKILL")]));
+  const page = await open("services", { server });
+  const knight = page.getByRole("article", { name: "knight" });
+  await status(knight, "1 of 1 replica serving");
+  await status(page.getByRole("article", { name: "csp" }), "No replica is known");
+  expect((await runShown(page))[0].services).toHaveLength(3);
+
+  await replica.stop("SIGKILL");
+  await knight
+    .getByRole("listitem")
+    .filter({ hasText: replica.address })
+    .getByText("Unreachable", { exact: true })
+    .waitFor();
+  await page.getByRole("link", { name: "Knight" }).click();
+  await page.getByRole("alert").getByText("UNAVAILABLE · NO_REPLICA").waitFor();
+
+  await server.stop("SIGKILL");
+  await page.getByRole("button", { name: "Solve" }).click();
+  await page.getByRole("alert").getByText("The connection to the server failed").waitFor();
+});
+
+test("the page loads without a token, asks for one, and never shows it", async ({ open, onTestFinished }) => {
+  const server = await serve([], { PUZZLED_TOKEN: "open-sesame" });
+  onTestFinished(() => server.stop("SIGKILL"));
+  const page = await open("knight", { server });
+  const dialog = page.getByRole("dialog");
+  await dialog.getByText("needs a token").waitFor();
+  await page.keyboard.press("Escape");
+  await page.getByRole("alert").getByText("TOKEN_MISSING").waitFor();
+
+  await page.getByRole("button", { name: "Solve" }).click();
+  await dialog.getByRole("textbox").fill("wrong");
+  await page.keyboard.press("Enter");
+  await dialog.getByText("not one that this server accepts").waitFor();
+  await page.keyboard.type("open-sesame\n");
+  await eventually(() => figure(page, "Shortest paths")).toBe("108");
+  expect(await shownCommands(page)).not.toContain("open-sesame");
+  expect((await runShown(page, undefined, { PUZZLED_TOKEN: "open-sesame" }))[1]).toMatchObject({ count: "108" });
+
+  await page.getByRole("link", { name: "Jigsaw" }).click();
+  const buffer = Buffer.from("1 1 3\n=== === === === 7\n");
+  await page.getByLabel("Puzzle file or photograph").setInputFiles({ name: "one.txt", mimeType: "text/plain", buffer });
+  await eventually(() => figure(page, "Placed")).toBe("1 of 1");
+});
+
+test("every view fits a narrow screen", async ({ open }) => {
+  const page = await open("jigsaw", { viewport: { width: 320, height: 640 } });
+  for (const [view, ending] of Object.entries({
+    Jigsaw: "Complete",
+    Constraints: "Solved",
+    Knight: "Path found",
+    Services: "Up",
+  })) {
+    await page.getByRole("link", { name: view }).click();
+    await page.getByRole("status").filter({ hasText: ending }).last().waitFor();
+    expect(await page.evaluate("document.documentElement.scrollWidth"), view).toBe(320);
+  }
+});
+
+test("the theme follows the system, until it is switched", async ({ open }) => {
+  const page = await open("services", { colorScheme: "dark" });
+  const brightness = async () =>
+    Number(/\d+/.exec(await page.evaluate("getComputedStyle(document.body).backgroundColor")));
+  expect(await brightness()).toBeLessThan(50);
+  await page.emulateMedia({ colorScheme: "light" });
+  expect(await brightness()).toBeGreaterThan(200);
+  await page.getByRole("button", { name: "Switch between light and dark" }).click();
+  expect(await brightness()).toBeLessThan(50);
+});
