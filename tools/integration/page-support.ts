@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
-import { afterAll, test as base, expect, type TestContext } from "vitest";
+import { afterAll, test as base, expect, type TestAPI, type TestContext } from "vitest";
 import { type Outcome, type RunningServer, run, serve } from "../e2e/support.js";
 import { needs } from "./support.js";
 
@@ -18,18 +18,23 @@ export const HOSTILE = `<img src=x onerror="hacked=1">'$(touch hacked)`;
 
 export type Open = (view: string, options?: BrowserContextOptions & { server?: RunningServer }) => Promise<Page>;
 
+interface Fixtures {
+  server: RunningServer;
+  open: Open;
+}
+
 /**
  * A `test` whose `open` shows a view in a fresh tab of Chromium, and whose `server` is shared by the file.
  * Every test also fails on a script error, a breach of the content policy or a request to another origin.
  */
-export function pageTests(): ReturnType<typeof base.extend<{ server: RunningServer; open: Open }>> {
+export function pageTests(): TestAPI<Fixtures> {
   let browser: Promise<Browser> | undefined;
   let shared: Promise<RunningServer> | undefined;
   afterAll(async () => {
     await (await browser)?.close();
     await (await shared)?.stop();
   });
-  return base.extend<{ server: RunningServer; open: Open }>({
+  return base.extend<Fixtures>({
     server: async ({ skip }, use) => {
       browser ??= chromium.launch({ executablePath: needs({ skip } as TestContext, "chromium"), args: FLAGS });
       shared ??= serve(["--admin-port", "0"]);

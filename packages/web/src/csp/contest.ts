@@ -5,8 +5,8 @@ import { type Board, pose } from "./problem.js";
 import { algorithmName, type Settings } from "./settings.js";
 import { Trace } from "./trace.js";
 
-/** In slow motion, the search's clock grows tenfold in this long, until it meets the real one. */
-const SECONDS_PER_DECADE = 1.5;
+/** In slow motion, the least time in which the whole time axis is crossed. */
+const SLOW_MOTION_SECONDS = 2.5;
 /** Earlier moments are drawn as this one, since the time axis is logarithmic. */
 const EARLIEST_SECONDS = 1e-5;
 
@@ -59,9 +59,8 @@ export class Contest {
   advance(seconds: number, slowMotion: boolean): void {
     if (!this.span || !this.following) return;
     const [first, last] = this.span;
-    this.moment = slowMotion
-      ? Math.min(last, Math.max(first, this.moment) * 10 ** (seconds / SECONDS_PER_DECADE))
-      : last;
+    const eased = Math.max(first, this.moment) * (last / first) ** (seconds / SLOW_MOTION_SECONDS);
+    this.moment = slowMotion ? Math.min(last, eased) : last;
   }
 
   /** Shows the moment at a share of the way along the time axis. From the end, it follows the streams again. */

@@ -36,6 +36,10 @@ function scatter(count: number): Point[] {
   ]);
 }
 
+function squaredDistance(a: Point, b: Point): number {
+  return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2;
+}
+
 /** The part of a convex region that is nearer to `own` than to `rival`. */
 function clip(corners: Corner[], own: Point, rival: Point, rivalIndex: number): Corner[] {
   const beyond = ([x, y]: Point): number =>
@@ -56,7 +60,13 @@ export function regionMap(count: number): RegionMap {
   const map: RegionMap = { regions: [], borders: [] };
   for (const [region, site] of sites.entries()) {
     let corners = [0, 1, 2, 3].map((turn): Corner => ({ at: [((turn + 1) >> 1) & 1, turn >> 1], across: -1 }));
-    for (const [other, rival] of sites.entries()) if (other !== region) corners = clip(corners, site, rival, other);
+    let reach = Number.POSITIVE_INFINITY;
+    for (let other = 0; other < count; other++) {
+      // A rival more than twice as far as the farthest corner can take nothing.
+      if (other === region || squaredDistance(site, sites[other]) > 4 * reach) continue;
+      corners = clip(corners, site, sites[other], other);
+      reach = Math.max(...corners.map(({ at }) => squaredDistance(site, at)));
+    }
     map.regions.push(corners.map(({ at }) => at));
     for (const [index, { at, across }] of corners.entries()) {
       if (across > region)

@@ -94,7 +94,7 @@ export function Plot({ contest, onSeek }: { contest: Contest; onSeek(share: numb
         ) : (
           <h2>Conflicts over time</h2>
         )}
-        <span class="hint">Drag to rewind</span>
+        <span class="hint">Boards show the best so far. Drag to rewind.</span>
       </figcaption>
       <div class="chart">
         {span && (

@@ -6,11 +6,16 @@ export interface Scale {
   ticks: number[];
 }
 
-const MAX_TICKS = 6;
+/** As a share of the axis. It leaves room for the labels on a narrow screen. */
+const MIN_TICK_GAP = 0.18;
 
-function thinned(ticks: number[]): number[] {
-  const stride = Math.ceil(ticks.length / MAX_TICKS);
-  return ticks.filter((_, at) => at % stride === 0);
+/** A scale with those of `candidates`, in rising order, that are not crowded. */
+function withTicks(share: Scale["share"], candidates: number[]): Scale {
+  const ticks: number[] = [];
+  for (const tick of candidates) {
+    if (ticks.length === 0 || share(tick) - share(ticks[ticks.length - 1]) >= MIN_TICK_GAP) ticks.push(tick);
+  }
+  return { share, ticks };
 }
 
 /** Each of `leads` times each power of ten, from `low` to `high`, which are positive. */
@@ -26,19 +31,15 @@ function roundNumbers(low: number, high: number, leads: number[]): number[] {
 export function timeScale(first: number, last: number): Scale {
   const decades = Math.log10(last / first);
   const leads = decades > 2.5 ? [1] : decades > 0.8 ? [1, 2, 5] : [1, 2, 3, 4, 5, 6, 7, 8, 9];
-  return {
-    share: (seconds) => (decades > 0 ? Math.log10(Math.max(first, seconds) / first) / decades : 1),
-    ticks: thinned(roundNumbers(first, last, leads)),
-  };
+  const share = (seconds: number): number => (decades > 0 ? Math.log10(Math.max(first, seconds) / first) / decades : 1);
+  return withTicks(share, roundNumbers(first, last, leads));
 }
 
 /** Logarithmic, but with a place for zero. */
 export function countScale(most: number): Scale {
   const top = Math.max(2, most);
-  return {
-    share: (count) => Math.log1p(count) / Math.log1p(top),
-    ticks: [0, ...thinned(roundNumbers(1, top, top > 100 ? [1] : [1, 3]))],
-  };
+  const share = (count: number): number => Math.log1p(count) / Math.log1p(top);
+  return withTicks(share, [0, ...roundNumbers(1, top, top > 100 ? [1] : [1, 3])]);
 }
 
 /** With whole ticks. */

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { Checkbox, Choice, Slider } from "../ui/fields.js";
 import { Icon } from "../ui/icons.js";
-import { describeRepetition, PHOTO_SIDES, REPETITION_STOPS, SAMPLES, type Settings, type Source } from "./settings.js";
+import { describeRepetition, PHOTO_SIDES, REPETITION_STOPS, SAMPLES, type Settings } from "./settings.js";
 
 interface Props {
   settings: Settings;
@@ -9,7 +9,7 @@ interface Props {
 }
 
 const SAMPLE_OPTIONS = SAMPLES.map((sample) => ({
-  value: sample as Source,
+  value: sample,
   label: sample.name,
   detail: `${sample.width} × ${sample.height}`,
 }));
@@ -29,8 +29,8 @@ export function SourceControls({ settings, onChange, onFile }: Props & { onFile(
         label="Sample"
         look="cards"
         options={SAMPLE_OPTIONS}
-        value={source}
-        onChange={(source) => onChange({ source })}
+        value={source.kind === "sample" ? source : undefined}
+        onChange={(sample) => sample && onChange({ source: sample, repetition: sample.repetition })}
       />
       <label class={source.kind === "sample" ? "dropzone" : "dropzone chosen"}>
         <input type="file" aria-label="Puzzle file or photograph" onChange={onPick} />

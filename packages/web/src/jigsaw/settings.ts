@@ -10,6 +10,8 @@ export interface Size {
 export interface Sample extends Size {
   kind: "sample";
   name: string;
+  /** Where picking it puts the slider. */
+  repetition: number;
 }
 
 export type Source =
@@ -28,17 +30,17 @@ export interface Settings {
 }
 
 export const SAMPLES: readonly Sample[] = [
-  { kind: "sample", name: "Pocket", width: 9, height: 6 },
-  { kind: "sample", name: "Tabletop", width: 33, height: 20 },
-  { kind: "sample", name: "Mural", width: 400, height: 250 },
-  { kind: "sample", name: "Million", width: 1024, height: 1024 },
+  { kind: "sample", name: "Pocket", width: 9, height: 6, repetition: 0 },
+  { kind: "sample", name: "Tabletop", width: 33, height: 20, repetition: 0 },
+  { kind: "sample", name: "Mural", width: 400, height: 250, repetition: 4 },
+  { kind: "sample", name: "Million", width: 1024, height: 1024, repetition: 0 },
 ];
 
 export const PHOTO_SIDES = [32, 128, 512, 1024];
 
 export const FIRST_SETTINGS: Settings = {
-  source: SAMPLES[1],
-  repetition: 0,
+  source: SAMPLES[2],
+  repetition: SAMPLES[2].repetition,
   photoSide: 512,
   seed: 0,
   fileSize: "",

@@ -9,6 +9,7 @@ import { nameOf, type Question, type Square } from "./question.js";
 
 /** How many of the other shortest paths are drawn. */
 const MAX_ALTERNATIVES = 500n;
+const MAX_SPELT_SQUARES = 10;
 
 export interface Answer {
   standing: Standing;
@@ -44,6 +45,11 @@ function squaresOf(route: Route | undefined): Square[] {
   return route?.x.map((x, at) => ({ x, y: route.y[at] })) ?? [];
 }
 
+function spelt(names: string[]): string {
+  const half = MAX_SPELT_SQUARES / 2;
+  return (names.length > MAX_SPELT_SQUARES ? [...names.slice(0, half), "…", ...names.slice(-half)] : names).join(" → ");
+}
+
 function pathInquiry(question: Question, target: Square): Inquiry {
   const pair = { graph: graphOf(question), source: nameOf(question.source), target: nameOf(target) };
   const walks = { ...pair, moves: { case: "length", value: BigInt(question.walkLength) } } as const;
@@ -68,7 +74,7 @@ function pathInquiry(question: Question, target: Square): Inquiry {
       ]);
       return {
         standing: path.route
-          ? { tone: "good", title: "Path found", detail: path.route.names.join(" → ") }
+          ? { tone: "good", title: "Path found", detail: spelt(path.route.names) }
           : { tone: "bad", title: "Unreachable", detail: `No path leads from ${pair.source} to ${pair.target}.` },
         figures: {
           "Fewest moves": path.reachable ? whole(path.moves) : undefined,

@@ -1,17 +1,12 @@
 import { GatewayService, Health, type Replica, type ServiceStatus } from "@puzzled/rpc/gateway";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { endpoint, gateway } from "../api/clients.js";
+import { endpoint } from "../api/clients.js";
 import { curlCall } from "../api/curl.js";
-import { type Failure, failureOf } from "../api/failure.js";
-import { withToken } from "../api/token.js";
 import { CommandPanel } from "../ui/command-panel.js";
 import { counted, whole } from "../ui/format.js";
 import { Icon } from "../ui/icons.js";
 import { FailureNotice, Figures, type Standing, StatusLine } from "../ui/panels.js";
-
-const POLL_MS = 1000;
-const HISTORY_LENGTH = 40;
+import { HISTORY_LENGTH, useStatusHistory } from "./use-status-history.js";
 
 const HEALTH: Record<Health, Standing> = {
   [Health.UNSPECIFIED]: { tone: "plain", title: "Not checked yet" },
@@ -25,35 +20,6 @@ const SERVICES: Partial<Record<string, { icon: "jigsaw" | "constraints" | "knigh
   csp: { icon: "constraints", api: "puzzled.csp.v1.CspService" },
   knight: { icon: "knight", api: "puzzled.knight.v1.KnightService" },
 };
-
-/** The latest answers, oldest first, and why there is no newer one. Asks only while `watching`. */
-function useStatusHistory(watching: boolean): { history: ServiceStatus[][]; failure: Failure | undefined } {
-  const [history, setHistory] = useState<ServiceStatus[][]>([]);
-  const [failure, setFailure] = useState<Failure>();
-  useEffect(() => {
-    if (!watching) return;
-    const controller = new AbortController();
-    const { signal } = controller;
-    const ask = (): Promise<{ services: ServiceStatus[] }> => gateway.getStatus({}, { signal, timeoutMs: 5 * POLL_MS });
-    void (async (): Promise<void> => {
-      // Someone who declines to give a token is not asked again every second.
-      for (let first = true; !signal.aborted; first = false) {
-        try {
-          if (first || !document.hidden) {
-            const { services } = await (first ? withToken(signal, ask) : ask());
-            setHistory((before) => [...before, services].slice(-HISTORY_LENGTH));
-            setFailure(undefined);
-          }
-        } catch (error) {
-          if (!signal.aborted) setFailure(failureOf(error));
-        }
-        await new Promise((resume) => setTimeout(resume, POLL_MS));
-      }
-    })();
-    return () => controller.abort();
-  }, [watching]);
-  return { history, failure };
-}
 
 function ReplicaRow({ replica, past }: { replica: Replica; past: Health[] }): JSX.Element {
   const { tone, title } = HEALTH[replica.health] ?? HEALTH[Health.UNSPECIFIED];

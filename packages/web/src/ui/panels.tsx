@@ -1,8 +1,11 @@
 /** The parts that the views have in common. */
 import type { ComponentChildren, JSX } from "preact";
+import { useRef } from "preact/hooks";
 import type { Failure } from "../api/failure.js";
 import { Icon } from "./icons.js";
 import type { Job } from "./use-job.js";
+
+const NARROW = "(width < 900px)";
 
 export type Tone = "busy" | "good" | "bad" | "plain";
 
@@ -22,9 +25,12 @@ interface SidebarProps {
 }
 
 export function Sidebar({ title, lead, job, onSolve, children }: SidebarProps): JSX.Element {
+  const actions = useRef<HTMLDivElement>(null);
   function onSubmit(event: Event): void {
     event.preventDefault();
     onSolve();
+    // On a narrow screen the board lies below the buttons.
+    if (matchMedia(NARROW).matches) actions.current?.scrollIntoView();
   }
   return (
     <form class="sidebar" onSubmit={onSubmit}>
@@ -33,7 +39,7 @@ export function Sidebar({ title, lead, job, onSolve, children }: SidebarProps): 
         <p>{lead}</p>
       </header>
       {children}
-      <div class="row actions">
+      <div ref={actions} class="row actions">
         <button type="submit" class="primary">
           <Icon name="play" />
           Solve

@@ -29,7 +29,7 @@ function Dots({ columns }: { columns: Int32Array }): JSX.Element {
   const rows = Array.from({ length: Math.ceil(size / stride) }, (_, at) => at * stride);
   const dots = (some: Iterable<number>): string =>
     Array.from(some, (row) => `M${columns[row] + 0.5} ${row + 0.5}h0`).join("");
-  const diameter = Math.max(0.9, size / (size > 1000 ? 300 : 110));
+  const diameter = Math.max(0.9, size / (size > 1000 ? 170 : 90));
   return (
     <>
       <path class="dots" d={dots(rows)} stroke-width={diameter} />
