@@ -1,3 +1,4 @@
+import { getEventListeners } from "node:events";
 import { describe, expect, test } from "vitest";
 import {
   check,
@@ -10,6 +11,7 @@ import {
   queens,
   solve,
   solveFlatZinc,
+  solveStream,
   sudoku,
 } from "./index.js";
 import { filledSudoku, KNAPSACK, mycielski } from "./test-support/examples.js";
@@ -77,6 +79,33 @@ test("the fewest colours are found and proved", async () => {
 test("a clique that is too large is a proof at once", async () => {
   const edges = Array.from({ length: 900 }, (_, i) => [i % 30, Math.floor(i / 30)]).flat();
   expect((await solve(coloring({ vertexCount: 30, edges }, 29), { steps: 10_000 })).status).toBe("impossible");
+});
+
+test("givens that clash are a proof at once, on a board of any size", async () => {
+  const placed = [
+    { row: 7, column: 9 },
+    { row: 8, column: 8 },
+  ];
+  expect(await solve(queens(100_000, placed))).toMatchObject({ status: "impossible", steps: 0 });
+});
+
+test("a signal that outlives a search is let go", async () => {
+  const { signal } = new AbortController();
+  await Promise.all([
+    solve(queens(4), { signal }),
+    countSolutions(queens(4), { signal }),
+    explainConflict(queens(3), { signal }),
+  ]);
+  for await (const _ of listSolutions(queens(4), { signal })) break;
+  expect(getEventListeners(signal, "abort")).toEqual([]);
+});
+
+test("a signal ends a search that is under way", async () => {
+  const controller = new AbortController();
+  let last: unknown;
+  for await (last of solveStream(coloring(mycielski(7), 6), { signal: controller.signal, timeLimitSeconds: Infinity }))
+    controller.abort();
+  expect(last).toMatchObject({ type: "result", result: { status: "not-found", ending: "stopped" } });
 });
 
 test("values come by name, without the model's anonymous variables", async () => {

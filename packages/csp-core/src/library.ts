@@ -64,52 +64,49 @@ export type ListEvent =
 
 /** Searches until the question is settled or a limit is reached. Bad input is an InputError; an unsolved model is not. */
 export function solve(spec: ModelSpec, options: SolveOptions = {}): Promise<SolveResult> {
-  return resultOf(solveStream(spec, options));
+  return once(spec, options, async (model, run) =>
+    named(model, model ? await resultOf(search(model, run)) : unsolved(run)),
+  );
 }
 
 /** As `solve`, with progress and each better solution before the result. Leaving the loop ends the search. */
-export async function* solveStream(spec: ModelSpec, options: SolveOptions = {}): AsyncGenerator<SolveEvent> {
-  const { model, run } = begin(spec, options);
-  if (model === undefined) {
-    yield { type: "result", result: { ...unsolved(run), variables: {} } };
-    return;
-  }
-  for await (const event of search(model, run)) {
-    if (event.type === "progress") {
-      const { best: _, ...progress } = event;
-      yield progress;
-    } else if (event.type === "solution") {
-      yield { ...event, ...declared(model, event.values) };
-    } else {
-      yield { type: "result", result: { ...event.result, ...declared(model, event.result.values) } };
+export function solveStream(spec: ModelSpec, options: SolveOptions = {}): AsyncGenerator<SolveEvent> {
+  return stream(spec, options, async function* (model, run): AsyncGenerator<SolveEvent> {
+    for await (const event of model ? search(model, run) : [{ type: "result", result: unsolved(run) } as const]) {
+      if (event.type === "progress") {
+        const { best: _, ...progress } = event;
+        yield progress;
+      } else {
+        yield event.type === "solution" ? named(model, event) : { type: "result", result: named(model, event.result) };
+      }
     }
-  }
+  });
 }
 
 /** Counts the solutions, whatever their cost. */
-export async function countSolutions(spec: ModelSpec, options: ListOptions = {}): Promise<Tally> {
-  const { model, run } = begin(spec, options);
-  return model === undefined
-    ? uncounted(run)
-    : resultOf(allSolutions(model, { ...run, maxSolutions: options.maxSolutions }));
+export function countSolutions(spec: ModelSpec, options: ListOptions = {}): Promise<Tally> {
+  const { maxSolutions } = options;
+  return once(spec, options, (model, run) =>
+    model ? resultOf(allSolutions(model, { ...run, maxSolutions })) : uncounted(run),
+  );
 }
 
 /** Yields each solution once, whatever its cost, and last the tally, which says whether those were all. */
-export async function* listSolutions(spec: ModelSpec, options: ListOptions = {}): AsyncGenerator<ListEvent> {
-  const { model, run } = begin(spec, options);
-  if (model === undefined) {
-    yield { type: "result", result: uncounted(run) };
-    return;
-  }
-  for await (const event of allSolutions(model, { ...run, maxSolutions: options.maxSolutions })) {
-    yield event.type === "solution" ? { ...event, ...declared(model, event.values) } : event;
-  }
+export function listSolutions(spec: ModelSpec, options: ListOptions = {}): AsyncGenerator<ListEvent> {
+  const { maxSolutions } = options;
+  return stream(spec, options, async function* (model, run): AsyncGenerator<ListEvent> {
+    if (model === undefined) {
+      yield { type: "result", result: uncounted(run) };
+      return;
+    }
+    for await (const event of allSolutions(model, { ...run, maxSolutions }))
+      yield event.type === "solution" ? named(model, event) : event;
+  });
 }
 
 /** For a model with no solution, names a minimal set of constraints that conflict. */
-export async function explainConflict(spec: ModelSpec, options: SolveOptions = {}): Promise<Explanation> {
-  const { model, run } = begin(spec, options);
-  return model === undefined ? unexplained(run) : explain(model, run);
+export function explainConflict(spec: ModelSpec, options: SolveOptions = {}): Promise<Explanation> {
+  return once(spec, options, (model, run) => (model ? explain(model, run) : unexplained(run)));
 }
 
 /** Solves the contents of a FlatZinc file. Yields the text that a FlatZinc solver prints, and last a summary. */
@@ -117,7 +114,7 @@ export function solveFlatZinc(
   contents: Uint8Array | string,
   { signal, ...options }: FlatZincOptions = {},
 ): AsyncGenerator<flatZinc.FlatZincEvent> {
-  return flatZinc.solveFlatZinc(contents, { ...options, stop: Stop.on(signal) });
+  return heeding(signal, (stop) => flatZinc.solveFlatZinc(contents, { ...options, stop }));
 }
 
 /** Judges values in the order of a result's. Leave out every derived variable to have those computed. */
@@ -144,14 +141,42 @@ export function readSudoku(contents: Uint8Array | string, options: SudokuFormat 
   return readSudokuFile(contents, options, new Meter(options));
 }
 
-function begin(spec: ModelSpec, options: SolveOptions): { model: Model | undefined; run: Run } {
+/** The model is undefined if the run was stopped while it was being read. */
+type Task<T> = (model: Model | undefined, run: Run) => T;
+
+function stream<E>(spec: ModelSpec, options: SolveOptions, task: Task<AsyncIterable<E>>): AsyncGenerator<E> {
   const { algorithm, seed, threads, steps, timeLimitSeconds, signal, limits } = options;
-  const run = beginRun({ algorithm, seed, threads, steps, timeLimitSeconds, stop: Stop.on(signal) });
-  return { model: readInTime(run, limits, (meter) => compileModel(spec, meter)), run };
+  return heeding(signal, (stop) => {
+    const run = beginRun({ algorithm, seed, threads, steps, timeLimitSeconds, stop });
+    const model = readInTime(run, limits, (meter) => compileModel(spec, meter));
+    return task(model, run);
+  });
 }
 
-/** A copy, so that a caller who changes it cannot disturb the search. */
-function declared(model: Model, all: Int32Array): Assignment {
-  const values = all.slice(0, namedCount(model));
-  return { values, variables: values.length === 0 ? {} : valuesByName(model.arrays, values) };
+function once<R>(spec: ModelSpec, options: SolveOptions, task: Task<R | Promise<R>>): Promise<R> {
+  return resultOf<R>(
+    stream(spec, options, async function* (model, run) {
+      yield { type: "result", result: await task(model, run) } as const;
+    }),
+  );
+}
+
+/** Passes a signal on to the work, and lets go of it afterwards, since one signal may serve many searches. */
+async function* heeding<E>(signal: AbortSignal | undefined, work: (stop: Stop) => AsyncIterable<E>): AsyncGenerator<E> {
+  const stop = new Stop();
+  const request = (): void => stop.request();
+  if (signal?.aborted) request();
+  signal?.addEventListener("abort", request);
+  try {
+    yield* work(stop);
+  } finally {
+    signal?.removeEventListener("abort", request);
+  }
+}
+
+/** Keeps only the declared variables' values, in a copy, so that a caller who changes them cannot disturb the search. */
+function named<T extends { values: Int32Array }>(model: Model | undefined, holder: T): T & Assignment {
+  if (model === undefined || holder.values.length === 0) return { ...holder, variables: {} };
+  const values = holder.values.slice(0, namedCount(model));
+  return { ...holder, values, variables: valuesByName(model.arrays, values) };
 }

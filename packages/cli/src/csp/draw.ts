@@ -3,7 +3,10 @@ import { DrawingFormat } from "@puzzled/rpc/csp";
 import { connect, openOutput } from "../shared/index.js";
 import type { CspOptions, Problem } from "./options.js";
 
-/** Writes a drawing to a file, or to standard output for `-`. It connects afresh, so it also works after a Ctrl-C. */
+/**
+ * Writes a drawing to a file, or to standard output for `-`. It is drawn in this process, so an answer in hand is never
+ * lost to a busy server.
+ */
 async function draw(
   path: string,
   format: DrawingFormat,
@@ -11,7 +14,7 @@ async function draw(
   values: number[],
   options: CspOptions,
 ): Promise<void> {
-  const client = await connect(cspService, options);
+  const client = await connect(cspService, { ...options, server: undefined });
   const output = openOutput(path);
   for await (const { text } of client.draw({ problem, values, format })) output.write(text);
   output.commit();

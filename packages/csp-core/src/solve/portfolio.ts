@@ -9,14 +9,17 @@ import { type Shares, sharesFor } from "./shares.js";
 
 interface Member {
   readonly search: Search;
-  share: number;
+  readonly share: number;
   /** Work done, divided by the share. The member that is furthest behind runs next. */
   pace: number;
   retired: boolean;
 }
 
-/** What is left of local search's share here once other threads run it too, on a model that suits the complete search. */
+// On a model that suits the complete search, local search keeps only part of its share when other threads run it too, or when
+// an optimisation has gone on for long without its finding anything, so that what is left to do is probably the proof.
 const RELIEVED = 0.1;
+const STALE = 1 / 3;
+const PATIENCE = 5_000_000;
 
 /** The searches of one thread, which take turns by the work they have done, and so do the same on every run. */
 export class Portfolio {
@@ -26,6 +29,9 @@ export class Portfolio {
   private readonly local: Member | undefined;
   private readonly members: Member[] = [];
   private latest: Member | undefined;
+  private hasSolution = false;
+  private localWorkAtFind = 0;
+  private relieved = false;
 
   constructor(model: Model, { algorithm, seed, stop, freeSearch, reserve }: Run) {
     this.shares = sharesFor(model);
@@ -70,7 +76,8 @@ export class Portfolio {
     const before = member.search.work;
     const outcome = this.attempt(member, budget, active.length > 1);
     const checking = outcome === "solution" ? this.size : 0;
-    member.pace += Math.max(1, member.search.work - before + checking) / member.share;
+    member.pace += Math.max(1, member.search.work - before + checking) / this.shareOf(member);
+    if (outcome === "solution" && member === this.local) this.localWorkAtFind = member.search.work;
     member.retired = outcome === "gave-up";
     this.latest = member;
     return member.retired && active.length > 1 ? "paused" : outcome;
@@ -88,6 +95,7 @@ export class Portfolio {
 
   /** Tells the members of a solution. With `announced`, it is the one from `announced()`, which its finder knows already. */
   offer({ values, verdict }: Judged, { announced = false } = {}): void {
+    this.hasSolution = true;
     for (const member of this.members) {
       if (!member.retired && !(announced && member === this.latest)) member.search.offer(values, verdict.cost);
     }
@@ -95,7 +103,14 @@ export class Portfolio {
 
   /** Notes that other threads now run local search. */
   relieveLocalSearch(): void {
-    if (this.local !== undefined && this.shares.complete >= 0.5) this.local.share *= RELIEVED;
+    this.relieved = true;
+  }
+
+  private shareOf(member: Member): number {
+    if (member !== this.local || this.shares.complete < 0.5) return member.share;
+    if (this.relieved) return member.share * RELIEVED;
+    const isStale = this.hasSolution && member.search.work > 2 * this.localWorkAtFind + PATIENCE;
+    return member.share * (isStale ? STALE : 1);
   }
 
   /** A search that cannot have the memory it wants makes way for the other, if there is one. */

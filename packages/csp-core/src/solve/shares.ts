@@ -15,7 +15,8 @@ export interface Shares {
 const SMALL_MODEL = 5000;
 const LEAST_SHARE = 0.04;
 /** The share for models made of logic and arithmetic, which propagate well and give local search little to hold on to. */
-const LOGIC_SHARE = 0.75;
+const LOGIC_SHARE = 0.6;
+const ADVISED_SHARE = 0.75;
 const ADVISED_HEAD_START = 10_000_000;
 
 export function sharesFor(model: Model): Shares {
@@ -26,9 +27,10 @@ export function sharesFor(model: Model): Shares {
     if (constraint.kind === "expression") logic += termsIn(constraint.expression);
     else other += variablesOf(constraint).length;
   }
+  if (model.objective !== undefined) other += termsIn(model.objective.expression);
   const size = model.variableCount + logic + other;
   // A modeller who says how to branch expects that search, and the solutions that it finds first.
-  if (model.branching.length > 0) return { complete: LOGIC_SHARE, headStart: ADVISED_HEAD_START, size };
+  if (model.branching.length > 0) return { complete: ADVISED_SHARE, headStart: ADVISED_HEAD_START, size };
   const bySize = Math.max(LEAST_SHARE, 0.5 * Math.min(1, SMALL_MODEL / size));
   const complete = Math.max(bySize, (LOGIC_SHARE * logic) / size);
   return { complete, headStart: 0, size };

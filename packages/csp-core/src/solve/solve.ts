@@ -1,5 +1,6 @@
 import { isOptimization, type Verdict } from "../check/check.js";
 import type { Model } from "../model/types.js";
+import { givensClash } from "./givens.js";
 import { Helpers } from "./helpers.js";
 import { Incumbent, type Judged, verified } from "./incumbent.js";
 import { beginRun, type Ending, limitReached, type Run, type SolveOptions } from "./options.js";
@@ -88,6 +89,7 @@ class Solver {
 
   async *search(): AsyncGenerator<SolveEvent, Ending> {
     const { incumbent, portfolio, run } = this;
+    if (run.algorithm === "auto" && givensClash(this.model)) return "finished";
     if (this.model.start !== undefined) incumbent.considerStart();
     if (incumbent.solution !== undefined) yield this.share(incumbent.solution);
 
