@@ -6,11 +6,12 @@ import { variablesIn } from "../../model/scope.js";
 import type { Expression, Model } from "../../model/types.js";
 import type { Meter } from "../../spec/meter.js";
 import { COST } from "../costs.js";
-import { comparison, differenceOf, expressionOf, isPlainDifference, not } from "../predicates/lowering.js";
+import { comparison, differenceOf, expressionOf, fitsInt32, isPlainDifference, not } from "../predicates/lowering.js";
 import type { Computation, Linear, Meaning } from "../predicates/meaning.js";
 import { conditionOf, meaningOf } from "../predicates/resolve.js";
 import { type Output, type Program, Variable } from "../program.js";
 import { chooseDefinitions } from "./definitions.js";
+import { type Disequality, rulesForDisequalities } from "./disequalities.js";
 import { inferBounds } from "./infer-bounds.js";
 import { ModelOperands } from "./operands.js";
 import { applyAnnotation } from "./search-annotations.js";
@@ -50,8 +51,7 @@ export function translate(program: Program, meter: Meter): Translation {
 class Translator {
   private readonly assembler = new ModelAssembler();
   private readonly operands: ModelOperands;
-  /** Every `x ≠ y`, which together make one rule. */
-  private readonly differingPairs: number[] = [];
+  private readonly disequalities: Disequality[] = [];
 
   constructor(
     private readonly unknowns: Unknowns,
@@ -73,8 +73,7 @@ class Translator {
       meter.charge(COST.item);
       atItem(statement.call, () => this.post(statement.meaning));
     }
-    if (this.differingPairs.length > 0)
-      assembler.add({ kind: "notEqual", pairs: Int32Array.from(this.differingPairs) });
+    for (const rule of rulesForDisequalities(this.disequalities, meter)) assembler.add(rule);
 
     for (const annotation of goal.annotations) applyAnnotation(annotation, assembler, operands);
     const { objective } = goal;
@@ -121,8 +120,9 @@ class Translator {
     const difference = differenceOf(linear, this.operands.at);
     const variables = difference.operands.map((operand) => (operand.op === "variable" ? operand.variable : -1));
     if (variables.includes(-1)) this.require(comparison(difference, relation));
-    else if (relation === "ne" && difference.constant === 0 && isPlainDifference(difference)) {
-      this.differingPairs.push(...variables);
+    else if (relation === "ne" && isPlainDifference(difference) && this.canShift(variables, difference.constant)) {
+      const [a, b] = difference.coefficients[0] === 1 ? variables : variables.toReversed();
+      this.disequalities.push({ a, b, gap: 0 - difference.constant });
     } else {
       this.assembler.add({
         kind: "linear",
@@ -132,6 +132,12 @@ class Translator {
         constant: 0 - difference.constant,
       });
     }
+  }
+
+  /** Whether two variables are distinct, and could stand in an all-different with this offset. */
+  private canShift([a, b]: readonly number[], offset: number): boolean {
+    const { min, max } = this.assembler;
+    return a !== b && fitsInt32(Math.max(-min[a], max[a], -min[b], max[b]) + Math.abs(offset));
   }
 
   private postComputation({ value, result }: Computation): void {
