@@ -6,13 +6,13 @@ import { DepthFirst } from "./search/depth-first.js";
 import { Enumerator } from "./search/enumerator.js";
 import { Learner } from "./search/learner.js";
 import type { TreeSearch } from "./search/tree-search.js";
-import { headStart } from "./size.js";
+import { headStart, isHopeless } from "./size.js";
 import { Track } from "./track.js";
 
 /** The kernel's inner-loop turns in one unit of `Budget.work`. */
 const TURNS_PER_WORK = 2;
 /** Turns between two looks at the stop signal. */
-const SLICE = 400_000;
+const SLICE = 100_000;
 /** Turns that one track takes at a stretch, which is long enough to keep its data in the processor's cache. */
 const STINT = 4_000_000;
 /** Turns that the learner has to itself, beyond four times its set-up, before a second engine is built. */
@@ -36,6 +36,7 @@ export class CompleteSearch implements Search {
   /** Work to let pass before doing any, and how much has. */
   private readonly delay: number;
   private waited = 0;
+  private readonly hopeless: boolean;
   private ceiling = Number.POSITIVE_INFINITY;
   private solution: Int32Array | undefined;
   /** An assignment from outside that the learner has yet to hear of. */
@@ -57,6 +58,7 @@ export class CompleteSearch implements Search {
         : new Track(model, options, false, (compiled) => new DepthFirst(compiled, random));
     this.current = this.main;
     this.delay = headStart(model);
+    this.hopeless = isHopeless(model);
     this.hint = model.start;
   }
 
@@ -69,6 +71,7 @@ export class CompleteSearch implements Search {
   }
 
   run(budget: Budget): Outcome {
+    if (this.hopeless) return "gave-up";
     const workLimit = this.work + budget.work;
     const stepLimit = this.steps + budget.steps;
     this.waited = Math.min(this.delay, this.waited + budget.work);

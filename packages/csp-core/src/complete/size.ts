@@ -3,12 +3,23 @@ import type { Model, Rule } from "../model/types.js";
 /** Up to this size a model is loaded at once. */
 const PROMPT_SIZE = 100_000;
 const WORK_PER_ITEM = 300;
+const MAX_PERMUTATION = 100_000;
+
+/** Whether even a search that never backtracks would be far too slow, since fixing each of n rivals visits all the others. */
+export function isHopeless(model: Model): boolean {
+  return model.constraints.some(
+    (rule) =>
+      (rule.kind === "allDifferent" || rule.kind === "circuit" || rule.kind === "inverse") &&
+      rule.variables.length > MAX_PERMUTATION,
+  );
+}
 
 /**
- * The work that the complete search lets pass before it loads a large model. Other searches on its thread get that long to
+ * The work that the complete search lets pass before it loads a large model that gives it no advice. Other searches on its thread get that long to
  * succeed before any time or memory is spent here. Alone, it loses nothing, since the work is not really done.
  */
 export function headStart(model: Model): number {
+  if (model.branching.length > 0) return 0;
   const size = model.constraints.reduce((total, rule) => total + weightOf(rule, model), model.variableCount);
   return Math.max(0, size - PROMPT_SIZE) * WORK_PER_ITEM;
 }

@@ -39,11 +39,14 @@ export function absolute(encoder: Encoder, operand: Term): Term {
   return result;
 }
 
-/** `left × right`, which is required to lie `within` a range after being clamped to `clamp`. */
+/** `left × right`, clamped to `clamp`. Where the model rules out results that are not `within` a range, that may be assumed. */
 export function multiply(encoder: Encoder, left: Term, right: Term, within: Range, clamp: Range = UNBOUNDED): Term {
   if (left.max <= 0 && left.min < 0)
     return multiply(encoder, left.negated(), right, flip(within), flip(clamp)).negated();
   if (right.max <= 0 && right.min < 0) return multiply(encoder, right, left, within, clamp);
+  if ([left, right].every((factor) => factor.min === 0 && factor.max === 1) && clamp === UNBOUNDED) {
+    return encoder.indicator(encoder.and([left.atLeast(1), right.atLeast(1)]));
+  }
   const square = left.view === right.view && left.offset === right.offset ? absolute(encoder, left) : undefined;
   const { min, max } = productRange(square ?? left, square ?? right);
   const result = encoder.newTerm(Math.max(clampTo(clamp, min), within.min), Math.min(clampTo(clamp, max), within.max));
@@ -94,7 +97,7 @@ export function raise(encoder: Encoder, base: Term, exponent: Term, clamp: Range
   return result;
 }
 
-/** `left × right`, required to lie `within` a range, as a sum if either is constant. */
+/** As `multiply`, but a sum if either factor is constant. */
 export function productOf(encoder: Encoder, left: Sum, right: Sum, within: Range): Sum {
   if (left.views.length === 0) return combine(encoder, [right], [left.constant], 0);
   if (right.views.length === 0) return combine(encoder, [left], [right.constant], 0);

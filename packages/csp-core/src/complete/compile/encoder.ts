@@ -1,4 +1,5 @@
 import type { Engine } from "../kernel/engine.js";
+import type { Spend } from "../kernel/lists.js";
 import { FALSE, type Literal, not, TRUE, ZERO } from "../kernel/literal.js";
 import type { Propagator } from "../kernel/propagator.js";
 import { CHOSEN, type Store } from "../kernel/store.js";
@@ -7,8 +8,12 @@ import type { Sum } from "./sum.js";
 
 /** How many value flags a model may have before only those that a rule cannot do without are added. */
 const FLAG_BUDGET = 1 << 20;
-/** The widest variable that is spelled out for the sake of one value or hole. */
+/** The widest variable that is spelled out for the sake of a few holes. */
 export const SMALL_SPAN = 256;
+/** The widest that is spelled out for any rule that can do without. Fixing a variable takes time in proportion to its flags. */
+export const MAX_SPELLED_SPAN = 4096;
+/** A variable is spelled out once it is compared with one in this many of its values. */
+const SPAN_PER_EQUALITY = 64;
 
 /**
  * Adds variables, literals and clauses to an engine that is not yet sealed. A contradiction fails the store, and adding may
@@ -24,10 +29,9 @@ export class Encoder {
   private readonly equalities = new Map<number, Map<number, Literal>>();
   private readonly indicators = new Map<string, Term>();
 
-  /** `spend` hears of all work done, and may throw to abandon it. */
   constructor(
     readonly engine: Engine,
-    readonly spend: (work: number) => void,
+    readonly spend: Spend,
   ) {
     this.store = engine.store;
   }
@@ -142,10 +146,11 @@ export class Encoder {
     if (term.spelled) return { view: term.flag(value), value: 1 };
     if (value === term.min) return term.atMost(value);
     if (value === term.max) return term.atLeast(value);
-    if (this.spell(term, SMALL_SPAN)) return { view: term.flag(value), value: 1 };
     const even = term.view & ~1;
     const plain = term.view === even ? value - term.offset : term.offset - value;
     const known = this.equalities.get(even) ?? new Map<number, Literal>();
+    const worthSpelling = Math.min(SPAN_PER_EQUALITY * (known.size + 1), MAX_SPELLED_SPAN);
+    if (this.spell(term, worthSpelling)) return { view: term.flag(value), value: 1 };
     const literal = known.get(plain) ?? this.and([term.atLeast(value), term.atMost(value)]);
     this.equalities.set(even, known.set(plain, literal));
     return literal;

@@ -6,9 +6,10 @@ import { HallIntervals } from "../propagators/hall-intervals.js";
 import { Matching } from "../propagators/matching.js";
 import { NoSubtour } from "../propagators/no-subtour.js";
 import { Thrifty } from "../propagators/thrifty.js";
-import type { Encoder } from "./encoder.js";
+import { type Encoder, MAX_SPELLED_SPAN, SMALL_SPAN } from "./encoder.js";
 
-const MAX_SPELLED_SPAN = 4096;
+/** Where values are plentiful, clashes are too rare to repay a flag for each. */
+const SPAN_PER_RIVAL = 16;
 /** The longest list for the propagators that walk a graph of all its values. */
 const MAX_GRAPH_SIZE = 512;
 /** The longest list whose bounds can be sorted between two looks at the stop signal. */
@@ -18,7 +19,7 @@ const MAX_SORTED_SIZE = 20_000;
 export function postAllDifferent(encoder: Encoder, terms: readonly Term[]): void {
   const store = encoder.store;
   if (terms.length < 2) return;
-  const spelled = encoder.spellAll(terms, MAX_SPELLED_SPAN);
+  const spelled = encoder.spellAll(terms, spanWorthSpelling(terms));
   if (hasRepeat(encoder, terms)) encoder.require(FALSE);
   for (const term of terms) encoder.add(new Distinct(store, term, terms));
   if (terms.length === 2) return;
@@ -52,7 +53,7 @@ export function postAllDifferent(encoder: Encoder, terms: readonly Term[]): void
 
 /** Posts that a term differs from each of the others, none of which is the same object. */
 export function postDiffersFrom(encoder: Encoder, term: Term, others: readonly Term[]): void {
-  encoder.spell(term, MAX_SPELLED_SPAN);
+  encoder.spell(term, spanWorthSpelling(others));
   encoder.spend(others.length);
   encoder.add(new Distinct(encoder.store, term, others));
 }
@@ -82,6 +83,10 @@ export function postInverse(encoder: Encoder, forward: readonly Term[], backward
     for (let j = 0; j < backward.length; j++) encoder.equate(encoder.equals(term, j), encoder.equals(backward[j], i));
   });
   return true;
+}
+
+function spanWorthSpelling(rivals: readonly Term[]): number {
+  return Math.min(MAX_SPELLED_SPAN, Math.max(SMALL_SPAN / 2, SPAN_PER_RIVAL * rivals.length));
 }
 
 function hasRepeat(encoder: Encoder, terms: readonly Term[]): boolean {

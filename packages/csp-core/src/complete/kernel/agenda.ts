@@ -1,4 +1,4 @@
-import { groupByKey, type Lists, NO_LISTS } from "./lists.js";
+import { groupByKey, type Lists, NO_LISTS, type Spend } from "./lists.js";
 import type { Propagator, Triggers } from "./propagator.js";
 import { Queue } from "./queue.js";
 import type { Store } from "./store.js";
@@ -22,8 +22,8 @@ export class Agenda {
     this.propagators.push(propagator);
   }
 
-  /** Collects the subscriptions and queues every propagator. Calls `spend` with the work done as it goes. */
-  seal(spend: (work: number) => void): void {
+  /** Collects the subscriptions and queues every propagator. */
+  seal(spend: Spend): void {
     const pairs: number[] = [];
     let subscriber = 0;
     const listen = (view: number, event: number): void => {
@@ -49,7 +49,7 @@ export class Agenda {
       propagator.subscribe(on);
       (propagator.costly ? this.costly : this.cheap).push(id);
     });
-    this.subscribers = groupByKey(this.store.memory, (EVENTS * this.store.viewCount) / 2, pairs);
+    this.subscribers = groupByKey(this.store.memory, (EVENTS * this.store.viewCount) / 2, pairs, spend);
   }
 
   /** Whether `boundRose` could wake anything for this view. */

@@ -57,7 +57,10 @@ export class Clauses implements Explainer {
   /** Adds a clause whose literals are all false but the first, the second being the latest, and makes the first true. */
   learn(literals: readonly number[], glue: number): void {
     if (this.firstLearned < 0) this.firstLearned = this.arenaEnd;
-    if (this.learnedKept >= this.quota || this.arenaEnd - this.firstLearned > MAX_LEARNED_SLOTS) this.forget();
+    if (this.learnedKept >= this.quota || this.arenaEnd - this.firstLearned > MAX_LEARNED_SLOTS) {
+      this.forget();
+      this.quota = Math.max(Math.min(this.quota + QUOTA_GROWTH, MAX_QUOTA), this.learnedKept + FIRST_QUOTA / 2);
+    }
     const clause = this.add(literals);
     if (clause === BINARY) {
       this.store.set(literals[0], literals[1], BY_LITERAL, literals[2] ^ 1, 1 - literals[3]);
@@ -163,7 +166,8 @@ export class Clauses implements Explainer {
   }
 
   /** Drops the staler half of the learned clauses, except those that the trail cites. */
-  private forget(): void {
+  forget(): void {
+    if (this.learnedKept === 0) return;
     const { arena, firstLearned } = this;
     const { trail, trailEnd } = this.store;
     const citing: number[] = [];
@@ -188,7 +192,6 @@ export class Clauses implements Explainer {
     for (const position of citing) trail[position + DETAIL_A] = moved.get(trail[position + DETAIL_A]) ?? BINARY;
     this.watches.renameClauses(firstLearned, (clause) => moved.get(clause));
     this.learnedKept = moved.size;
-    this.quota = Math.max(Math.min(this.quota + QUOTA_GROWTH, MAX_QUOTA), 2 * cited.size);
     this.store.work += 40 * learned.length + this.store.viewCount;
   }
 

@@ -1,4 +1,4 @@
-import { groupByKey } from "./lists.js";
+import { groupByKey, inChunks, type Spend } from "./lists.js";
 import { type Literal, ZERO } from "./literal.js";
 import type { Numbers } from "./memory.js";
 import { CAUSE, DETAIL_A, DETAIL_B, type Explainer, PREVIOUS, type Store } from "./store.js";
@@ -34,21 +34,25 @@ export class Differences implements Explainer {
   }
 
   /** Packs the edges and follows each once. */
-  seal(): void {
+  seal(spend: Spend): void {
     const { added, store } = this;
     const triggers: number[] = [];
     for (let edge = 0; edge < added.length; edge += EDGE) {
       triggers.push(added[edge + SOURCE], edge);
       if (added[edge + CONDITION_VIEW] !== ZERO) triggers.push(added[edge + CONDITION_VIEW], edge);
+      spend(4);
     }
-    const { starts, items } = groupByKey(store.memory, store.viewCount, triggers);
+    const { starts, items } = groupByKey(store.memory, store.viewCount, triggers, spend);
     this.starts = starts;
     this.edges = store.memory.numbers(EDGE * items.length);
     for (let i = 0; i < items.length; i++) {
       for (let slot = 0; slot < EDGE; slot++) this.edges[EDGE * i + slot] = added[items[i] + slot];
+      spend(EDGE);
     }
     this.added = [];
-    for (let view = 0; view < store.viewCount && !store.failed; view++) this.propagate(view);
+    inChunks(items.length > 0 ? store.viewCount : 0, 2, spend, (from, to) => {
+      for (let view = from; view < to && !store.failed; view++) this.propagate(view);
+    });
   }
 
   /** Follows the edges whose source or condition is the view. */

@@ -2,6 +2,7 @@ import { Agenda } from "./agenda.js";
 import { Clauses } from "./clauses.js";
 import { Differences } from "./differences.js";
 import { Linears } from "./linears.js";
+import { inChunks, type Spend } from "./lists.js";
 import type { Memory } from "./memory.js";
 import { CHOSEN, ENTRY, OLD_VALUE, Store, VALUE, VIEW } from "./store.js";
 import { Term } from "./term.js";
@@ -69,27 +70,17 @@ export class Engine {
     return new Term(this.store, this.values, view, offset);
   }
 
-  /** Ends the adding of variables and rules. Calls `spend` with the work done as it goes. */
-  seal(spend: (work: number) => void): void {
-    const { store, values, linears, differences, agenda } = this;
+  /** Ends the adding of variables and rules. */
+  seal(spend: Spend): void {
+    const { store, linears, differences, agenda } = this;
     this.ruleHead = this.stableEnd = store.trailEnd;
     linears.seal(spend);
     agenda.seal(spend);
-    differences.seal();
+    differences.seal(spend);
     this.roles = new Uint8Array(store.viewCount);
-    for (let view = 0; view < store.viewCount; view++) {
-      const owner = values.owner[view >> 1];
-      const cleared = owner !== 0 && (view & 1) === 1;
-      this.roles[view] =
-        (values.firstFlag[view] !== 0 ? SPELLED : 0) |
-        (owner !== 0 ? FLAG : 0) |
-        (cleared ? CLEARED_FLAG : 0) |
-        (linears.uses.starts[view] < linears.uses.starts[view + 1] ? IN_LINEARS : 0) |
-        (differences.starts[view] < differences.starts[view + 1] ? IN_DIFFERENCES : 0) |
-        (agenda.heedsBound(view) ? WAKES_ON_BOUND : 0) |
-        (cleared && agenda.heedsValues(owner) ? WAKES_ON_VALUE : 0);
-    }
-    spend(4 * store.viewCount);
+    inChunks(store.viewCount, 4, spend, (from, to) => {
+      for (let view = from; view < to; view++) this.roles[view] = this.roleOf(view);
+    });
   }
 
   /** Opens a level with a literal that is neither true nor false. The engine must be stable. */
@@ -135,6 +126,21 @@ export class Engine {
     this.agenda.clear();
     this.clauseHead = this.ruleHead = this.stableEnd = end;
     this.patience = CYCLE_PATIENCE;
+  }
+
+  private roleOf(view: number): number {
+    const { values, linears, differences, agenda } = this;
+    const owner = values.owner[view >> 1];
+    const cleared = owner !== 0 && (view & 1) === 1;
+    return (
+      (values.firstFlag[view] !== 0 ? SPELLED : 0) |
+      (owner !== 0 ? FLAG : 0) |
+      (cleared ? CLEARED_FLAG : 0) |
+      (linears.uses.starts[view] < linears.uses.starts[view + 1] ? IN_LINEARS : 0) |
+      (differences.starts[view] < differences.starts[view + 1] ? IN_DIFFERENCES : 0) |
+      (agenda.heedsBound(view) ? WAKES_ON_BOUND : 0) |
+      (cleared && agenda.heedsValues(owner) ? WAKES_ON_VALUE : 0)
+    );
   }
 
   private runClauses(workLimit: number): void {

@@ -1,4 +1,4 @@
-import { groupByKey, type Lists, NO_LISTS } from "./lists.js";
+import { groupByKey, type Lists, NO_LISTS, type Spend } from "./lists.js";
 import { type Literal, ZERO } from "./literal.js";
 import type { Numbers } from "./memory.js";
 import { Queue } from "./queue.js";
@@ -39,8 +39,8 @@ export class Linears implements Explainer {
     this.bounds.push(bound);
   }
 
-  /** Packs the rules and queues them all. Calls `spend` with the work done as it goes. */
-  seal(spend: (work: number) => void): void {
+  /** Packs the rules and queues them all. */
+  seal(spend: Spend): void {
     const { memory, lower, viewCount } = this.store;
     const count = this.added.length;
     const termCount = this.added.reduce((sum, rule) => sum + rule.views.length, 0);
@@ -80,7 +80,7 @@ export class Linears implements Explainer {
       longest = Math.max(longest, views.length);
       spend(30 * views.length);
     });
-    this.uses = groupByKey(memory, viewCount, uses);
+    this.uses = groupByKey(memory, viewCount, uses, spend);
     const { items } = this.uses;
     this.useCoefficients = memory.doubles(items.length);
     for (let i = 0; i < items.length; i++) {

@@ -6,14 +6,36 @@ export interface Lists {
   readonly items: Int32Array;
 }
 
+/** Hears of the work that set-up has done, and may throw to abandon it. */
+export type Spend = (work: number) => void;
+
 export const NO_LISTS: Lists = { starts: new Int32Array(0), items: new Int32Array(0) };
 
+const CHUNK = 1 << 14;
+
+/** Calls `visit` on successive ranges that cover 0 up to `count`, spending `cost` for each index. */
+export function inChunks(count: number, cost: number, spend: Spend, visit: (from: number, to: number) => void): void {
+  for (let from = 0; from < count; from += CHUNK) {
+    const to = Math.min(count, from + CHUNK);
+    visit(from, to);
+    spend(cost * (to - from));
+  }
+}
+
 /** Groups `pairs`, which alternates keys below `keyCount` with items, keeping their order. */
-export function groupByKey(memory: Memory, keyCount: number, pairs: readonly number[]): Lists {
-  const starts = memory.integers(keyCount + 1);
+export function groupByKey(memory: Memory, keyCount: number, pairs: readonly number[], spend: Spend): Lists {
+  // Counting two places up leaves each key's start in place once the items have been dealt out.
+  const starts = memory.integers(keyCount + 2);
   const items = memory.integers(pairs.length / 2);
-  for (let i = 0; i < pairs.length; i += 2) starts[pairs[i]]++;
-  for (let key = 1; key <= keyCount; key++) starts[key] += starts[key - 1];
-  for (let i = pairs.length - 2; i >= 0; i -= 2) items[--starts[pairs[i]]] = pairs[i + 1];
+  if (items.length === 0) return { starts, items };
+  inChunks(items.length, 2, spend, (from, to) => {
+    for (let i = from; i < to; i++) starts[pairs[2 * i] + 2]++;
+  });
+  inChunks(keyCount, 1, spend, (from, to) => {
+    for (let key = from; key < to; key++) starts[key + 2] += starts[key + 1];
+  });
+  inChunks(items.length, 2, spend, (from, to) => {
+    for (let i = from; i < to; i++) items[starts[pairs[2 * i] + 1]++] = pairs[2 * i + 1];
+  });
   return { starts, items };
 }

@@ -37,6 +37,11 @@ export class Term {
     return this.max - this.min + 1;
   }
 
+  /** The number of values left, counting holes only if it is spelled out. Exact only in a sealed, stable engine or a propagator. */
+  get size(): number {
+    return this.values.size(this.view);
+  }
+
   plus(offset: number): Term {
     return new Term(this.store, this.values, this.view, this.offset + offset);
   }

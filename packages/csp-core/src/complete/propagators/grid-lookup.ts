@@ -27,7 +27,7 @@ export class GridLookup implements Propagator, Explainer {
   private readonly axes: Int32Array;
   private readonly pointsOf: number[][];
   private readonly residues: Int32Array;
-  /** The first and last point that may be alive and within the result's bounds. */
+  /** The first and last point that may be alive and within the result's bounds, and the live cells at the last run. */
   private readonly window: Int32Array;
   /** During an explanation: each coordinate's cell if it was fixed, and the cells cited so far. */
   private readonly chosen: Int32Array;
@@ -65,7 +65,7 @@ export class GridLookup implements Propagator, Explainer {
       });
     });
     this.residues = new Int32Array(flags.length).fill(NONE);
-    this.window = Int32Array.of(0, points.length - 1);
+    this.window = Int32Array.of(0, points.length - 1, NONE);
     this.chosen = new Int32Array(coordinates.length);
     this.cited = new Uint8Array(flags.length);
     this.cause = store.register(this);
@@ -81,6 +81,10 @@ export class GridLookup implements Propagator, Explainer {
     const { min, max, view, offset } = result;
     let first = window[0];
     let last = window[1];
+    let liveCells = 0;
+    for (const coordinate of this.coordinates) liveCells += coordinate.size;
+    if (liveCells === window[2] && entries[first] >= min && entries[last] <= max) return true;
+    store.write(window, 2, liveCells);
     while (last >= first && (entries[last] > max || !this.alive(last))) last--;
     while (first <= last && (entries[first] < min || !this.alive(first))) first++;
     store.work += flags.length + first - window[0] + window[1] - last;

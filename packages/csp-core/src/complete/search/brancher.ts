@@ -1,19 +1,21 @@
 import type { Random } from "@puzzled/rpc/core";
-import type { ValueOrder, VariableOrder } from "../../model/types.js";
-import type { Group } from "../compile/compile.js";
+import type { VariableOrder } from "../../model/types.js";
+import type { Group } from "../compile/groups.js";
 import type { Engine } from "../kernel/engine.js";
 import type { Literal } from "../kernel/literal.js";
 import type { Term } from "../kernel/term.js";
 
 /** A choice looks at no more open variables than this, so that its cost does not grow with a huge model. */
 const MAX_CANDIDATES = 4096;
+/** Left to itself, the search tries values one by one only for a variable this narrow. */
+const MAX_LISTED_SPAN = 1 << 20;
 
 /** Chooses variables and values group by group. */
 export class Brancher {
   /** The group of the last term selected. */
   group: Group;
   /** All the groups' terms end to end, with their views, and the group of each. */
-  private readonly terms: readonly Term[];
+  private readonly terms: Term[] = [];
   private readonly views: Int32Array;
   private readonly groupOf: Int32Array;
   private readonly groupEnds: number[] = [];
@@ -27,13 +29,17 @@ export class Brancher {
     private readonly random: Random,
   ) {
     this.group = groups[0];
-    this.terms = groups.flatMap((group) => group.terms);
-    this.views = Int32Array.from(this.terms, (term) => term.view);
-    this.groupOf = new Int32Array(this.terms.length);
+    const count = groups.reduce((total, group) => total + group.terms.length, 0);
+    this.views = new Int32Array(count);
+    this.groupOf = new Int32Array(count);
+    let at = 0;
     groups.forEach((group, i) => {
-      const start = this.groupEnds[i - 1] ?? 0;
-      this.groupEnds.push(start + group.terms.length);
-      this.groupOf.fill(i, start, start + group.terms.length);
+      this.groupOf.fill(i, at, at + group.terms.length);
+      for (const term of group.terms) {
+        this.terms.push(term);
+        this.views[at++] = term.view;
+      }
+      this.groupEnds.push(at);
     });
   }
 
@@ -66,11 +72,16 @@ export class Brancher {
     return this.terms[best];
   }
 
-  /** What to try first for an open term. */
-  split(term: Term, order: ValueOrder): Literal {
+  /** What to try first for the term just selected. */
+  split(term: Term): Literal {
     const { min, max } = term;
     const middle = min + Math.floor((max - min) / 2);
-    switch (order) {
+    if (!this.group.advised && max - min > MAX_LISTED_SPAN) {
+      // Halve toward 0, where an unbounded variable's useful values are.
+      if (min < 0 && max >= 0) return term.atLeast(0);
+      return max < 0 ? term.atLeast(middle + 1) : term.atMost(middle);
+    }
+    switch (this.group.valueOrder) {
       case "min":
         return term.atMost(min);
       case "max":
@@ -80,9 +91,9 @@ export class Brancher {
       case "reverseSplit":
         return term.atLeast(middle + 1);
       case "median":
-        return term.spelled ? this.ranked(term, (this.engine.values.size(term.view) - 1) >> 1) : term.atMost(middle);
+        return term.spelled ? this.ranked(term, (term.size - 1) >> 1) : term.atMost(middle);
       case "random":
-        if (term.spelled) return this.ranked(term, this.random.below(this.engine.values.size(term.view)));
+        if (term.spelled) return this.ranked(term, this.random.below(term.size));
         return this.random.below(2) === 0 ? term.atMost(middle) : term.atLeast(middle + 1);
     }
   }

@@ -12,12 +12,20 @@ export class DepthFirst extends TreeSearch {
     const { brancher, shares } = this;
     const term = brancher.select();
     if (term === undefined) return undefined;
-    const order = brancher.group.valueOrder;
-    const ways = order === "split" || order === "reverseSplit" ? 2 : this.engine.values.size(term.view);
-    const share = shares[this.store.level] / ways;
+    const choice = brancher.split(term);
+    const share = shares[this.store.level] * this.fractionKept(choice);
     shares[this.store.level] -= share;
     shares[this.store.level + 1] = share;
-    return brancher.split(term, order);
+    return choice;
+  }
+
+  /** How much of its variable's domain a choice keeps. */
+  private fractionKept({ view, value }: Literal): number {
+    const { values } = this.engine;
+    const kept = 1 - this.store.lower[view ^ 1] - value;
+    const owner = values.owner[view >> 1];
+    if (owner !== 0) return view & 1 ? 1 - 1 / values.size(owner) : 1 / values.size(owner);
+    return kept === 1 ? 1 / values.size(view) : 0.5;
   }
 
   protected recover(): boolean {

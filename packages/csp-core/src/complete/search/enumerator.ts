@@ -2,7 +2,9 @@ import type { Literal } from "../kernel/literal.js";
 import { TreeSearch } from "./tree-search.js";
 
 /** Failures in a row after which a stretch of the tree counts as hard enough to learn from. */
-const PATIENCE = 300;
+const PATIENCE = 2000;
+/** While solutions come easily, learned clauses only slow the search, and are halved after this many failures. */
+const FORGET_INTERVAL = 512;
 
 /** Visits every solution once, in the model's own order and in bounded memory. */
 export class Enumerator extends TreeSearch {
@@ -15,11 +17,14 @@ export class Enumerator extends TreeSearch {
     const term = brancher.select();
     if (term === undefined) return undefined;
     this.distinguishing[this.store.level + 1] = brancher.group.distinguishing;
-    return brancher.split(term, brancher.group.valueOrder);
+    return brancher.split(term);
   }
 
   protected recover(): boolean {
-    return this.failures - this.failuresAtSolution > PATIENCE ? this.learn() : this.retreat();
+    if (this.failures - this.failuresAtSolution > PATIENCE) return this.learn();
+    if (!this.retreat()) return false;
+    if (this.failures % FORGET_INTERVAL === 0) this.engine.clauses.forget();
+    return true;
   }
 
   protected override leaveSolution(): boolean {

@@ -49,9 +49,7 @@ export class Learner extends TreeSearch {
     if (term === undefined) return undefined;
     const obeys = brancher.group.advised && this.style === "ordered";
     const known = obeys ? Number.NaN : phases.bestOf(term);
-    return !Number.isNaN(known) && term.has(known)
-      ? brancher.toward(term, known)
-      : brancher.split(term, brancher.group.valueOrder);
+    return !Number.isNaN(known) && term.has(known) ? brancher.toward(term, known) : brancher.split(term);
   }
 
   protected recover(): boolean {
