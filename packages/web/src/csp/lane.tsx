@@ -1,4 +1,4 @@
-import { Ending, type Result, Status, type Verdict } from "@puzzled/rpc/csp";
+import { Algorithm, Ending, type Result, Status, type Verdict } from "@puzzled/rpc/csp";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { compact, counted, duration, whole } from "../ui/format.js";
@@ -13,6 +13,7 @@ import { algorithmName } from "./settings.js";
 import type { Trace } from "./trace.js";
 
 const MAX_NAMED_VIOLATIONS = 3;
+const PROVERS = [Algorithm.COMPLETE, Algorithm.AUTO];
 
 function conclusion({ status, optimization, ending }: Result): Standing {
   if (status === Status.OPTIMAL) return { tone: "good", title: "Proved optimal" };
@@ -82,6 +83,9 @@ export function Lane({
         }}
       />
       {result?.verdict?.violationCount ? <p class="hint">{brokenRules(result.verdict)}</p> : null}
+      {result?.status === Status.NOT_FOUND && !PROVERS.includes(trace.algorithm) && (
+        <p class="hint">Only Complete and Auto can prove that there is no solution.</p>
+      )}
     </section>
   );
 }
