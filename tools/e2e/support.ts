@@ -49,3 +49,17 @@ export function scratchFolder(): string {
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
+
+/** Runs a program that must succeed, and returns what it printed. */
+export async function succeed(program: string, args: string[], options?: RunOptions): Promise<string> {
+  const { status, stdout, stderr } = await run(program, args, options);
+  if (status !== 0) throw new Error(`${program} ${args.join(" ")} ended with ${status}:\n${stderr}${stdout}`);
+  return stdout;
+}
+
+/** Generates a puzzle with distinct codes in `folder`, and returns its path. */
+export async function generatePuzzle(folder: string, size: string): Promise<string> {
+  const path = join(folder, `puzzle-${size}.txt`);
+  await succeed(process.execPath, [PUZZLED, "jigsaw", "generate", "--size", size, "--out", path]);
+  return path;
+}

@@ -24,7 +24,11 @@ export interface RunningServer {
 }
 
 /** Starts `puzzled serve ...args` on free loopback ports, unless `args` name others, and waits until it listens. */
-export function serve(args: string[] = [], env: NodeJS.ProcessEnv = {}): Promise<RunningServer> {
+export function serve(
+  args: string[] = [],
+  env: NodeJS.ProcessEnv = {},
+  { keepLogs = true } = {},
+): Promise<RunningServer> {
   const isOneService = ["csp", "jigsaw", "knight"].includes(args[0]);
   const ports = { PUZZLED_PORT: "0", ...(isOneService ? {} : { PUZZLED_HTTP_PORT: "0" }) };
   const child = spawn(process.execPath, [PUZZLED, "serve", ...args], {
@@ -41,11 +45,14 @@ export function serve(args: string[] = [], env: NodeJS.ProcessEnv = {}): Promise
   };
   return new Promise((listening, failed) => {
     exited.then(() => failed(new Error(`the server ended: ${logs.map(({ msg }) => msg).join("\n")}`)), failed);
-    createInterface(child.stderr).on("line", (line) => {
+    const lines = createInterface(child.stderr).on("line", (line) => {
       const entry = line.startsWith("{") ? JSON.parse(line) : { msg: line };
       logs.push(entry);
       if (entry.msg !== "listening") return;
       listening({ address: entry.grpc, httpUrl: entry.http, adminUrl: entry.admin, process: child, logs, stop });
+      if (keepLogs) return;
+      lines.close();
+      child.stderr.resume();
     });
   });
 }
