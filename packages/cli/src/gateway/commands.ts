@@ -1,7 +1,14 @@
 import { GatewayService } from "@puzzled/rpc/gateway";
 import type { Client } from "@puzzled/rpc/service";
 import type { Command } from "commander";
-import { addExamples, addServerOptions, type CommonOptions, wholeNumber } from "../shared/index.js";
+import {
+  addExamples,
+  addSearchOptions,
+  addServerOptions,
+  type CommonOptions,
+  readInput,
+  wholeNumber,
+} from "../shared/index.js";
 import { remoteClient } from "../shared/remote.js";
 import { batch } from "./batch.js";
 import { status } from "./status.js";
@@ -39,5 +46,19 @@ export function addCommands(group: Command): void {
         batch(gatewayOf(options), path, options.concurrency),
       ),
     `echo '{"knightGetDistance": {"source": "A1", "target": "H8"}}' | puzzled gateway batch -`,
+  );
+  const race = group
+    .command("race")
+    .description("solve a constraint model on several replicas at once; for a ready-made puzzle, see csp --race")
+    .argument("<model.json>", "the model, or - for standard input")
+    .option("--entrants <n>", "how many searches (default: one a replica, and at least 2)", wholeNumber(1, 2 ** 32 - 1))
+    .action(async (path: string, options: CommonOptions & { entrants?: number }) => {
+      const { solveProblem } = await import("../csp/solve.js");
+      const problem = { kind: { case: "modelFile", value: readInput(path) } } as const;
+      await solveProblem(problem, { server: DEFAULT_SERVER, ...options, race: options.entrants ?? true });
+    });
+  finish(
+    addSearchOptions(race, "json", "seed", "threads", "steps", "timeLimit"),
+    "puzzled gateway race roster.json --entrants 4 --time-limit 10",
   );
 }

@@ -18,6 +18,9 @@ const NEEDS: [Name, Name][] = [
   ["adminHost", "adminPort"],
 ];
 
+/** About the longest that a timer of Node's can run. */
+const MAX_TIMER_SECONDS = 2_000_000;
+
 function badSetting(message: string): InputError {
   return new InputError("BAD_SETTING", message);
 }
@@ -42,6 +45,10 @@ export function checkSettings(options: ServeOptions): void {
     if (options[given] !== undefined && options[needed] === undefined)
       throw badSetting(`${flagOf(given)} needs ${flagOf(needed)}`);
   }
+  if ((options.maxStallSeconds ?? 0) > MAX_TIMER_SECONDS)
+    throw badSetting(`--max-stall-seconds must be at most ${MAX_TIMER_SECONDS}`);
+  if ((options.maxRequestBytes ?? 0) >= 2 ** 31)
+    throw badSetting("--max-request-bytes must be below 2GB, the most that protobuf allows");
   if (options.backendToken !== undefined) checkToken(options.backendToken, "--backend-token");
   if (options.spoolDir === undefined) return;
   try {

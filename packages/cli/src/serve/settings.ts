@@ -4,7 +4,9 @@ import { type Command, InvalidArgumentError, type Option } from "commander";
 import { byteCount, limitOptions, setting, wholeNumber } from "../shared/options.js";
 import { LIMIT_TABLES, SERVICE_NAMES } from "./services.js";
 
-/** The flags of `serve`, apart from the limits. */
+export { LIMIT_TABLES };
+
+/** The flags of `serve`, apart from most of the limits. */
 export interface ServeOptions extends Partial<Record<ServiceName, Target[]>> {
   host: string;
   port: number;
@@ -26,6 +28,8 @@ export interface ServeOptions extends Partial<Record<ServiceName, Target[]>> {
   spoolDir?: string;
   workers?: number;
   maxMemoryBytes?: number;
+  maxRequestBytes?: number;
+  maxStallSeconds?: number;
   drainSeconds: number;
   graceSeconds: number;
   logLevel: string;

@@ -4,6 +4,7 @@ export { readInput, streamInput } from "./input.js";
 export {
   addCommonOptions,
   addExamples,
+  addSearchOptions,
   addServerOptions,
   type CommonOptions,
   seconds,

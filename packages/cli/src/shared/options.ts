@@ -72,6 +72,11 @@ const COMMON = {
     new Option("--time-limit <seconds>", "stop after this long, with the best result so far").argParser(seconds),
 };
 
+export function addSearchOptions(command: Command, ...names: (keyof typeof COMMON)[]): Command {
+  for (const name of names) command.addOption(COMMON[name]());
+  return command;
+}
+
 export function addServerOptions(
   command: Command,
   description = "call this gateway or service, instead of solving here",
@@ -94,7 +99,7 @@ export function addServerOptions(
  * The limits are left out of `--help`: an error names the one that was passed.
  */
 export function addCommonOptions(command: Command, limits: LimitTable, ...names: (keyof typeof COMMON)[]): Command {
-  for (const name of names) command.addOption(COMMON[name]());
+  addSearchOptions(command, ...names);
   const memory = setting("--max-memory-bytes <bytes>", "the memory that the work may use").argParser(byteCount);
   for (const option of [...limitOptions(limits), memory]) command.addOption(option.hideHelp());
   return addServerOptions(command);

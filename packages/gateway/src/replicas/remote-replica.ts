@@ -7,10 +7,10 @@ import {
   type Call,
   Channel,
   encode,
+  isBrokenConnection,
   LOAD_HEADER,
   type Metadata,
   metadataValue,
-  RemoteError,
 } from "@puzzled/rpc/server";
 import { single } from "@puzzled/rpc/service";
 import { Replica } from "./replica.js";
@@ -27,12 +27,6 @@ export interface BackendSecurity {
   /** The name that their certificates must bear. Default: the name that they were found by. */
   serverName?: string;
   token?: string;
-}
-
-/** Whether the connection failed, as opposed to the service having answered with an error. */
-function isBrokenConnection(error: unknown): error is RemoteError {
-  if (!(error instanceof RemoteError) || error.details.length > 0) return false;
-  return error.code === "UNAVAILABLE" || /^(Received RST_STREAM|Call cancelled|Write error)/.test(error.message);
 }
 
 export class RemoteReplica extends Replica {

@@ -22,7 +22,7 @@ const knightReplicas = async (gateway) =>
   (await gateway.getStatus({})).services.find(({ name }) => name === "knight").replicas;
 
 test("deadlines and metadata pass both ways, but the caller's token stays behind", async () => {
-  let seen;
+  let seen = {};
   const replica = await startReplica(
     KnightService,
     {

@@ -1,6 +1,7 @@
 import {
   type ChannelCredentials,
   type ChannelOptions,
+  connectivityState,
   credentials,
   Channel as GrpcChannel,
   status,
@@ -10,9 +11,11 @@ import { pathOf, streamsIn } from "../service/methods.js";
 import { CANCELLED, type Call, onAbort } from "../wire/call.js";
 import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
 import { Inbox } from "../wire/inbox.js";
-import { decodeStatus } from "../wire/status.js";
+import { decodeStatus, RemoteError } from "../wire/status.js";
 
 type GrpcCall = ReturnType<GrpcChannel["createCall"]>;
+
+const CONNECT_TIMEOUT_MS = 15_000;
 
 const DEFAULT_OPTIONS: ChannelOptions = {
   "grpc.enable_channelz": 0,
@@ -58,14 +61,25 @@ export class Channel {
     });
     const stopListening = onAbort(call.signal, fail);
     upload.send(call.requests).catch((error) => ended || fail(error));
+    const connecting = this.watchConnecting(fail);
     this.running.add(fail);
     try {
       yield* responses;
     } finally {
+      clearTimeout(connecting);
       this.running.delete(fail);
       stopListening();
       if (!ended) fail(undefined);
     }
+  }
+
+  /** grpc-js would wait for ever on a peer that takes the connection and says nothing. */
+  private watchConnecting(fail: (error: unknown) => void): NodeJS.Timeout | undefined {
+    if (this.channel.getConnectivityState(false) === connectivityState.READY) return undefined;
+    return setTimeout(() => {
+      if (this.channel.getConnectivityState(false) !== connectivityState.CONNECTING) return;
+      fail(new RemoteError("UNAVAILABLE", `no connection after ${CONNECT_TIMEOUT_MS / 1000} s`, []));
+    }, CONNECT_TIMEOUT_MS);
   }
 
   /** Calls that are still running fail with `error`. */

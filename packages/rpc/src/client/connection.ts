@@ -1,9 +1,11 @@
 import { type DescService, fromBinary } from "@bufbuild/protobuf";
 import { compressionAlgorithms, credentials } from "@grpc/grpc-js";
+import { PuzzledError } from "../core/index.js";
 import { type Client, clientOver } from "../service/client.js";
 import { type Init, mapStream } from "../service/methods.js";
-import type { Invoke, Metadata } from "../wire/call.js";
+import type { Call, Invoke, Metadata } from "../wire/call.js";
 import { encode } from "../wire/codec.js";
+import { isBrokenConnection } from "../wire/status.js";
 import { Channel } from "./channel.js";
 
 export interface ConnectOptions {
@@ -46,8 +48,26 @@ export function connect(address: string, { token, tls, compress }: ConnectOption
     compress ? { "grpc.default_compression_algorithm": compressionAlgorithms.gzip } : {},
   );
   const metadata: Metadata = token ? [["authorization", `Bearer ${token}`]] : [];
+  async function* invoke(call: Call): AsyncGenerator<Uint8Array> {
+    try {
+      yield* channel.invoke(call);
+    } catch (error) {
+      if (!isBrokenConnection(error)) throw error;
+      const cause = error.message.replace(
+        /^No connection established\. Last error: (Error: )?|\.? Resolution note: $/g,
+        "",
+      );
+      throw new PuzzledError(
+        "UNAVAILABLE",
+        "UNREACHABLE",
+        `the server at ${address} is out of reach: ${cause.trim()}`,
+        {},
+        { cause: error },
+      );
+    }
+  }
   return {
-    client: (service) => clientOf(service, (call) => channel.invoke(call), metadata),
+    client: (service) => clientOf(service, invoke, metadata),
     close: () => channel.close(),
   };
 }

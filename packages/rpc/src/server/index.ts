@@ -16,7 +16,7 @@ export {
 } from "../wire/call.js";
 export { decodeRequest, encode, invokerOf, type LightHandlers } from "../wire/codec.js";
 export { Inbox } from "../wire/inbox.js";
-export { codeNumber, detailsOf, factsAsText, RemoteError, statusMessage } from "../wire/status.js";
+export { codeNumber, detailsOf, factsAsText, isBrokenConnection, statusMessage } from "../wire/status.js";
 export { isLoopback, joinHostPort } from "./addresses.js";
 export { Certificates } from "./certificates.js";
 export { requestTooLarge } from "./grpc-server.js";

@@ -24,6 +24,12 @@ export class RemoteError extends PuzzledError {
   }
 }
 
+/** Whether the connection failed, as opposed to the service having answered with an error. */
+export function isBrokenConnection(error: unknown): error is RemoteError {
+  if (!(error instanceof RemoteError) || error.details.length > 0) return false;
+  return error.code === "UNAVAILABLE" || /^(Received RST_STREAM|Call cancelled|Write error)/.test(error.message);
+}
+
 /** Errors travel in trailers, and many clients drop trailers past 8 KB. */
 function clip(text: string, maxBytes: number): string {
   const bytes = Buffer.from(text);
