@@ -31,3 +31,4 @@ for (const choice of positionals.length > 0 ? positionals : AREAS) {
     rmSync(options.scratch, { recursive: true, force: true });
   }
 }
+process.exit(); // Idle connections need not be waited for.

@@ -1,0 +1,9 @@
+import { soak } from "./gateway/soak.js";
+import { stalledReader, throughput } from "./gateway/throughput.js";
+import type { BenchOptions } from "./harness.js";
+
+export async function run(options: BenchOptions): Promise<void> {
+  if (options.wants("throughput")) await throughput(options);
+  if (options.wants("stall")) await stalledReader();
+  if (options.wants("soak")) await soak(options);
+}
