@@ -96,12 +96,14 @@ export class ModelAssembler implements Domains {
     if (min <= max && this.setIndex[variable] < 0) this.narrow(variable, min, max);
   }
 
+  /** Narrows a variable to one value, which also replaces any starting value that it has. */
   fix(variable: number, value: number): void {
     this.requireInDomain(variable, value);
     this.narrow(variable, value, value);
+    if (this.start !== undefined) this.startAt(variable, value);
   }
 
-  /** Gives a variable its starting value. Call it after `fix`. It does nothing for a derived variable. */
+  /** Gives a variable its starting value. It does nothing for a derived variable. */
   startAt(variable: number, value: number): void {
     if (this.definitions.has(variable)) return;
     this.requireInDomain(variable, value);

@@ -1,7 +1,7 @@
-import { checkLimit } from "@puzzled/rpc/core";
+import { checkLimit, InputError } from "@puzzled/rpc/core";
 import { type CspService, DrawingFormat, type SearchOptions } from "@puzzled/rpc/csp";
 import type { Problem } from "@puzzled/rpc/gen/puzzled/csp/v1/problem";
-import type { Handlers } from "@puzzled/rpc/service";
+import { type Handlers, MAX_REPLY_BYTES } from "@puzzled/rpc/service";
 import { assignmentFrom } from "../check/assignment.js";
 import { check, isOptimization, MAX_LISTED_VIOLATIONS } from "../check/check.js";
 import { drawSvg, markCount } from "../draw/svg.js";
@@ -29,6 +29,8 @@ import {
 import { type LoadedProblem, readerFor } from "./problem.js";
 import { type Context, runFor } from "./run.js";
 
+/** A value in a message: as a number in a list, and again encoded. */
+const LISTED_VALUE_BYTES = 16;
 const MAX_PROGRESS_VALUES = 10_000;
 const DRAWING_CHARACTERS_PER_MESSAGE = 250_000;
 
@@ -37,6 +39,8 @@ export const handlers: Handlers<typeof CspService, CspLimits> = {
     const { problem, run } = await beginSearch(request, context);
     if (problem === undefined) return { result: resultMessage(unsolved(run), []) };
     const { model, warnings } = problem;
+    refuseIfTooLongForOneReply(namedCount(model));
+    context.reserve(namedCount(model) * LISTED_VALUE_BYTES);
     const result = await solve(model, run);
     return {
       result: resultMessage(result, toList(declaredValues(model, result.values))),
@@ -129,6 +133,7 @@ export const handlers: Handlers<typeof CspService, CspLimits> = {
         markCount(board, namedCount(model)),
         "the number of marks in the picture",
       );
+    context.reserve(namedCount(model) * LISTED_VALUE_BYTES);
     const values = toList(declaredValues(model, assignmentFrom(model, request.values)));
     let text = "";
     for (const piece of isText ? drawText(board, values) : drawSvg(board, values)) {
@@ -144,6 +149,17 @@ export const handlers: Handlers<typeof CspService, CspLimits> = {
     yield* (await import("./flatzinc.js")).answerFlatZinc(request, context);
   },
 };
+
+/** Each value takes at least a byte, so this much is known before any time is spent on the search. */
+function refuseIfTooLongForOneReply(valueCount: number): void {
+  if (valueCount <= MAX_REPLY_BYTES) return;
+  const message = `the reply would hold ${valueCount} values, and clients accept ${MAX_REPLY_BYTES} bytes; call SolveStream, which streams it`;
+  throw new InputError("LIMIT_EXCEEDED", message, {
+    field: "problem",
+    value: valueCount,
+    expected: `at most ${MAX_REPLY_BYTES}`,
+  });
+}
 
 /** The problem is undefined if time ran out while it was being read. */
 async function beginSearch(

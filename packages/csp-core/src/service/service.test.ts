@@ -123,6 +123,12 @@ describe.each(["in process", "over a socket"])("%s", (transport) => {
       "problem.model.variables[0]",
     ],
     [queens(0), {}, "BAD_PUZZLE", "problem.queens"],
+    [
+      problemOf({ model: { variables: [{ name: "x", shape: [5_000_000], values: [1] }] } }),
+      {},
+      "LIMIT_EXCEEDED",
+      "problem",
+    ],
     [queens(2 ** 32 - 1), {}, "LIMIT_EXCEEDED", "problem.queens"],
     [
       problemOf({ magicSquare: { size: 3, given: [{ row: 3, value: 1 }] } }),

@@ -1,7 +1,7 @@
 import { yieldToEventLoop } from "@puzzled/rpc/core";
 
 const FIRST_SLICE = 50;
-const FULL_SLICE = 500_000;
+const FULL_SLICE = 250_000;
 const GROWTH = 1.2;
 const TURN_MS = 20;
 

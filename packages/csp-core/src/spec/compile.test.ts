@@ -102,8 +102,14 @@ test("fixed values narrow domains, and a start may be partial", () => {
   expect([[...model.min], [...model.max], model.start]).toEqual([
     [2, 2, 0, 0],
     [2, 2, 3, 3],
-    Int32Array.of(UNSET, UNSET, UNSET, 1),
+    Int32Array.of(2, 2, UNSET, 1),
   ]);
+});
+
+test("a fixed value wins over a start, so that an old result can seed a changed model", () => {
+  expect(compileModel({ variables, fixed: { "x[1]": 3 }, start: { values: [0, 1, 2, 0] } }).start).toEqual(
+    Int32Array.of(0, 3, 2, 0),
+  );
 });
 
 test("constraints are named by their name, text or place, with their indices", () => {

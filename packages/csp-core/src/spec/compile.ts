@@ -39,8 +39,8 @@ export function compileModel(spec: unknown, meter = new Meter(), root: Path = []
   for (const constant of fields.constants.items()) constant.blame(() => declareConstant(constant, read));
   for (const variable of fields.variables.items()) variable.blame(() => declareVariable(variable, read));
   if (assembler.variableCount === 0) throw fields.variables.error("the model has no variables; declare at least one");
-  if (fields.fixed.present) readFixed(fields.fixed, read);
   if (fields.start.present) fields.start.blame(() => readStart(fields.start, read));
+  if (fields.fixed.present) readFixed(fields.fixed, read);
   if (fields.distinctOn.items().length > 0) assembler.distinctOn = read.declaredVariables(fields.distinctOn);
   for (const [index, constraint] of fields.constraints.items().entries()) {
     constraint.blame(() => readConstraint(constraint, index, read));
