@@ -108,6 +108,13 @@ test("a gzipped file's placements pass the checker, and its name stays a name", 
   expect(await page.evaluate("window.hacked")).toBeUndefined();
 });
 
+test("black pieces still show their contours", async ({ open }) => {
+  const page = await open("jigsaw");
+  await pick(page, "night.txt", "2 1 4\n==== =+-= ==== ==== 0\n==== ==== ==== =-+= 0\n");
+  const piece = page.getByRole("img", { name: "2 by 1" }).locator("polygon").first();
+  expect(await piece.evaluate((polygon) => getComputedStyle(polygon).stroke)).toContain("255, 255, 255");
+});
+
 test("an edge-matching file with no header takes its size from the form", async ({ open }) => {
   const page = await open("jigsaw");
   await pick(page, "edges.txt", "0 1 2 0\n0 0 3 1\n2 4 0 0\n3 0 0 4\n");

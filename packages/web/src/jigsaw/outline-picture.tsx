@@ -3,6 +3,9 @@ import { useMemo } from "preact/hooks";
 import { CELL } from "./drawing.js";
 import type { Run } from "./run.js";
 
+/** A darker piece is outlined in white. */
+const DARK_GREY = 70;
+
 /** A small puzzle, whose pieces each turn into place from the way that they lay in the box. */
 export function OutlinePicture({ run, label }: { run: Run; label: string }): JSX.Element {
   const { assembly, outlines } = run;
@@ -10,7 +13,7 @@ export function OutlinePicture({ run, label }: { run: Run; label: string }): JSX
     () =>
       outlines.map(({ transform, polygons }, at) => (
         <g key={assembly.piece[at]} transform={transform}>
-          <g class="piece" style={{ "--turns": assembly.turns[at] }}>
+          <g class={assembly.grey[at] < DARK_GREY ? "piece dark" : "piece"} style={{ "--turns": assembly.turns[at] }}>
             <title>{`Piece ${assembly.piece[at]} at ${assembly.x[at]},${assembly.y[at]}`}</title>
             {polygons.map(({ points, fill }) => (
               <polygon key={points} points={points} fill={fill} />

@@ -6,6 +6,8 @@ import { Icon } from "./icons.js";
 import type { Job } from "./use-job.js";
 
 const NARROW = "(width < 900px)";
+/** In characters. A longer figure is set small. */
+const MAX_LARGE_FIGURE = 24;
 
 export type Tone = "busy" | "good" | "bad" | "plain";
 
@@ -78,7 +80,7 @@ export function Figures({ figures }: { figures: Record<string, string | undefine
       {Object.entries(figures).map(([name, value]) => (
         <div key={name}>
           <dt>{name}</dt>
-          <dd>{value ?? "–"}</dd>
+          <dd class={value && value.length > MAX_LARGE_FIGURE ? "long" : undefined}>{value ?? "–"}</dd>
         </div>
       ))}
     </dl>
