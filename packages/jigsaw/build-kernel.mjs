@@ -4,28 +4,27 @@ import { fileURLToPath } from "node:url";
 import asc from "assemblyscript/asc";
 
 const FLAGS = "--optimizeLevel 3 --noAssert --enable simd --runtime stub --importMemory --noExportMemory --use abort=";
+/** A module states whether its memory is shared, so there is one for each kind. */
+const VARIANTS = {
+  PRIVATE_KERNEL: FLAGS,
+  SHARED_KERNEL: `${FLAGS} --enable threads --sharedMemory --maximumMemory 65536`,
+};
 
-let binary;
-const { error } = await asc.main(
-  [
-    "index.ts",
-    "--baseDir",
-    fileURLToPath(new URL("kernel", import.meta.url)),
-    "--outFile",
-    "kernel.wasm",
-    ...FLAGS.split(" "),
-  ],
-  {
+async function compile(flags) {
+  let binary;
+  const folder = fileURLToPath(new URL("kernel", import.meta.url));
+  const { error } = await asc.main(["index.ts", "--baseDir", folder, "--outFile", "kernel.wasm", ...flags.split(" ")], {
     stderr: process.stderr,
     writeFile(_name, contents) {
       binary = contents;
     },
-  },
-);
-if (error) throw error;
+  });
+  if (error) throw error;
+  return Buffer.from(binary).toString("base64");
+}
 
+let source = "// Generated from kernel/ by build-kernel.mjs. Each module is in base64.\n";
+for (const [name, flags] of Object.entries(VARIANTS))
+  source += `export const ${name}: string = "${await compile(flags)}";\n`;
 mkdirSync(new URL("src/gen", import.meta.url), { recursive: true });
-writeFileSync(
-  new URL("src/gen/kernel-binary.ts", import.meta.url),
-  `// Generated from kernel/ by build-kernel.mjs.\nexport const KERNEL_BASE64: string = "${Buffer.from(binary).toString("base64")}";\n`,
-);
+writeFileSync(new URL("src/gen/kernel-binary.ts", import.meta.url), source);

@@ -1,7 +1,7 @@
 // The hot loops, in AssemblyScript. They allocate nothing: the host lays out the memory and passes
 // addresses. src/puzzle/kernel.ts declares this interface for TypeScript.
 export { place, placedCount, useBoard, writeColumns } from "./board";
-export { gatherLinks, pairPartition, scatterSides, usePartitions } from "./link";
+export { gatherLinks, pairPartition, scatterSides, useBuckets } from "./link";
 export { fingerprint, parsedCount, parseLines } from "./parse";
 export { flood, sweep, useLinks } from "./walk";
 export { usePuzzle } from "./words";

@@ -18,19 +18,30 @@ const ENTRY_LINK: usize = 4;
 const PAIRED: u32 = 1;
 
 let partitionCount: u32 = 0;
+let segmentCount: u32 = 0;
 let capacity: u32 = 0;
 let entries: usize = 0;
 let counters: usize = 0;
 
 /**
- * `count` is a power of two. Each partition has room for `room` entries of 8 bytes, and two zeroed
- * 32-bit counters: its size, and how much of it has been gathered.
+ * The sides are cut into consecutive segments, so that threads can scatter and gather one each, and
+ * each segment has a bucket in each partition. A bucket has room for `room` entries of 8 bytes, and
+ * two zeroed 32-bit counters: its size, and the bytes gathered. `partitions` is a power of two.
  */
-export function usePartitions(count: u32, room: u32, entriesAt: usize, countersAt: usize): void {
-  partitionCount = count;
+export function useBuckets(partitions: u32, segments: u32, room: u32, entriesAt: usize, countersAt: usize): void {
+  partitionCount = partitions;
+  segmentCount = segments;
   capacity = room;
   entries = entriesAt;
   counters = countersAt;
+}
+
+function startOf(bucket: u32): usize {
+  return entries + ((bucket * capacity) << 3);
+}
+
+function endOf(bucket: u32): usize {
+  return startOf(bucket) + (load<u32>(counters + (bucket << 3)) << 3);
 }
 
 function mix(value: u64): u64 {
@@ -50,20 +61,20 @@ function hashEitherWay(word: usize, wordBytes: u32): u64 {
   return inline.always(mix(select<u64>(forward, backward, forward < backward)));
 }
 
-/** Adds a range of sides to their partitions. False if one overflows, as much repeated codes do. */
-export function scatterSides(first: u32, end: u32): bool {
+/** Adds the next sides of a segment to their buckets. False if one overflows, as much repeated codes do. */
+export function scatterSides(segment: u32, first: u32, end: u32): bool {
   const mask = partitionCount - 1;
   const room = capacity;
-  const entriesAt = entries;
-  const sizesAt = counters;
+  const entriesAt = startOf(segment * partitionCount);
+  const sizesAt = counters + ((segment * partitionCount) << 3);
   const wordBytes = blockCount << 3;
   for (let side = first, word = wordAt(first); side < end; side++, word += wordBytes) {
     if (inline.always(isFlat(word, wordBytes))) continue;
     const hash = inline.always(hashEitherWay(word, wordBytes));
     const partition = <u32>hash & mask;
-    const size = load<u32>(sizesAt + (partition << 2));
+    const size = load<u32>(sizesAt + (partition << 3));
     if (size === room) return false;
-    store<u32>(sizesAt + (partition << 2), size + 1);
+    store<u32>(sizesAt + (partition << 3), size + 1);
     store<u64>(entriesAt + ((partition * room + size) << 3), (hash & 0xffffffff00000000) | side);
   }
   return true;
@@ -71,62 +82,68 @@ export function scatterSides(first: u32, end: u32): bool {
 
 /**
  * Finds the links of one partition's sides, and returns the number left with no mate. `table` is
- * scratch space for `slotCount` slots of 8 bytes, a power of two above the partitions' room.
+ * scratch space for `slotCount` slots of 8 bytes, a power of two above the room of a partition.
  */
-export function pairPartition(partition: u32, table: usize, slotCount: u32): u32 {
-  const mask = slotCount - 1;
-  let unpaired: u32 = 0;
+export function pairPartition(partition: u32, table: usize, slotCount: u32): i32 {
   memory.fill(table, 0, slotCount << 3);
-  let entry = entries + ((partition * capacity) << 3);
-  for (const end = entry + (load<u32>(counters + (partition << 2)) << 3); entry < end; entry += 8) {
+  let unpaired = 0;
+  for (let segment: u32 = 0; segment < segmentCount; segment++) {
+    unpaired += pairBucket(segment * partitionCount + partition, table, slotCount - 1);
+  }
+  return unpaired;
+}
+
+function pairBucket(bucket: u32, table: usize, mask: u32): i32 {
+  let unpaired = 0;
+  for (let entry = startOf(bucket), end = endOf(bucket); entry < end; entry += 8) {
     const hash = load<u32>(entry, ENTRY_LINK);
     let slot = table + ((hash & mask) << 3);
     for (let next = hash + 1; load<u32>(slot) !== 0 && load<u32>(slot, 4) !== hash; next++) {
       slot = table + ((next & mask) << 3);
     }
-    const first = load<u32>(slot);
-    if (first === 0) {
+    const held = load<u32>(slot);
+    if (held === 0) {
       store<u32>(slot, entry);
       store<u32>(slot, hash, 4);
       store<u32>(entry, NO_MATE, ENTRY_LINK);
       unpaired++;
-    } else if ((first & PAIRED) === 0) {
-      store<u32>(slot, first | PAIRED);
-      store<u32>(entry, load<u32>(first) + 1, ENTRY_LINK);
-      store<u32>(first, load<u32>(entry) + 1, ENTRY_LINK);
+    } else if ((held & PAIRED) === 0) {
+      store<u32>(slot, held | PAIRED);
+      store<u32>(entry, load<u32>(held) + 1, ENTRY_LINK);
+      store<u32>(held, load<u32>(entry) + 1, ENTRY_LINK);
       unpaired--;
     } else {
-      unlink(first - PAIRED, entry);
+      const first = held - PAIRED;
+      const link = load<u32>(first, ENTRY_LINK);
+      if (link !== AMBIGUOUS) store<u32>(entryOf(link - 1, bucket), AMBIGUOUS, ENTRY_LINK);
+      store<u32>(first, AMBIGUOUS, ENTRY_LINK);
+      store<u32>(entry, AMBIGUOUS, ENTRY_LINK);
     }
   }
   return unpaired;
 }
 
-/** A third side has the hash of `first`. The second lies between them, since entries go by side. */
-function unlink(first: usize, third: usize): void {
-  const link = load<u32>(first, ENTRY_LINK);
-  store<u32>(first, AMBIGUOUS, ENTRY_LINK);
-  store<u32>(third, AMBIGUOUS, ENTRY_LINK);
-  if (link === AMBIGUOUS) return;
-  let second = first;
-  for (let after = third; after - second > 8; ) {
-    const middle = second + (((after - second) >> 4) << 3);
-    if (load<u32>(middle) < link) second = middle;
-    else after = middle;
+/** Finds a side in `lastBucket` or an earlier one of its partition. Entries are in the order of their sides. */
+function entryOf(side: u32, lastBucket: u32): usize {
+  let bucket = lastBucket;
+  while (endOf(bucket) === startOf(bucket) || load<u32>(startOf(bucket)) > side) bucket -= partitionCount;
+  let low = startOf(bucket);
+  for (let high = endOf(bucket); high - low > 8; ) {
+    const middle = low + (((high - low) >> 4) << 3);
+    if (load<u32>(middle) <= side) low = middle;
+    else high = middle;
   }
-  store<u32>(second, AMBIGUOUS, ENTRY_LINK);
+  return low;
 }
 
-/** Writes the links of the sides below `end` that are not yet gathered, into the zeroed array at `links`. */
-export function gatherLinks(end: u32, links: usize): void {
-  for (let partition: u32 = 0; partition < partitionCount; partition++) {
-    const start = entries + ((partition * capacity) << 3);
-    const gatheredAt = counters + ((partitionCount + partition) << 2);
-    const stop = start + (load<u32>(counters + (partition << 2)) << 3);
-    let entry = start + load<u32>(gatheredAt);
-    for (; entry < stop && load<u32>(entry) < end; entry += 8) {
+/** Writes the links of a segment's next sides, those below `end`, into the zeroed array at `links`. */
+export function gatherLinks(segment: u32, end: u32, links: usize): void {
+  for (let bucket = segment * partitionCount; bucket < (segment + 1) * partitionCount; bucket++) {
+    const gatheredAt = counters + (bucket << 3) + 4;
+    let entry = startOf(bucket) + load<u32>(gatheredAt);
+    for (const stop = endOf(bucket); entry < stop && load<u32>(entry) < end; entry += 8) {
       store<u32>(links + (load<u32>(entry) << 2), load<u32>(entry, ENTRY_LINK));
     }
-    store<u32>(gatheredAt, entry - start);
+    store<u32>(gatheredAt, entry - startOf(bucket));
   }
 }

@@ -33,7 +33,7 @@ const CASES = [
   [1, 20],
   [4, 30],
   [7, 500],
-  [20, 5000],
+  [20, 20_000],
   [33, 300],
   [100, 300],
 ];
@@ -64,6 +64,6 @@ it.each(CASES)("gives words of %i codes that fit just when they do", (length, pi
     const mates = words.map((word) => (codeOf.has(reverse(word)) ? reverse(word) : undefined));
     expect(codes.map((code) => wordOf.get(mateOf(code, firstPaired)))).toEqual(mates);
     expect(codeOf.get("=".repeat(length)) ?? 0).toBe(0);
-    expect(Math.max(...codes)).toBeLessThan(codeCount);
+    expect(codes.every((code) => code >= 0 && code < codeCount)).toBe(true);
   }
 });

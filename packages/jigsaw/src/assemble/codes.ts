@@ -1,7 +1,8 @@
 // Turns words into the integer codes that the search takes.
 import type { PackedPuzzle } from "../puzzle/puzzle.js";
 import type { CodedPuzzle } from "../search/index.js";
-import { AMBIGUOUS, type Links, type Slices } from "./links.js";
+import type { Slices } from "./link-work.js";
+import { AMBIGUOUS, type Links } from "./links.js";
 
 const SIDES_PER_SLICE = 2 ** 14;
 

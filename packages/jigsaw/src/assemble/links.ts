@@ -1,9 +1,6 @@
-// Drives kernel/link.ts, which explains the method.
 import type { Region } from "../puzzle/arena.js";
 import type { PackedPuzzle } from "../puzzle/puzzle.js";
-
-/** Work that pauses every few milliseconds. */
-export type Slices<T> = Generator<void, T, void>;
+import { type LinkPlan, LinkWork, type Slices } from "./link-work.js";
 
 export interface Links {
   /** For each side, its only possible mate plus one, or else NO_MATE or AMBIGUOUS. Flat sides have no mate. */
@@ -19,48 +16,68 @@ const SIDES_PER_PARTITION = 2 ** 14;
 /** Scattering to more places than this misses the address cache, which costs more than a larger table. */
 const MAX_PARTITIONS = 2 ** 9;
 const SIDES_PER_SLICE = 2 ** 15;
-/** Their links fit the cache. */
-const SIDES_PER_GATHER = 2 ** 17;
+/** The most threads that can scatter or gather at once. */
+const SEGMENTS = 8;
+const MIN_SIDES_PER_SEGMENT = 2 ** 16;
 const ENTRY_BYTES = 8;
 
 function powerOfTwoFrom(value: number): number {
   return 2 ** Math.max(0, Math.ceil(Math.log2(value)));
 }
 
-/** Finds the links, unless codes repeat so much that they would be of no use. The caller frees them. */
-export function* findLinks(puzzle: PackedPuzzle): Slices<Links | undefined> {
+/** These depend on the puzzle alone, so that the links do not depend on the threads. */
+function sizeBuckets(sideCount: number): Pick<LinkPlan, "partitions" | "segments" | "room" | "slotCount"> {
+  const partitions = Math.min(powerOfTwoFrom(sideCount / SIDES_PER_PARTITION), MAX_PARTITIONS);
+  const segments = Math.min(Math.ceil(sideCount / MIN_SIDES_PER_SEGMENT), SEGMENTS);
+  const mean = sideCount / partitions / segments;
+  // Sides may fall into buckets two by two, and even then this is six standard deviations above the mean.
+  const room = Math.ceil(mean + 6 * Math.sqrt(2 * mean));
+  return { partitions, segments, room, slotCount: powerOfTwoFrom(1.25 * segments * room) };
+}
+
+function startHelper(plan: LinkPlan, table: Region): void {
+  const { Worker } = process.getBuiltinModule("node:worker_threads");
+  const helper = new Worker(new URL("./jigsaw-link.worker.js", import.meta.url), {
+    workerData: { plan, table: table.at },
+  });
+  // One that fails to start has taken no job, and the others do its share.
+  helper.on("error", () => {}).unref();
+}
+
+/**
+ * Finds the links, unless codes repeat so much that they would be of no use. The caller frees them.
+ * kernel/link.ts explains the method.
+ */
+export function* findLinks(puzzle: PackedPuzzle, threads = 1): Slices<Links | undefined> {
   const { arena } = puzzle;
   const sideCount = 4 * puzzle.pieceCount;
-  const partitions = Math.min(powerOfTwoFrom(sideCount / SIDES_PER_PARTITION), MAX_PARTITIONS);
-  const mean = sideCount / partitions;
-  // Sides fall into partitions two by two, and this is eight standard deviations above the mean.
-  const room = Math.ceil(mean + 8 * Math.sqrt(2 * mean));
-  const slotCount = powerOfTwoFrom(1.25 * room);
+  const sizes = sizeBuckets(sideCount);
+  const buckets = sizes.partitions * sizes.segments;
+  const region = arena.allocate(4 * sideCount);
+  const entries = arena.allocate(buckets * sizes.room * ENTRY_BYTES);
+  const counters = arena.allocate(8 * buckets);
+  const threadCount = arena.isShared ? Math.min(threads, sizes.segments) : 1;
+  const tables = Array.from({ length: threadCount }, () => arena.allocate(sizes.slotCount * ENTRY_BYTES));
+  const plan: LinkPlan = {
+    ...sizes,
+    kernel: puzzle.kernelSetup,
+    sideCount,
+    sidesPerSlice: puzzle.scaled(SIDES_PER_SLICE),
+    entries: entries.at,
+    counters: counters.at,
+    links: region.at,
+    progress: LinkWork.newProgress(),
+  };
 
-  const scratch = [partitions * room * ENTRY_BYTES, 8 * partitions, slotCount * ENTRY_BYTES].map((bytes) =>
-    arena.allocate(bytes),
-  );
-  const [entries, counters, table] = scratch;
+  const work = new LinkWork(plan, tables[0].at);
+  let links: Links | undefined;
   try {
-    const kernel = puzzle.createKernel();
-    kernel.usePartitions(partitions, room, entries.at, counters.at);
-    const step = puzzle.scaled(SIDES_PER_SLICE);
-    for (let first = 0; first < sideCount; first += step) {
-      if (!kernel.scatterSides(first, Math.min(first + step, sideCount))) return undefined;
-      yield;
-    }
-    let orphans = 0;
-    for (let partition = 0; partition < partitions; partition++) {
-      orphans += kernel.pairPartition(partition, table.at, slotCount);
-      yield;
-    }
-    const region = arena.allocate(4 * sideCount);
-    for (let first = 0; first < sideCount; first += SIDES_PER_GATHER) {
-      kernel.gatherLinks(first + SIDES_PER_GATHER, region.at);
-      yield;
-    }
-    return { region, hasOrphans: orphans > 0 };
+    for (const table of tables.slice(1)) startHelper(plan, table);
+    if (yield* work.run()) links = { region, hasOrphans: work.orphans > 0 };
+    return links;
   } finally {
-    for (const region of scratch) arena.free(region);
+    work.dismissHelpers();
+    for (const scratch of [entries, counters, ...tables]) arena.free(scratch);
+    if (!links) arena.free(region);
   }
 }

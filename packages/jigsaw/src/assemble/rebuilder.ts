@@ -3,7 +3,8 @@ import { Board } from "../puzzle/board.js";
 import type { PackedPuzzle } from "../puzzle/puzzle.js";
 import { createSearch, type Search, type SearchOutcome, searchBytes } from "../search/index.js";
 import { bytesToEncode, encodePuzzle } from "./codes.js";
-import { findLinks, type Links, type Slices } from "./links.js";
+import type { Slices } from "./link-work.js";
+import { findLinks, type Links } from "./links.js";
 
 const CELLS_PER_SLICE = 2 ** 13;
 /** Each piece lies on a page of its own, and the address cache holds a few rows of this many. */
@@ -24,6 +25,7 @@ export class Rebuilder {
   constructor(
     private readonly puzzle: PackedPuzzle,
     private readonly seed: number,
+    private readonly threads: number,
     private readonly bounds: Bounds,
   ) {}
 
@@ -49,7 +51,7 @@ export class Rebuilder {
 
   private *run(): Slices<SearchOutcome> {
     const { puzzle, bounds } = this;
-    this.links = yield* findLinks(puzzle);
+    this.links = yield* findLinks(puzzle, this.threads);
     const board = new Board(puzzle);
     this.board = board;
     // The search knows better which pieces of a damaged puzzle to leave out.
@@ -59,7 +61,7 @@ export class Rebuilder {
     bounds.reserve?.(bytesToEncode(puzzle));
     const coded = yield* encodePuzzle(puzzle, this.links);
     bounds.reserve?.(searchBytes(coded));
-    const search = createSearch(coded, this.seed);
+    const search = createSearch(coded, this.seed, bounds.reserve);
     this.search = search;
     for (;;) {
       const outcome = search.advance();

@@ -60,6 +60,21 @@ describe("distinct codes", () => {
     expect((await solve(puzzle)).placements).toEqual((await solve(await generated(150))).placements);
   });
 
+  it("give the same stream on several threads, after a run that was stopped midway", async () => {
+    const made = generatePuzzle({ picture: { width: 2048, height: 1024 } });
+    const puzzle = await readPuzzle(made.chunks());
+    expect((await solve(puzzle, { threads: 3, timeLimitSeconds: 1e-6 })).summary.outcome).toBe("stopped");
+    const { placements, summary } = await solve(puzzle, { threads: 3 });
+    expect(summary).toMatchObject({ outcome: "complete", uniqueness: "unique" });
+    expect(
+      Buffer.from(placements.piece.buffer).equals(Buffer.from((await solve(puzzle)).placements.piece.buffer)),
+    ).toBe(true);
+    for (let at = 0; at < summary.placed; at += 9973) {
+      const { x, y, turns, grey } = placements;
+      expect({ x: x[at], y: y[at], turns: turns[at], grey: grey[at] }).toEqual(made.originOf(placements.piece[at]));
+    }
+  });
+
   it("may be palindromes, or differ only deep inside long words", async () => {
     const padding = "+".repeat(70);
     for (const shape of [(half) => half + reverse(half), (half) => padding + half + padding]) {
@@ -191,6 +206,7 @@ describe("the stream", () => {
     [{ timeLimitSeconds: -1 }, "BAD_TIME_LIMIT"],
     [{ timeLimitSeconds: Number.NaN }, "BAD_TIME_LIMIT"],
     [{ timeLimitSeconds: 3601 }, "LIMIT_EXCEEDED"],
+    [{ threads: 0 }, "BAD_THREADS"],
     [{ seed: 0.5 }, "BAD_SEED"],
   ])("refuses %j", async (options, reason) => {
     await expect(solve(await readPuzzle(EXAMPLE), options)).rejects.toMatchObject({ reason });

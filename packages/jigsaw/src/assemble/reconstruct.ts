@@ -12,6 +12,8 @@ export interface ReconstructOptions extends Bounds {
   seed?: number;
   /** Counts the time spent working, not that spent waiting for the reader. Default: 60. */
   timeLimitSeconds?: number;
+  /** The most threads to use, which changes nothing but the speed. Default: 1. */
+  threads?: number;
   resume?: Resume;
 }
 
@@ -65,6 +67,11 @@ export function checkOptions(options: ReconstructOptions): number {
     const facts = { field: "options.seed", value: seed, expected: `a whole number from 0 to ${2 ** 32 - 1}` };
     throw new InputError("BAD_SEED", `the seed is ${seed}; expected ${facts.expected}`, facts);
   }
+  const { threads = 1 } = options;
+  if (!Number.isInteger(threads) || threads < 1) {
+    const facts = { field: "options.threads", value: threads, expected: "a whole number of at least 1" };
+    throw new InputError("BAD_THREADS", `the number of threads is ${threads}; expected ${facts.expected}`, facts);
+  }
   const facts = { field: "options.time_limit_seconds", value: String(timeLimitSeconds) };
   if (!(timeLimitSeconds > 0)) {
     const message = `the time limit is ${timeLimitSeconds}; expected a number of seconds above zero`;
@@ -89,7 +96,7 @@ export async function* reconstruct(
   if (resume) checkResume(resume, token, puzzle.pieceCount);
   yield { kind: "header", width: puzzle.width, height: puzzle.height, seed, token };
 
-  const rebuilder = new Rebuilder(packed, seed, options);
+  const rebuilder = new Rebuilder(packed, seed, options.threads ?? 1, options);
   let sent = resume?.offset ?? 0;
   let workedMs = 0;
   let nextTurnMs = TURN_MS;

@@ -1,10 +1,10 @@
 import { InputError } from "@puzzled/rpc/core";
-import { createMemory, type KernelMemory } from "./kernel.js";
+import { createMemory, type KernelMemory, MAX_PAGES } from "./kernel.js";
 
 const PAGE_BYTES = 2 ** 16;
 const CACHE_LINE_BYTES = 64;
 /** WebAssembly's addresses have 32 bits. */
-const MAX_BYTES = 2 ** 32 - PAGE_BYTES;
+const MAX_BYTES = MAX_PAGES * PAGE_BYTES;
 
 export interface Region {
   readonly at: number;
@@ -26,7 +26,7 @@ export function checkAddressable(bytes: number): void {
 
 /**
  * Hands out zeroed regions of one WebAssembly memory. Pages cost nothing until they are written.
- * An allocation may grow the memory, which empties every view made before it.
+ * An allocation may grow the memory, which can empty every view made before it.
  */
 export class Arena {
   readonly memory: KernelMemory;
@@ -34,9 +34,12 @@ export class Arena {
   private top = CACHE_LINE_BYTES;
   private readonly freed: Region[] = [];
 
-  constructor(expectedBytes: number) {
+  constructor(
+    expectedBytes: number,
+    readonly isShared: boolean,
+  ) {
     checkAddressable(expectedBytes);
-    this.memory = createMemory(Math.ceil(expectedBytes / PAGE_BYTES));
+    this.memory = createMemory(Math.ceil(expectedBytes / PAGE_BYTES), isShared);
   }
 
   allocate(wanted: number): Region {
@@ -45,7 +48,9 @@ export class Arena {
   }
 
   free(region: Region): void {
-    this.freed.push(region);
+    const before = this.takeFreed(({ at, bytes }) => at + bytes === region.at);
+    const after = this.takeFreed(({ at }) => at === region.at + region.bytes);
+    this.freed.push({ at: before?.at ?? region.at, bytes: (before?.bytes ?? 0) + region.bytes + (after?.bytes ?? 0) });
     this.freed.sort((a, b) => a.bytes - b.bytes);
   }
 
@@ -57,10 +62,15 @@ export class Arena {
     return new Int32Array(this.memory.buffer, region.at, region.bytes / Int32Array.BYTES_PER_ELEMENT);
   }
 
+  /** The smallest free region that passes the test. */
+  private takeFreed(test: (region: Region) => boolean): Region | undefined {
+    const index = this.freed.findIndex(test);
+    return index < 0 ? undefined : this.freed.splice(index, 1)[0];
+  }
+
   private reuse(bytes: number): Region | undefined {
-    const index = this.freed.findIndex((region) => region.bytes >= bytes);
-    if (index < 0) return undefined;
-    const [whole] = this.freed.splice(index, 1);
+    const whole = this.takeFreed((region) => region.bytes >= bytes);
+    if (!whole) return undefined;
     if (whole.bytes > bytes) this.free({ at: whole.at + bytes, bytes: whole.bytes - bytes });
     const region = { at: whole.at, bytes };
     this.uint8(region).fill(0);

@@ -1,5 +1,5 @@
 import type { Region } from "./arena.js";
-import type { Kernel } from "./kernel.js";
+import { createKernel, type Kernel } from "./kernel.js";
 import type { PackedPuzzle } from "./puzzle.js";
 
 /** Placements as columns of equal length. */
@@ -62,7 +62,7 @@ export class Board {
     this.order = arena.allocate(4 * pieceCount);
     this.usedBits = arena.allocate(Math.ceil(pieceCount / 8));
     this.columns = arena.allocate(PLACEMENT_BYTES * Math.min(pieceCount, MAX_BATCH));
-    this.kernel = puzzle.createKernel();
+    this.kernel = createKernel(puzzle.kernelSetup);
     this.kernel.useBoard(this.cells.at, this.order.at, this.usedBits.at);
   }
 
@@ -88,9 +88,9 @@ export class Board {
 
   /** `count` placements, at most MAX_BATCH, from the one made `offset`th. */
   placements(offset: number, count: number): Placements {
-    const { at } = this.columns;
-    this.kernel.writeColumns(offset, count, at);
-    return placementsIn(count, this.puzzle.arena.memory.buffer.slice(at, at + count * PLACEMENT_BYTES));
+    this.kernel.writeColumns(offset, count, this.columns.at);
+    const written = this.puzzle.arena.uint8(this.columns).subarray(0, count * PLACEMENT_BYTES);
+    return placementsIn(count, new Uint8Array(written).buffer);
   }
 
   /** Gives the memory back to the puzzle's arena. The board cannot be used afterwards. */

@@ -1,7 +1,7 @@
 import { checkLimit, type ErrorFacts, InputError } from "@puzzled/rpc/core";
 import { type Bounds, checkSize, limitsOf, type Size } from "../limits.js";
 import { checkAddressable, type Region } from "./arena.js";
-import type { Kernel } from "./kernel.js";
+import { createKernel, type Kernel } from "./kernel.js";
 import { bytesToRebuild, PackedPuzzle, type Piece, type Shape } from "./puzzle.js";
 
 /** Text is parsed in blocks of this size, which stay in the cache between the copy and the parse. */
@@ -47,7 +47,7 @@ export class PuzzleBuilder {
     bounds.reserve?.(bytesToRebuild(shape));
 
     this.puzzle = new PackedPuzzle(shape);
-    this.kernel = this.puzzle.createKernel();
+    this.kernel = createKernel(this.puzzle.kernelSetup);
     const { arena } = this.puzzle;
     this.blockRegion = arena.allocate(BLOCK_BYTES + PADDING_BYTES);
     this.lineRegion = arena.allocate(4 * shape.wordLength + PADDING_BYTES);
@@ -63,7 +63,8 @@ export class PuzzleBuilder {
   /** Takes whole lines for `addLines`. A block above BLOCK_BYTES is passed over, as if irregular. */
   load(block: Uint8Array): void {
     this.blockLength = block.length <= BLOCK_BYTES ? block.length : 0;
-    if (this.blockLength > 0) this.blockText.set(block);
+    // Unlike `set`, this copies at full speed into shared memory too.
+    if (this.blockLength > 0) this.blockText.fill(block, 0, block.length);
     this.blockText[this.blockLength] = 0;
   }
 

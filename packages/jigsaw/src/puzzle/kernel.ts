@@ -1,5 +1,5 @@
 import { PuzzledError } from "@puzzled/rpc/core";
-import { KERNEL_BASE64 } from "../gen/kernel-binary.js";
+import { PRIVATE_KERNEL, SHARED_KERNEL } from "../gen/kernel-binary.js";
 
 /**
  * The exports of the WebAssembly module, which are documented in its source under kernel/. Each
@@ -12,10 +12,10 @@ export interface Kernel {
   parsedCount(): number;
   fingerprint(): bigint;
 
-  usePartitions(count: number, room: number, entries: number, counters: number): void;
-  scatterSides(first: number, end: number): number;
+  useBuckets(partitions: number, segments: number, room: number, entries: number, counters: number): void;
+  scatterSides(segment: number, first: number, end: number): number;
   pairPartition(partition: number, table: number, slotCount: number): number;
-  gatherLinks(end: number, links: number): void;
+  gatherLinks(segment: number, end: number, links: number): void;
 
   useBoard(cells: number, order: number, usedBits: number): void;
   place(top: number, x: number, y: number): number;
@@ -28,22 +28,25 @@ export interface Kernel {
 }
 
 export interface KernelMemory {
-  readonly buffer: ArrayBuffer;
+  readonly buffer: ArrayBufferLike;
   grow(pages: number): number;
 }
 
 /** What is used of the global `WebAssembly`, whose types come only with those of the browser. */
 declare const WebAssembly: {
-  Memory: new (size: { initial: number }) => KernelMemory;
+  Memory: new (size: { initial: number; maximum: number; shared: boolean }) => KernelMemory;
   Module: new (binary: Uint8Array) => object;
   Instance: new (module: object, imports: object) => { exports: Kernel };
 };
 
-let compiled: object | undefined;
+export const MAX_PAGES = 2 ** 16 - 1;
 
-export function createMemory(pages: number): KernelMemory {
+const compiled = new Map<string, object>();
+
+/** Threads can work on a shared memory, but the garbage collector is in no hurry to free one. */
+export function createMemory(pages: number, shared: boolean): KernelMemory {
   try {
-    return new WebAssembly.Memory({ initial: pages });
+    return new WebAssembly.Memory({ initial: pages, maximum: MAX_PAGES, shared });
   } catch (cause) {
     const message =
       "there is no address space for the puzzle's memory; WebAssembly asks for 10 GB of it, " +
@@ -52,7 +55,17 @@ export function createMemory(pages: number): KernelMemory {
   }
 }
 
-export function createKernel(memory: KernelMemory): Kernel {
-  compiled ??= new WebAssembly.Module(Buffer.from(KERNEL_BASE64, "base64"));
-  return new WebAssembly.Instance(compiled, { env: { memory } }).exports;
+/** What a kernel needs to work on a puzzle. It can be posted to a thread if its memory is shared. */
+export interface KernelSetup {
+  memory: KernelMemory;
+  puzzle: Parameters<Kernel["usePuzzle"]>;
+}
+
+export function createKernel({ memory, puzzle }: KernelSetup): Kernel {
+  const binary = memory.buffer instanceof SharedArrayBuffer ? SHARED_KERNEL : PRIVATE_KERNEL;
+  const module = compiled.get(binary) ?? new WebAssembly.Module(Buffer.from(binary, "base64"));
+  compiled.set(binary, module);
+  const kernel = new WebAssembly.Instance(module, { env: { memory } }).exports;
+  kernel.usePuzzle(...puzzle);
+  return kernel;
 }

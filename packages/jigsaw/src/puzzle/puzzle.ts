@@ -1,6 +1,6 @@
 import type { Size } from "../limits.js";
 import { Arena, type Region } from "./arena.js";
-import { createKernel, type Kernel } from "./kernel.js";
+import type { KernelSetup } from "./kernel.js";
 
 export interface Piece {
   /** Four words over `+ = -`, clockwise. */
@@ -29,8 +29,10 @@ export interface Shape extends Size {
 }
 
 /** Besides its words, rebuilding takes this much a piece: a grey, links, and the partitions that find them. */
-const WORKING_BYTES_PER_PIECE = 1 + 16 + 38;
+const WORKING_BYTES_PER_PIECE = 1 + 16 + 42;
 const FIXED_BYTES = 2 ** 19;
+/** Below this, the work is over too soon after a thread has started. */
+const MIN_PIECES_FOR_THREADS = 2 ** 21;
 
 function halvesPerWord(wordLength: number): number {
   return 2 * Math.ceil(wordLength / 32);
@@ -70,7 +72,7 @@ export class PackedPuzzle implements Puzzle {
     this.firstPieceFixed = shape.firstPieceFixed;
     this.pieceCount = shape.width * shape.height;
     this.halvesPerWord = halvesPerWord(shape.wordLength);
-    this.arena = new Arena(bytesToRebuild(shape));
+    this.arena = new Arena(bytesToRebuild(shape), this.pieceCount >= MIN_PIECES_FOR_THREADS);
     const slots = this.pieceCount + 1; // The parser writes surplus pieces to a spare slot.
     this.wordsRegion = this.arena.allocate(slots * 16 * this.halvesPerWord);
     this.greysRegion = this.arena.allocate(slots);
@@ -96,10 +98,9 @@ export class PackedPuzzle implements Puzzle {
     return Math.ceil((2 * count) / this.halvesPerWord);
   }
 
-  createKernel(): Kernel {
-    const kernel = createKernel(this.arena.memory);
-    kernel.usePuzzle(this.width, this.height, this.wordLength, this.wordsRegion.at, this.greysRegion.at);
-    return kernel;
+  get kernelSetup(): KernelSetup {
+    const { arena, width, height, wordLength, wordsRegion, greysRegion } = this;
+    return { memory: arena.memory, puzzle: [width, height, wordLength, wordsRegion.at, greysRegion.at] };
   }
 
   word(side: number): string {

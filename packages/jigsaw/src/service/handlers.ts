@@ -33,6 +33,7 @@ function optionsOf(
   const chosen = {
     ...boundsOf(context),
     seed: options?.seed,
+    threads: Math.min(options?.threads || context.threads, context.threads),
     timeLimitSeconds: options?.timeLimitSeconds === 0 ? undefined : options?.timeLimitSeconds,
     resume: resume?.offset || resume?.token ? resume : undefined,
   };

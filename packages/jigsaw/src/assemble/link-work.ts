@@ -1,0 +1,151 @@
+// The jobs of finding links, which any number of threads take from one queue.
+import { createKernel, type Kernel, type KernelSetup } from "../puzzle/kernel.js";
+
+/** Work that pauses every few milliseconds. */
+export type Slices<T> = Generator<void, T, void>;
+
+/** All that a thread needs to join in. The addresses are those that kernel/link.ts describes. */
+export interface LinkPlan {
+  kernel: KernelSetup;
+  sideCount: number;
+  sidesPerSlice: number;
+  partitions: number;
+  segments: number;
+  room: number;
+  slotCount: number;
+  entries: number;
+  counters: number;
+  links: number;
+  /** The counters below, in shared memory. */
+  progress: Int32Array;
+}
+
+const JOBS_TAKEN = 0;
+const JOBS_DONE = 1;
+const ORPHANS = 2;
+/** Not zero once a bucket has overflowed, or the links are no longer wanted. */
+const CALLED_OFF = 3;
+const HELPERS_AT_WORK = 4;
+
+/** Their links fit the cache. */
+const SIDES_PER_GATHER = 2 ** 17;
+const WAIT_MS = 2;
+
+/** One thread's part. The jobs are to scatter each segment, then pair each partition, then gather each segment. */
+export class LinkWork {
+  private readonly kernel: Kernel;
+  private readonly progress: Int32Array;
+
+  /** `table` is the address of this thread's own scratch space. */
+  constructor(
+    private readonly plan: LinkPlan,
+    private readonly table: number,
+  ) {
+    this.progress = plan.progress;
+    this.kernel = createKernel(plan.kernel);
+    this.kernel.useBuckets(plan.partitions, plan.segments, plan.room, plan.entries, plan.counters);
+  }
+
+  static newProgress(): Int32Array {
+    return new Int32Array(new SharedArrayBuffer((HELPERS_AT_WORK + 1) * Int32Array.BYTES_PER_ELEMENT));
+  }
+
+  /** Sides that are not flat and have no mate. */
+  get orphans(): number {
+    return Atomics.load(this.progress, ORPHANS);
+  }
+
+  /** Returns whether the links are whole. */
+  *run(): Slices<boolean> {
+    const jobs = this.takeJobs();
+    while (Atomics.load(this.progress, CALLED_OFF) === 0) {
+      if (jobs.next().done) return true;
+      yield;
+    }
+    return false;
+  }
+
+  /** Runs to the end, on a thread that has nothing else to do. */
+  help(): void {
+    Atomics.add(this.progress, HELPERS_AT_WORK, 1);
+    try {
+      for (const slices = this.run(); !slices.next().done; );
+    } finally {
+      // Should this thread have failed, the others must not wait for its job.
+      if (Atomics.load(this.progress, JOBS_DONE) < this.jobCount) Atomics.store(this.progress, CALLED_OFF, 1);
+      Atomics.sub(this.progress, HELPERS_AT_WORK, 1);
+      Atomics.notify(this.progress, HELPERS_AT_WORK);
+    }
+  }
+
+  /** Returns within a slice's time, after which no helper touches the memory again. */
+  dismissHelpers(): void {
+    const { progress } = this;
+    Atomics.store(progress, CALLED_OFF, 1);
+    for (
+      let count = Atomics.load(progress, HELPERS_AT_WORK);
+      count > 0;
+      count = Atomics.load(progress, HELPERS_AT_WORK)
+    ) {
+      Atomics.wait(progress, HELPERS_AT_WORK, count);
+    }
+  }
+
+  private get jobCount(): number {
+    return 2 * this.plan.segments + this.plan.partitions;
+  }
+
+  private *takeJobs(): Slices<void> {
+    const { progress, plan } = this;
+    const firstPairing = plan.segments;
+    const firstGathering = plan.segments + plan.partitions;
+    for (
+      let job = Atomics.add(progress, JOBS_TAKEN, 1);
+      job < this.jobCount;
+      job = Atomics.add(progress, JOBS_TAKEN, 1)
+    ) {
+      if (job < firstPairing) {
+        yield* this.scatter(job);
+      } else if (job < firstGathering) {
+        yield* this.untilDone(firstPairing);
+        Atomics.add(progress, ORPHANS, this.kernel.pairPartition(job - firstPairing, this.table, plan.slotCount));
+        yield;
+      } else {
+        yield* this.untilDone(firstGathering);
+        yield* this.gather(job - firstGathering);
+      }
+      Atomics.add(progress, JOBS_DONE, 1);
+      Atomics.notify(progress, JOBS_DONE);
+    }
+    yield* this.untilDone(this.jobCount);
+  }
+
+  private *untilDone(jobs: number): Slices<void> {
+    const { progress } = this;
+    for (let done = Atomics.load(progress, JOBS_DONE); done < jobs; done = Atomics.load(progress, JOBS_DONE)) {
+      Atomics.wait(progress, JOBS_DONE, done, WAIT_MS);
+      yield;
+    }
+  }
+
+  private firstSideOf(segment: number): number {
+    return Math.floor((segment * this.plan.sideCount) / this.plan.segments);
+  }
+
+  private *scatter(segment: number): Slices<void> {
+    const { sidesPerSlice } = this.plan;
+    const end = this.firstSideOf(segment + 1);
+    for (let first = this.firstSideOf(segment); first < end; first += sidesPerSlice) {
+      if (!this.kernel.scatterSides(segment, first, Math.min(first + sidesPerSlice, end)))
+        Atomics.store(this.progress, CALLED_OFF, 1);
+      yield;
+    }
+  }
+
+  private *gather(segment: number): Slices<void> {
+    for (let first = this.firstSideOf(segment); first < this.firstSideOf(segment + 1); first += SIDES_PER_GATHER) {
+      this.kernel.gatherLinks(segment, first + SIDES_PER_GATHER, this.plan.links);
+      yield;
+    }
+  }
+}
