@@ -76,7 +76,8 @@ export const handlers: Handlers<typeof CspService, CspLimits> = {
   },
 
   async check(request, context) {
-    const { model, warnings } = await loadToJudge(request.problem, context);
+    const read = await readerFor(request.problem, "check");
+    const { model, warnings } = read(new Meter(context));
     return { verdict: verdictMessage(check(model, assignmentFrom(model, request.values))), warnings };
   },
 
@@ -124,7 +125,8 @@ export const handlers: Handlers<typeof CspService, CspLimits> = {
 
   async *draw(request, context) {
     if (!(request.format in DrawingFormat)) throw badOption("format", request.format, "a value of DrawingFormat");
-    const { model, board } = await loadToJudge(request.problem, context);
+    const read = await readerFor(request.problem, "draw");
+    const { model, board } = read(new Meter(context));
     const isText = request.format === DrawingFormat.TEXT;
     if (!isText)
       checkLimit(
@@ -168,9 +170,4 @@ async function beginSearch(
 ): Promise<{ problem: LoadedProblem | undefined; run: Run }> {
   const run = runFor(request.options, context);
   return { problem: readInTime(run, context.limits, await readerFor(request.problem)), run };
-}
-
-async function loadToJudge(problem: Problem | undefined, context: Context): Promise<LoadedProblem> {
-  const read = await readerFor(problem, "judge");
-  return read(new Meter(context));
 }

@@ -22,8 +22,11 @@ export interface LoadedProblem {
   readonly warnings: string[];
 }
 
-/** To `judge` an assignment, a model must not rule out any for being worse than what the search begins with. */
-export type Purpose = "search" | "judge";
+/**
+ * To `check` an assignment, a model must not rule out any for being worse than what the search begins with. To `draw` one, the
+ * variables are enough.
+ */
+export type Purpose = "search" | "check" | "draw";
 
 type Puzzle = Omit<LoadedProblem, "model"> & { readonly spec: ModelSpec };
 
@@ -41,13 +44,13 @@ export async function readerFor(
       return (meter) => ownModel(readModelFile(kind.value, meter).model);
     }
     case "queens":
-      return readyMade("problem.queens", (meter) => queensPuzzle(kind.value, meter));
+      return readyMade("problem.queens", purpose, (meter) => queensPuzzle(kind.value, meter));
     case "magicSquare":
-      return readyMade("problem.magicSquare", (meter) => magicPuzzle(kind.value, meter));
+      return readyMade("problem.magicSquare", purpose, (meter) => magicPuzzle(kind.value, meter));
     case "sudoku":
-      return readyMade("problem.sudoku", (meter) => sudokuPuzzle(kind.value, meter));
+      return readyMade("problem.sudoku", purpose, (meter) => sudokuPuzzle(kind.value, meter));
     case "coloring":
-      return readyMade("problem.coloring", (meter) => coloringPuzzle(kind.value, purpose, meter));
+      return readyMade("problem.coloring", purpose, (meter) => coloringPuzzle(kind.value, purpose, meter));
     case undefined: {
       const expected = "one of model, modelFile, queens, magicSquare, sudoku and coloring";
       throw new InputError("MISSING_FIELD", `the request has no problem; expected ${expected}`, {
@@ -62,11 +65,11 @@ function ownModel(model: Model): LoadedProblem {
   return { model, board: { kind: "model", arrays: model.arrays }, warnings: [] };
 }
 
-function readyMade(field: string, make: (meter: Meter) => Puzzle): (meter: Meter) => LoadedProblem {
+function readyMade(field: string, purpose: Purpose, make: (meter: Meter) => Puzzle): (meter: Meter) => LoadedProblem {
   return (meter) => {
     try {
       const { spec, ...puzzle } = make(meter);
-      return { ...puzzle, model: compileModel(spec, meter) };
+      return { ...puzzle, model: compileModel(purpose === "draw" ? { variables: spec.variables } : spec, meter) };
     } catch (error) {
       if (error instanceof InputError)
         throw new PuzzledError(error.code, error.reason, error.message, { ...error.facts, field });
@@ -107,7 +110,7 @@ function sudokuPuzzle({ text, file, cells, symbols, ...message }: Sudoku, meter:
 function coloringPuzzle(message: Coloring, purpose: Purpose, meter: Meter): Puzzle {
   const { graph, warnings } = graphOf(message, meter);
   const spec =
-    message.colors === undefined && purpose === "judge" ? anyColoring(graph) : coloring(graph, message.colors);
+    message.colors === undefined && purpose !== "search" ? anyColoring(graph) : coloring(graph, message.colors);
   return { spec, board: { kind: "graph", graph }, warnings };
 }
 
