@@ -9,6 +9,7 @@ import { parseArgs } from "node:util";
 import { type BuildOptions, build } from "esbuild";
 import { MANIFEST, nodeBundle, ROOT, workersIn } from "./esbuild-options.js";
 import { gatherTypes, LIBRARIES } from "./library.js";
+import { fillCodeCaches, lazyChildProcess } from "./start-up.js";
 
 const { values } = parseArgs({
   options: { source: { type: "boolean", default: false }, out: { type: "string" }, only: { type: "string" } },
@@ -31,6 +32,12 @@ function bundleCommand(name: string, module: string): Promise<unknown> {
     entryPoints: { [name]: moduleOf("cli", module) },
     define: { PUZZLED_VERSION: JSON.stringify(MANIFEST.version), "import.meta.url": "moduleUrl" },
     banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
+    // The launcher runs a bundle as a script, which cannot `import()`.
+    supported: { "dynamic-import": false },
+    plugins: [lazyChildProcess],
+    // Less to read at each start. Names stay, for stacks and profiles.
+    minifyWhitespace: true,
+    minifySyntax: true,
   });
 }
 
@@ -73,3 +80,4 @@ for (const result of results) {
   if (!result.reason.errors) console.error(result.reason); // esbuild has printed its own.
   process.exitCode = 1;
 }
+if (!process.exitCode) fillCodeCaches(join(outdir, "puzzled.cjs"), [...groups, "help"]);

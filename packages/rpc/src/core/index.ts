@@ -23,4 +23,4 @@ export {
   resolveLimits,
 } from "./limits.js";
 export { Random } from "./random.js";
-export { type SharedStop, Stop, yieldToEventLoop } from "./stop.js";
+export { now, type SharedStop, Stop, yieldToEventLoop } from "./stop.js";

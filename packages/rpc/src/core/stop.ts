@@ -6,9 +6,10 @@ export interface SharedStop {
   expiresAt: number;
 }
 
-/** Milliseconds on a steady clock that all threads share. */
-function now(): number {
-  return performance.timeOrigin + performance.now();
+/** Milliseconds on a steady clock that all threads share. Unlike `performance`, it loads no module. */
+export function now(): number {
+  const [seconds, nanoseconds] = process.hrtime();
+  return seconds * 1e3 + nanoseconds / 1e6;
 }
 
 function newFlag(): Int32Array {
