@@ -9,7 +9,7 @@ const outDir = join(folder, "dist");
 rmSync(outDir, { recursive: true, force: true });
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
-const emit = ["--noEmit", "false", "--noCheck", "--declaration", "--rootDir", join(folder, "src"), "--outDir", outDir];
+const emit = ["--noEmit", "false", "--noCheck", "--rootDir", join(folder, "src"), "--outDir", outDir];
 // Without the source condition, other packages are read from their builds.
 const { status } = spawnSync(process.execPath, [tsc, "-p", folder, ...emit, "--customConditions", "null"], {
   stdio: "inherit",

@@ -24,7 +24,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 /** One HTTP request and its response, as the makings of a call. */
 export class Exchange {
   private readonly controller = new AbortController();
-  readonly signal = this.controller.signal;
+  readonly signal: AbortSignal = this.controller.signal;
 
   constructor(
     readonly request: IncomingMessage,

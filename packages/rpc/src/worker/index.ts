@@ -10,6 +10,8 @@ import { callEncoded } from "../wire/codec.js";
 import { PortStream } from "./port-stream.js";
 import type { Task, TaskResult } from "./task.js";
 
+export type { Task, TaskResult };
+
 /** A call that reserved more than this is followed by a collection. */
 const COLLECT_AFTER_BYTES = 64 * 2 ** 20;
 
