@@ -1,13 +1,13 @@
 import { join } from "node:path";
 
-/** A model in this folder. Each takes one parameter, `n`. */
+/** A model in this folder. Each takes one parameter, `n`, and makes its own data. */
 export interface Case {
   readonly name: string;
   /** Whether to ask for the best solution, every solution, or any one. */
   readonly goal: "best" | "all" | "one";
   /** The `n` for the tests. */
   readonly small: number;
-  /** The `n` for the benchmark: one of the last at which Gecode finishes within a few seconds. */
+  /** The `n` for the benchmark, near where Gecode goes from a fraction of a second to several. */
   readonly large: number;
 }
 

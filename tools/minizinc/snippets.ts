@@ -15,6 +15,8 @@ export const SNIPPETS: Readonly<Record<string, string>> = {
   cumulative: "constraint cumulative(array1d(x), [2, max(y, 0), 1, 3], [1, 3, 2 * b, 1], y + 1);",
   disjunctive: "constraint disjunctive(array1d(x), [2, y, 0, 1]);",
   disjunctive_strict: "constraint disjunctive_strict(array1d(x), [2, y, 0, 1]);",
+  diffn: `constraint diffn([x[2], x[3], 2], [x[4], x[5], 1], [2, y, 1], [3, 2, 2 * b]);
+    constraint diffn([x[2], x[4], x[5]], [1, 2, x[3]], [1, 2, abs(y)], [2, 1 + b, 3]);`,
   table: `constraint table([x[2], y, x[2]], [|1, 0, 1 | 2, 3, 4 | 5, -1, 5 | 9, 0, 9|]);
     constraint table([b, x[3] > 2], [|true, false | false, true|]);
     constraint x[4] = 1 <-> table([x[5], y], [|1, 0 | 2, 2|]);`,

@@ -25,7 +25,7 @@ export function addMiniZincCommands(group: Command): void {
     .option("-a, --all-solutions", "print every solution, or in an optimisation each better one")
     .option("-n, --num-solutions <n>", "print up to this many solutions; 0 means all", wholeNumber())
     .option("-i, --intermediate", "print each better solution of an optimisation")
-    .option("-f, --free-search", "let the search depart from the search annotations")
+    .option("-f, --free-search", "let --algorithm complete depart from the search annotations")
     .option("-s, --statistics", "end the output with statistics")
     .option("-v, --verbose", "log the search's progress to standard error")
     .option("-p, --threads <n>", "the most threads to use (default: 1)", wholeNumber(0, 1024))

@@ -3,8 +3,8 @@ export const COST = {
   /** An argument or an entry of a list. A named array's entries count each time that it is used. */
   term: 24,
   variable: 300,
-  /** An item of the file, when it is parsed. */
-  item: 200,
-  /** An item or a variable, in each later pass over them. */
+  /** An item of the file, once when it is parsed and once when it is added to the model. */
+  item: 350,
+  /** An item or a variable, in each pass between those. */
   pass: 64,
 } as const;

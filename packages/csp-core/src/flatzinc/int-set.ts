@@ -24,7 +24,7 @@ export class IntSet {
     return this.ranges.length > 2;
   }
 
-  /** Undefined in effect for the empty set, as is `max`. */
+  /** The set must not be empty, here and for `max`. */
   get min(): number {
     return this.ranges[0];
   }

@@ -174,15 +174,15 @@ class FlatZincRun {
 }
 
 /** Whether a proof about the model also holds for the program, whose integers may be wider. */
-function judgeProof(translation: Translation, objective = 0): { proved: boolean; caveat?: string } {
-  const { truncated, unbounded } = translation;
+function judgeProof(translation: Translation, objective: number | undefined): { proved: boolean; caveat?: string } {
+  const { truncated, unbounded, isOptimumBounded } = translation;
   const searched = `only values within ±${MAX_VALUE} were searched`;
   if (truncated.length > 0) {
     return { proved: false, caveat: `nothing is proved: ${quote(truncated[0])} has a wider domain, and ${searched}` };
   }
-  if (unbounded.length === 0) return { proved: true };
+  if (unbounded.length === 0 || (isOptimumBounded && objective !== undefined)) return { proved: true };
   const cause = `${quote(unbounded[0])} lacks a bound, and ${searched}`;
-  return Math.abs(objective) > MAX_VALUE / 2
+  return Math.abs(objective ?? 0) > MAX_VALUE / 2
     ? { proved: false, caveat: `the objective may be unbounded: ${cause}` }
     : { proved: true, caveat: cause };
 }

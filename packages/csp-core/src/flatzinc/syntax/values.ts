@@ -72,7 +72,8 @@ export class ValueReader {
       if (!scanner.accept(",") && scanner.token !== close) throw scanner.unexpected(`"," or ${quote(close)}`);
     }
     this.depth--;
-    return values;
+    // A copy has no spare capacity, which for short lists is most of their memory.
+    return values.slice();
   }
 
   annotations(): readonly Annotation[] {

@@ -66,12 +66,20 @@ describe("wide integers", () => {
     expect(warnings).toEqual([]);
   });
 
-  it("proves an optimum with a bound missing, and says so", async () => {
+  it("needs no bound on how bad the objective may get", async () => {
     const { output, warnings } = await printed(
       "var 3..9: a; var int: end :: output_var; constraint int_lt(a, end); solve minimize end;",
     );
     expect(output).toBe("end = 4;\n----------\n==========\n");
-    expect(warnings).toEqual([expect.stringMatching(/"end" lacks a bound/)]);
+    expect(warnings).toEqual([]);
+  });
+
+  it("says when a proof rests on an assumed bound", async () => {
+    const { output, warnings } = await printed(
+      "var int: x; var int: y; constraint int_lin_eq([2, 4], [x, y], 7); solve satisfy;",
+    );
+    expect(output).toBe("=====UNSATISFIABLE=====\n");
+    expect(warnings).toEqual([expect.stringMatching(/"x" lacks a bound/)]);
   });
 
   it("claims no optimum for an unbounded objective", async () => {

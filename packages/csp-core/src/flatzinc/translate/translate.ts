@@ -9,7 +9,7 @@ import { COST } from "../costs.js";
 import { comparison, differenceOf, expressionOf, fitsInt32, isPlainDifference, not } from "../predicates/lowering.js";
 import type { Computation, Linear, Meaning } from "../predicates/meaning.js";
 import { conditionOf, meaningOf } from "../predicates/resolve.js";
-import { type Output, type Program, Variable } from "../program.js";
+import { type Goal, type Output, type Program, Variable } from "../program.js";
 import { chooseDefinitions } from "./definitions.js";
 import { type Disequality, rulesForDisequalities } from "./disequalities.js";
 import { inferBounds } from "./infer-bounds.js";
@@ -25,6 +25,8 @@ export interface Translation {
   readonly outputs: readonly (Output & { readonly expressions: readonly Expression[] })[];
   /** The variables that have no bound on one side or both. They range as far as ±MAX_VALUE. */
   readonly unbounded: readonly string[];
+  /** Whether all that is missing is a bound on how bad the objective may get, which cannot hide a better solution. */
+  readonly isOptimumBounded: boolean;
   /** The variables whose bounds were cut to ±MAX_VALUE. If there are any, a search of the model proves nothing. */
   readonly truncated: readonly string[];
 }
@@ -44,7 +46,7 @@ export function translate(program: Program, meter: Meter): Translation {
     if (!(error instanceof Contradiction)) throw error;
     const assembler = new ModelAssembler();
     assembler.add({ kind: "expression", expression: constant(0) });
-    return { model: assembler.build(), outputs: [], unbounded: [], truncated: [] };
+    return { model: assembler.build(), outputs: [], unbounded: [], isOptimumBounded: true, truncated: [] };
   }
 }
 
@@ -89,8 +91,15 @@ class Translator {
       model: assembler.build(),
       outputs: shown,
       unbounded: operands.unbounded.map(({ name }) => name),
+      isOptimumBounded: operands.unbounded.every((each) => this.isBoundedObjective(each, goal)),
       truncated: operands.truncated.map(({ name }) => name),
     };
+  }
+
+  private isBoundedObjective({ index }: Variable, { objective }: Goal): boolean {
+    if (!(objective?.term instanceof Variable) || this.unknowns.rootOf(objective.term) !== index) return false;
+    const { min, max } = this.unknowns.domainOf(index);
+    return fitsInt32(objective.direction === "minimize" ? min : max);
   }
 
   private definitionOf(root: number, meaning: Meaning): Expression {
