@@ -10,6 +10,8 @@ const FLAGS = [
   "--disable-component-update",
   "--disable-sync",
   "--no-first-run",
+  // Without a graphics card, the emulated one costs more than drawing directly.
+  "--disable-gpu",
 ];
 const PATIENCE_MS = 60_000;
 
