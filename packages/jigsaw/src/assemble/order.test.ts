@@ -21,9 +21,9 @@ it("keeps the order of the placements within a version of the engine", async () 
   }
   expect({ version: ENGINE_VERSION, ...digests }).toMatchInlineSnapshot(`
     {
-      "deduced": "b94a82ad9ddd",
+      "deduced": "70038c3fdcad",
       "flooded": "d3dccf0dac09",
-      "guessed": "b2fafdb0610e",
+      "guessed": "2f987a98eea7",
       "version": 1,
       "walked": "971b20b57232",
     }

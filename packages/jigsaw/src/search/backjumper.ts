@@ -3,7 +3,6 @@ import { Agenda } from "./agenda.js";
 import { type Board, EMPTY, UNLISTED } from "./board.js";
 import { doubled, IntStack } from "./int-stack.js";
 import { looksAlike } from "./pose.js";
-import { T } from "./tune.js";
 import type { Work } from "./work.js";
 
 /**
@@ -18,7 +17,7 @@ export interface Goal {
   readonly centre: number;
   /** How many pieces to put down. */
   readonly pieces: number;
-  /** Shuffles each cell's candidates. */
+  /** Picks the candidate to try first. */
   readonly random?: Random;
   /** A pose for each cell, to try before the others. */
   readonly hints?: Int32Array;
@@ -26,35 +25,45 @@ export interface Goal {
 
 // The fields of a frame. There is one frame for each tentative piece, and their depths count from 1.
 const CELL = 0;
-/** Where its untried candidates start in `choices`. */
-const CHOICES = 1;
+/** Which of the cell's candidates is down, and how many are still to try. They are listed again for each. */
+const CHOICE = 1;
+const UNTRIED = 2;
 /** Where the depths that are to blame for its failures so far start in `reasons`. */
-const REASONS = 2;
+const REASONS = 3;
 /** The agenda's mark from before its piece was put down. */
-const MARK = 3;
+const MARK = 4;
 /** The depth of the previous piece of the same kind, or 0. */
-const PREVIOUS_HOLDER = 4;
+const PREVIOUS_HOLDER = 5;
 /** 1 while its depth is in `conflict`. */
-const IS_BLAMED = 5;
-const FRAME = 6;
+const IS_BLAMED = 6;
+const FRAME = 7;
+
+/** A frame with more reasons than this blames all earlier frames instead, which bounds the memory. */
+const MAX_REASONS = 512;
+
+/** Leaves room below for cells that lie inward of the centre. */
+const CENTRE_SCORE = 32;
+
+/** About twice a vector's length. Points at one such length form an octagon. */
+function roundedLength(x: number, y: number): number {
+  return x + y + Math.max(x, y);
+}
 
 /**
  * A complete depth-first search from the pieces on the board, with forward checking and conflict-directed
- * backjumping (Prosser, 1993). It fills forced cells first, and then the cell with the best mix of few candidates and
- * nearness to the centre.
+ * backjumping (Prosser, 1993).
  *
  * A cell's failure is the fault of its tentative neighbours, and of the cells that hold a piece it could have used.
  * The search goes straight back to the latest of those, past any choices elsewhere.
  */
 export class Backjumper {
   private readonly agenda = new Agenda();
-  private readonly choices = new IntStack();
   private readonly reasons = new IntStack();
   /** The depths to blame for the failure at hand, among others that have been cleared since. */
   private readonly conflict = new IntStack();
   private frames = new Int32Array(64 * FRAME);
   private depth = 0;
-  /** Frames down to this depth lie on the way to a rejected filling, and may not be jumped over. */
+  /** Frames up to this depth count as to blame for everything, and are never jumped over. */
   private pinned = 0;
   /** The depth of each cell's piece, and of each kind's latest piece. 0 if it is not tentative. */
   private readonly depthAt: Int32Array;
@@ -75,7 +84,6 @@ export class Backjumper {
     this.centreX = this.board.columnOf(goal.centre);
     this.centreY = this.board.rowOf(goal.centre);
     this.agenda.rewind(0);
-    this.choices.length = 0;
     this.reasons.length = 0;
     this.pinned = 0;
   }
@@ -88,9 +96,8 @@ export class Backjumper {
 
   /** Makes `pose` the only choice for `cell`. */
   assume(cell: number, pose: number): void {
-    this.pushFrame(cell);
-    this.choices.push(pose);
-    this.tryNextChoice();
+    this.pushFrame(cell, 0);
+    this.putDown(pose);
   }
 
   /** Searches until the meter reaches `lastStep`, or the next slice's end if that is sooner. */
@@ -103,9 +110,7 @@ export class Backjumper {
       let cell = agenda.next();
       while (cell >= 0 && poses[cell] !== EMPTY) cell = agenda.next();
       if (cell < 0) break;
-      board.list(cell);
-      this.branch(cell);
-      if (!this.tryNextChoice()) return "exhausted";
+      if (!this.branch(cell) && !this.tryNextChoice()) return "exhausted";
     }
     return "filled";
   }
@@ -139,70 +144,88 @@ export class Backjumper {
     }
   }
 
+  /**
+   * Cells that fail or are forced go first. The rest are ranked so that the filled region keeps a rounded front about
+   * the top left corner, where it began. That leaves many cells open, and each is a chance to fail without branching.
+   */
   private scoreOf(cell: number, candidates: number): number {
-    if (candidates === 0) return 0;
-    const { board } = this;
-    const dx = Math.abs(board.columnOf(cell) - this.centreX);
-    const dy = Math.abs(board.rowOf(cell) - this.centreY);
-    const distance = T.far * Math.max(dx, dy) + T.near * Math.min(dx, dy);
-    if (candidates === 1) return 1 + (T.single ? distance : 0);
-    return T.base + T.count * candidates + distance;
+    if (candidates <= 1) return candidates;
+    const y = this.board.rowOf(cell);
+    const x = cell - this.board.cellAt(0, y);
+    const outward = roundedLength(x, y) - roundedLength(this.centreX, this.centreY);
+    const away = roundedLength(Math.abs(x - this.centreX), Math.abs(y - this.centreY));
+    return Math.max(2, CENTRE_SCORE + candidates + 2 * outward + away);
   }
 
-  private pushFrame(cell: number): void {
+  private pushFrame(cell: number, untried: number): void {
     const frame = ++this.depth * FRAME;
     if (frame === this.frames.length) this.frames = doubled(this.frames);
     const { frames } = this;
     frames[frame + CELL] = cell;
-    frames[frame + CHOICES] = this.choices.length;
+    frames[frame + UNTRIED] = untried;
     frames[frame + REASONS] = this.reasons.length;
     frames[frame + MARK] = this.agenda.mark;
   }
 
-  /** Opens a frame for the cell that the board has just listed. */
-  private branch(cell: number): void {
-    const { board, choices, reasons, depthAt } = this;
+  /** Opens a frame for a cell, and puts down its first candidate. False if it has none. */
+  private branch(cell: number): boolean {
+    const { board, reasons, depthAt } = this;
     const { candidates, soldOut, offsets } = board;
-    this.pushFrame(cell);
-    if (candidates.length > 1) this.orderCandidates(cell);
-    for (let at = 0; at < candidates.length; at++) choices.push(candidates.items[at]);
+    const count = board.list(cell);
+    this.pushFrame(cell, Math.max(0, count - 1));
 
+    const limit = reasons.length + MAX_REASONS;
     for (let direction = 0; direction < 4; direction++) {
       const depth = depthAt[cell + offsets[direction]];
       if (depth > 0) reasons.push(depth);
     }
     for (let at = 0; at < soldOut.length; at++) {
       let depth = this.latestHolder[soldOut.items[at]];
-      for (; depth > 0; depth = this.frames[depth * FRAME + PREVIOUS_HOLDER]) {
+      for (; depth > 0 && reasons.length <= limit; depth = this.frames[depth * FRAME + PREVIOUS_HOLDER]) {
         reasons.push(depth);
         board.meter.steps++;
       }
     }
+    this.boundReasons();
+    if (count === 0) return false;
+
+    const choice = count === 1 ? 0 : this.firstChoice(cell);
+    this.frames[this.depth * FRAME + CHOICE] = choice;
+    this.putDown(candidates.items[choice]);
+    return true;
   }
 
-  /** The last candidate is tried first. */
-  private orderCandidates(cell: number): void {
+  private boundReasons(): void {
+    const start = this.frames[this.depth * FRAME + REASONS];
+    if (this.reasons.length - start <= MAX_REASONS) return;
+    this.reasons.length = start;
+    this.pinned = this.depth;
+  }
+
+  private firstChoice(cell: number): number {
     const { random, hints } = this.goal;
-    const { items, length } = this.board.candidates;
-    if (random) random.shuffle(items.subarray(0, length));
-    if (!hints) return;
-    for (let at = 0; at < length; at++) {
-      const pose = items[at];
-      if (!looksAlike(this.board.sides, pose, hints[cell])) continue;
-      items[at] = items[length - 1];
-      items[length - 1] = pose;
-      return;
+    const { candidates, sides } = this.board;
+    for (let at = 0; hints && at < candidates.length; at++) {
+      if (looksAlike(sides, candidates.items[at], hints[cell])) return at;
     }
+    return random ? random.below(candidates.length) : 0;
   }
 
-  /** Puts down the top frame's next choice, going back as far as it takes to find one. False if none is left. */
+  /** After the top frame's failure, goes back as far as it must to find another choice. False if none is left. */
   private tryNextChoice(): boolean {
-    const { board, choices } = this;
-    if (choices.length === this.frames[this.depth * FRAME + CHOICES] && !this.backjump()) return false;
+    if (!this.backjump()) return false;
+    const { board, frames } = this;
+    const frame = this.depth * FRAME;
+    const count = board.list(frames[frame + CELL]);
+    frames[frame + UNTRIED]--;
+    if (++frames[frame + CHOICE] === count) frames[frame + CHOICE] = 0;
+    this.putDown(board.candidates.items[frames[frame + CHOICE]]);
+    return true;
+  }
 
-    const { depth, frames } = this;
+  private putDown(pose: number): void {
+    const { board, depth, frames } = this;
     const cell = frames[depth * FRAME + CELL];
-    const pose = choices.pop();
     board.place(cell, pose);
     this.depthAt[cell] = depth;
     frames[depth * FRAME + PREVIOUS_HOLDER] = this.latestHolder[pose >> 2];
@@ -211,7 +234,6 @@ export class Backjumper {
       const neighbour = cell + board.offsets[direction];
       if (board.poses[neighbour] === EMPTY) this.include(neighbour);
     }
-    return true;
   }
 
   private liftTop(): void {
@@ -222,9 +244,9 @@ export class Backjumper {
     this.board.lift(cell);
   }
 
-  /** Leaves the top frame, which has no choice left, for the latest one that is to blame and has one. */
+  /** From the top frame, whose cell is empty, goes down to the first that is to blame and has a choice left. */
   private backjump(): boolean {
-    const { frames, choices, reasons, conflict } = this;
+    const { frames, reasons, conflict } = this;
     let isBlamed = true;
     for (;;) {
       const frame = this.depth * FRAME;
@@ -237,8 +259,7 @@ export class Backjumper {
         }
       }
       reasons.length = frames[frame + REASONS];
-      if (isBlamed && choices.length > frames[frame + CHOICES]) break;
-      choices.length = frames[frame + CHOICES];
+      if (isBlamed && frames[frame + UNTRIED] > 0) break;
       if (--this.depth === 0) {
         conflict.length = 0;
         return false;
@@ -256,6 +277,7 @@ export class Backjumper {
     }
     this.board.meter.steps += (reasons.length - frames[this.depth * FRAME + REASONS]) >> 4;
     this.pinned = Math.min(this.pinned, this.depth);
+    this.boundReasons();
     this.agenda.rewind(frames[this.depth * FRAME + MARK]);
     return true;
   }

@@ -1,11 +1,10 @@
 import { Backjumper } from "./backjumper.js";
 import { type Board, EMPTY, UNLISTED } from "./board.js";
 import { IntStack } from "./int-stack.js";
-import { T } from "./tune.js";
 import type { Work } from "./work.js";
 
 /**
- * - `whole`: the board is full.
+ * - `whole`: the board is full. If a refutation filled it, its last pieces are not proved, and were not announced.
  * - `dead-end`: no piece can go in `Deducer.deadEnd`.
  * - `stalled`: it has nothing more to try.
  */
@@ -24,14 +23,17 @@ interface Doubt {
 
 /** For each level of effort: the steps that a refutation may take, and the pieces that it may put down. */
 const LEVELS = Array.from({ length: 24 }, (_, level) => ({
-  steps: Math.round(T.b0 * T.bg ** level),
-  pieces: Math.round(T.p0 * T.pg ** level),
+  steps: 80 * 4 ** level,
+  pieces: Math.round(6 * 1.6 ** level),
 }));
 /** From this level, a refutation may also fill open cells that do not touch the one in doubt. */
-const WIDE_LEVEL = T.seedLevel;
+const WIDE_LEVEL = 1;
 /** A doubt from this level up starts again when pieces appear within `SURROUNDINGS` cells of it. */
 const HIGH_LEVEL = 3;
-const SURROUNDINGS = T.rad;
+const SURROUNDINGS = 5;
+const MAX_WIDE_RADIUS = 16;
+/** How many of a high level's latest doubts compete to go next. */
+const SHORTLIST = 16;
 
 /**
  * Places only what follows from the pieces on the board. A cell with one candidate gets it. Where there are several,
@@ -123,11 +125,23 @@ export class Deducer {
     for (let level = 0; level < levels; level++) {
       if (level === HIGH_LEVEL && this.review()) level = 0;
       const queue = this.queues[level];
-      for (let doubt = queue.pop(); doubt; doubt = queue.pop()) {
-        if (doubt.level === level && this.doubts.get(doubt.cell) === doubt) return doubt;
+      while (queue.length > 0) {
+        const doubt = level < HIGH_LEVEL ? queue.pop() : this.takeInnermost(queue);
+        if (doubt?.level === level && this.doubts.get(doubt.cell) === doubt) return doubt;
       }
     }
     return undefined;
+  }
+
+  /** The doubt nearest the top left has the most pieces to lean on, and settling it helps the others most. */
+  private takeInnermost(queue: Doubt[]): Doubt {
+    const { board } = this;
+    const distanceAt = (at: number): number => board.columnOf(queue[at].cell) ** 2 + board.rowOf(queue[at].cell) ** 2;
+    let best = queue.length - 1;
+    for (let at = Math.max(0, queue.length - SHORTLIST); at < queue.length; at++) {
+      if (distanceAt(at) < distanceAt(best)) best = at;
+    }
+    return queue.splice(best, 1)[0];
   }
 
   /** Moves down the doubts whose surroundings have grown, as they may now be easy. True if there were any. */
@@ -158,21 +172,8 @@ export class Deducer {
       const pose = survivors[survivors.length - 1];
       survivors.pop();
       this.beginRefutation(cell, pose, level);
-      const ending = yield* backjumper.runFor(LEVELS[level].steps);
-      if (T.log && level >= T.log)
-        console.log(
-          board.columnOf(cell),
-          board.rowOf(cell),
-          "L",
-          level,
-          ending,
-          "left",
-          survivors.length,
-          "vac",
-          board.vacancies,
-          meter.steps,
-        );
-      if (ending === "exhausted") continue;
+      if ((yield* backjumper.runFor(LEVELS[level].steps)) === "exhausted") continue;
+      if (board.vacancies === 0) return true;
       yield* backjumper.retract();
       survivors.unshift(pose);
       withstood++;
@@ -195,7 +196,7 @@ export class Deducer {
     const { pieces } = LEVELS[level];
     backjumper.begin({ centre: cell, pieces });
     if (level >= WIDE_LEVEL) {
-      const radius = Math.min(16, Math.ceil(Math.sqrt(pieces) / 2));
+      const radius = Math.min(MAX_WIDE_RADIUS, Math.floor(Math.sqrt(pieces)));
       this.forEachAround(cell, radius, (other) => {
         if (other !== cell && board.isFrontier(other)) backjumper.include(other);
       });

@@ -12,14 +12,15 @@ const STEPS_PER_VACANCY = 40;
 const BASE_STEPS = 20_000;
 
 /**
- * The strategy that makes the search complete: backjumping over the whole board, with random restarts of unbounded
- * length. Returns a full board, or nothing if there is no assembly.
+ * The strategy that makes the search complete: backjumping over the whole board. Returns a full board, or nothing if
+ * there is no assembly. One run is best where wrong choices fail soon. Restarts, of unbounded length, are best where a
+ * wrong choice may show only far away.
  */
-export function* searchExhaustively(facts: Facts, random: Random): Work<Board | undefined> {
+export function* searchExhaustively(facts: Facts, random: Random, restarts: boolean): Work<Board | undefined> {
   const board = yield* facts.newBoard();
   const backjumper = new Backjumper(board);
   for (let run = 1; ; run++) {
-    const steps = luby(run) * (BASE_STEPS + STEPS_PER_VACANCY * board.vacancies);
+    const steps = restarts ? luby(run) * (BASE_STEPS + STEPS_PER_VACANCY * board.vacancies) : Number.POSITIVE_INFINITY;
     yield* beginOnWholeBoard(board, backjumper, { random });
     const ending = yield* backjumper.runFor(steps);
     if (ending !== "paused") return ending === "filled" ? board : undefined;
@@ -28,19 +29,17 @@ export function* searchExhaustively(facts: Facts, random: Random): Work<Board | 
   }
 }
 
-/** Looks for an assembly other than `known`, for about `steps`. The puzzle must have no twins. */
-export function* judgeUniqueness(facts: Facts, known: Board, steps: number): Work<Uniqueness> {
+/** Looks for an assembly other than `known`, the nearest first. Exchanges of twins are not seen. */
+export function* judgeUniqueness(facts: Facts, known: Board): Work<Uniqueness> {
   const board = yield* facts.newBoard();
   const backjumper = new Backjumper(board);
-  const lastStep = board.meter.steps + steps + STEPS_PER_VACANCY * board.vacancies;
   yield* beginOnWholeBoard(board, backjumper, { hints: known.poses });
-  do {
-    const ending = yield* backjumper.runFor(lastStep - board.meter.steps);
-    if (ending !== "filled") return ending === "exhausted" ? "unique" : "unknown";
+  while ((yield* backjumper.runFor(Number.POSITIVE_INFINITY)) === "filled") {
     const isKnown =
       (yield* isSame(board, known, 0)) || (!board.puzzle.firstPieceFixed && (yield* isSame(board, known, 2)));
     if (!isKnown) return "several";
-  } while (backjumper.reject());
+    if (!backjumper.reject()) break;
+  }
   return "unique";
 }
 
@@ -49,7 +48,7 @@ function* beginOnWholeBoard(board: Board, backjumper: Backjumper, order: Pick<Go
   yield* board.meter.inRanges(board.poses.length, (from, to) => {
     for (let cell = from; cell < to; cell++) if (board.isFrontier(cell)) frontier.push(cell);
   });
-  backjumper.begin({ centre: frontier[0] ?? board.cellAt(0, 0), pieces: board.vacancies, ...order });
+  backjumper.begin({ centre: board.cellAt(0, 0), pieces: board.vacancies, ...order });
   for (const cell of frontier) {
     backjumper.include(cell);
     if (board.meter.sliceIsOver()) yield;

@@ -24,12 +24,12 @@ export class Inquest {
     private readonly puzzle: CodedPuzzle,
     private readonly census: Census,
     private readonly ledger: Ledger,
-    private cause: SearchFailure["cause"],
+    private readonly cause: SearchFailure["cause"],
     /** Where the search itself failed. */
     private cell?: number,
   ) {}
 
-  /** Finds the pieces that have a side which nothing fits, or else those of a shape of which there are a few too many. */
+  /** Finds pieces with a side that nothing fits, or of a shape in surplus, or a first piece that is no corner. */
   *findOddPieces(meter: Meter): Work {
     const { sides } = this.puzzle;
     const strays: number[] = [];
@@ -42,7 +42,11 @@ export class Inquest {
       }
     });
     const both = strays.filter((piece) => this.census.shapeSurplus[shapeOf(sides, piece)] > 0);
-    this.oddPieces = [both, strays, misshapen].find(({ length }) => length > 0 && length <= MAX_SUSPECTS) ?? [];
+    const isFirstOdd =
+      this.puzzle.firstPieceFixed &&
+      ![0, 1, 2, 3].some((pose) => this.misfitsOf(0, pose).every((cell) => cell !== OUTSIDE));
+    this.oddPieces =
+      [isFirstOdd ? [0] : [], both, strays, misshapen].find(({ length }) => length > 0 && length <= MAX_SUSPECTS) ?? [];
   }
 
   /** Takes a piece whose cell is known. One with a stray side waits, so that its sound neighbours get in first. */
@@ -81,12 +85,12 @@ export class Inquest {
     for (let piece = isUsed.indexOf(0); piece >= 0; piece = isUsed.indexOf(0, piece + 1)) leftovers.add(piece);
     for (const leastFits of [3, 2]) {
       for (const position of holes) {
+        yield;
         const poses = [...leftovers].flatMap((piece) => [0, 1, 2, 3].map((rank) => 4 * piece + rank));
         const near = poses.filter((pose) => this.fitsOf(position, pose) >= leastFits);
         if (this.aside.has(position) || near.length === 0 || near.some((pose) => pose >> 2 !== near[0] >> 2)) continue;
         this.aside.set(position, near[0]);
         leftovers.delete(near[0] >> 2);
-        yield;
       }
     }
   }
@@ -110,7 +114,9 @@ export class Inquest {
 
   private guiltAt(position: number): number {
     const pose = this.poseAt(position);
-    return 2 * this.misfitsOf(position, pose).length + this.straysOf(pose >> 2);
+    // Where most codes occur once, the side that faces a damaged one fits nothing either.
+    const doCodesRepeat = this.puzzle.sides.length >= 3 * this.puzzle.codeCount;
+    return 2 * this.misfitsOf(position, pose).length + (doCodesRepeat ? this.straysOf(pose >> 2) : 0);
   }
 
   private straysOf(piece: number): number {
@@ -151,11 +157,12 @@ export class Inquest {
     return true;
   }
 
-  /** The neighbours, in the ledger or set aside, that a pose does not fit. */
+  /** The neighbours, in the ledger or set aside, that a pose does not fit. OUTSIDE for a side that is wrongly flat or not. */
   private misfitsOf(position: number, pose: number): number[] {
     return [0, 1, 2, 3].flatMap((direction) => {
       const neighbour = this.neighbourOf(position, direction);
-      return this.suits(pose, direction, neighbour, this.poseAt(neighbour)) ? [] : [neighbour];
+      if (this.suits(pose, direction, neighbour, this.poseAt(neighbour))) return [];
+      return this.puzzle.sides[turned(pose, direction)] === FLAT ? [OUTSIDE] : [neighbour];
     });
   }
 

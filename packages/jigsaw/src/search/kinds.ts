@@ -1,4 +1,5 @@
-import { looksAlike, turned } from "./pose.js";
+import { KindTable } from "./kind-table.js";
+import { turned } from "./pose.js";
 import type { Meter, Work } from "./work.js";
 
 /**
@@ -23,25 +24,19 @@ export class Kinds {
     const pieces = sides.length / 4;
     const kinds = new Kinds(pieces);
     const { copies, nextTwin } = kinds;
-    const mask = 2 ** Math.ceil(Math.log2(1.5 * pieces)) - 1;
-    // Holds each kind's least pose, plus 1.
-    const table = new Int32Array(mask + 1);
+    const table = new KindTable(sides, pieces);
     yield* meter.inRanges(pieces, (from, to) => {
       for (let piece = from; piece < to; piece++) {
         if (counts[sides[4 * piece]] === 1) {
           copies[piece] = 1;
           continue;
         }
-        const pose = leastPose(sides, piece);
-        let slot = hashOf(sides, pose) & mask;
-        while (table[slot] !== 0 && !looksAlike(sides, table[slot] - 1, pose)) slot = (slot + 1) & mask;
-        if (table[slot] === 0) table[slot] = pose + 1;
-        const kindPose = table[slot] - 1;
-        const kind = kindPose >> 2;
+        const likeness = table.add(piece);
+        const kind = likeness >> 2;
         if (copies[kind]++ === 0) continue;
         kinds.twins++;
         nextTwin[piece] = nextTwin[kind];
-        nextTwin[kind] = turned(pose, -kindPose);
+        nextTwin[kind] = turned(4 * piece, -likeness);
       }
     });
     return kinds;
@@ -67,26 +62,4 @@ export function* kindsIn(stock: Int32Array, meter: Meter): Work<Int32Array> {
     for (let kind = from; kind < to; kind++) if (stock[kind] > 0) kinds[count++] = kind;
   });
   return kinds.subarray(0, count);
-}
-
-/** The rotation whose codes come first in dictionary order. */
-function leastPose(sides: Int32Array, piece: number): number {
-  let least = 4 * piece;
-  for (let pose = least + 1; pose < 4 * piece + 4; pose++) {
-    let order = 0;
-    for (let direction = 0; direction < 4 && order === 0; direction++) {
-      order = sides[turned(pose, direction)] - sides[turned(least, direction)];
-    }
-    if (order < 0) least = pose;
-  }
-  return least;
-}
-
-function hashOf(sides: Int32Array, pose: number): number {
-  let hash = 0;
-  for (let direction = 0; direction < 4; direction++) {
-    hash = Math.imul(hash ^ sides[turned(pose, direction)], 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
-  return hash;
 }

@@ -1,21 +1,23 @@
-import { Assembler, type Finding } from "./assemble.js";
+import { Assembler } from "./assemble.js";
 import { type Census, takeCensus } from "./census.js";
 import { Inquest } from "./inquest.js";
 import { Ledger } from "./ledger.js";
 import { mend } from "./mend.js";
-import { turned } from "./pose.js";
 import type { CodedPuzzle, PlacedPieces, Search, SearchOutcome } from "./types.js";
 import { Meter, type Work } from "./work.js";
 
 /** Slices without a proved piece after which the rebuilding of a damaged puzzle is given up. */
 const SALVAGE_PATIENCE = 600;
 
-/** Starts a search. No work is done before the first `advance`. The seed matters only where pieces are guessed. */
-export function createSearch(puzzle: CodedPuzzle, seed: number): Search {
-  return new SlicedSearch(puzzle, seed);
+/**
+ * Starts a search. No work is done before the first `advance`. The seed matters only where pieces are guessed.
+ * `reserve` is told of any memory needed beyond `searchBytes`, in bytes, and may throw to refuse it.
+ */
+export function createSearch(puzzle: CodedPuzzle, seed: number, reserve: (bytes: number) => void = () => {}): Search {
+  return new SlicedSearch(puzzle, seed, reserve);
 }
 
-/** About the most memory that a search of `puzzle` takes, in bytes, unless it has to guess or to mend. */
+/** About the memory that a search takes, in bytes, as long as it only deduces. */
 export function searchBytes({ width, height, codeCount }: Pick<CodedPuzzle, "width" | "height" | "codeCount">): number {
   return 2 ** 20 + 72 * width * height + 8 * (width + 1) * (height + 2) + 8 * codeCount;
 }
@@ -31,6 +33,7 @@ class SlicedSearch implements Search {
   constructor(
     private readonly puzzle: CodedPuzzle,
     private readonly seed: number,
+    private readonly reserve: (bytes: number) => void,
   ) {
     this.ledger = new Ledger(puzzle.width * puzzle.height);
     this.work = this.run();
@@ -57,47 +60,45 @@ class SlicedSearch implements Search {
   }
 
   private *run(): Work<SearchOutcome> {
-    const { puzzle, ledger, meter } = this;
+    const { puzzle, ledger, meter, seed, reserve } = this;
     const census = yield* takeCensus(puzzle, meter);
     if (!census.isSound) return yield* this.salvage(census);
 
-    const assembler = yield* Assembler.of(puzzle, census.counts, (cell, pose) => ledger.add(cell, pose), meter);
-    const finding = yield* assembler.search(this.seed, true, Number.POSITIVE_INFINITY);
+    const sink = (position: number, pose: number): void => ledger.add(position, pose);
+    const assembler = yield* Assembler.of({ puzzle, counts: census.counts, seed, meter, reserve, sink });
+    const finding = yield* assembler.search(true, Number.POSITIVE_INFINITY);
     if (finding.kind === "assembly") {
       yield* assembler.release(finding.board);
       const uniqueness = assembler.hasLooseTwins(finding.board) ? "several" : yield* assembler.judge(finding.board);
       return { status: "complete", uniqueness };
     }
 
-    const inquest = new Inquest(
-      puzzle,
-      census,
-      ledger,
-      finding.kind === "dead-end" ? "dead-end" : "exhausted",
-      finding.cell,
-    );
-    this.inquest = inquest;
-    if (finding.kind === "dead-end") yield* assembler.salvage();
-    return yield* this.conclude(inquest);
+    this.inquest =
+      finding.kind === "dead-end"
+        ? new Inquest(puzzle, census, ledger, "dead-end", finding.position)
+        : new Inquest(puzzle, census, ledger, "exhausted");
+    yield* this.inquest.findOddPieces(meter);
+    yield* assembler.salvage();
+    return yield* this.conclude(this.inquest);
   }
 
   /** Rebuilds what it can of a puzzle whose census shows damage. */
   private *salvage(census: Census): Work<SearchOutcome> {
-    const { puzzle, ledger, meter } = this;
+    const { puzzle, ledger, meter, seed, reserve } = this;
     const cause = census.shapeSurplus.some((surplus) => surplus !== 0) ? "shapes" : "unmatched-side";
     const inquest = new Inquest(puzzle, census, ledger, cause);
     this.inquest = inquest;
     yield* inquest.findOddPieces(meter);
 
-    const { puzzle: mended, wildcard } = yield* mend(puzzle, census, meter);
-    const { counts, isSound } = yield* takeCensus(mended, meter);
-    const offer = (position: number, pose: number, hasTwins: boolean): void => {
+    reserve(puzzle.sides.byteLength + 2 * census.counts.byteLength);
+    const mended = yield* mend(puzzle, census, meter);
+    const { counts, isSound } = mended.census;
+    const sink = (position: number, pose: number, hasTwins: boolean): void => {
       // Pieces that only the mending made alike could be anywhere.
-      const isVague = hasTwins && [0, 1, 2, 3].some((rank) => mended.sides[turned(pose, rank)] === wildcard);
-      if (!isVague) inquest.offer(position, pose);
+      if (!hasTwins || !mended.isBlurred(pose >> 2)) inquest.offer(position, pose);
     };
-    const assembler = yield* Assembler.of(mended, counts, offer, meter);
-    const finding: Finding = yield* assembler.search(this.seed, isSound, SALVAGE_PATIENCE);
+    const assembler = yield* Assembler.of({ puzzle: mended.puzzle, counts, seed, meter, reserve, sink });
+    const finding = yield* assembler.search(isSound, SALVAGE_PATIENCE);
     if (finding.kind !== "assembly") yield* assembler.salvage();
     else if ((yield* assembler.judge(finding.board)) === "unique") yield* assembler.release(finding.board);
     inquest.readmit();

@@ -47,7 +47,7 @@ export class SideIndex {
         for (let side = 4 * pieces[at]; side < end; side++) codeStarts[sides[side] + 1]++;
       }
     });
-    yield* accumulate(codeStarts, codeStarts.length, meter);
+    yield* meter.accumulate(codeStarts, codeStarts.length);
     const total = codeStarts[codeStarts.length - 1];
     this.scale = 1 / (total + 1);
 
@@ -58,7 +58,7 @@ export class SideIndex {
         for (let side = 4 * pieces[at]; side < end; side++) slotStarts[this.slotOfSide(side)]++;
       }
     });
-    yield* accumulate(slotStarts, total + 2, meter);
+    yield* meter.accumulate(slotStarts, total + 2);
     // Each slot's end counts down to its start.
     yield* meter.inRanges(pieces.length, (from, to) => {
       for (let at = last - from; at > last - to; at--) {
@@ -71,10 +71,4 @@ export class SideIndex {
   private slotOfSide(side: number): number {
     return this.slotOf(this.sides[side], this.sides[turned(side, 1)]);
   }
-}
-
-function accumulate(counts: Int32Array, length: number, meter: Meter): Work {
-  return meter.inRanges(length, (from, to) => {
-    for (let at = Math.max(1, from); at < to; at++) counts[at] += counts[at - 1];
-  });
 }

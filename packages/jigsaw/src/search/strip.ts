@@ -4,8 +4,11 @@ import { FLAT, turned } from "./pose.js";
 import { mateOf, type Uniqueness } from "./types.js";
 import type { Work } from "./work.js";
 
-// A board one piece wide is a trail through a graph whose edges are the pieces. These functions take one that is
-// filled from its start up to some cell, and whose pieces have the right shapes and balanced codes.
+// A strip, which is a board one piece wide, is a trail through a graph whose edges are the pieces.
+
+export function isStrip({ width, height }: Board): boolean {
+  return width === 1 || height === 1;
+}
 
 function forwardOf(board: Board): number {
   return board.width === 1 ? 2 : 1;
@@ -16,7 +19,10 @@ function cellOf(board: Board, position: number): number {
   return board.cellAt(0, 0) + position * board.offsets[forwardOf(board)];
 }
 
-/** Fills the rest of a strip by Hierholzer's algorithm, in linear time. False if its pieces form separate trails. */
+/**
+ * Finishes a strip that is filled from its start up to some cell, by Hierholzer's algorithm, in linear time. Its census
+ * must be sound. False if its pieces form separate trails.
+ */
 export function* finishStrip(board: Board): Work<boolean> {
   const { sides, stock, index, meter, firstPaired } = board;
   const forward = forwardOf(board);

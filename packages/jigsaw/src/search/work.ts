@@ -1,6 +1,10 @@
 /** A computation that yields whenever it has worked for a few milliseconds, and can be left there or resumed. */
 export type Work<T = void> = Generator<void, T, void>;
 
+export function* mapped<A, B>(work: Work<A>, map: (result: A) => B): Work<B> {
+  return map(yield* work);
+}
+
 const STEPS_PER_SLICE = 1 << 15;
 
 /** Counts steps of about a memory access each. Budgets are in steps, never time, so that a search repeats exactly. */
@@ -24,5 +28,12 @@ export class Meter {
       this.steps += to - from;
       if (this.sliceIsOver()) yield;
     }
+  }
+
+  /** Replaces the first `length` of `counts` by their running totals. */
+  accumulate(counts: Int32Array, length: number): Work {
+    return this.inRanges(length, (from, to) => {
+      for (let at = Math.max(1, from); at < to; at++) counts[at] += counts[at - 1];
+    });
   }
 }
