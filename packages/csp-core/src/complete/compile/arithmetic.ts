@@ -7,7 +7,7 @@ import { Product, productRange, quotientRange, type Range, UNBOUNDED } from "../
 import { combine, difference, sumOf, termOf } from "./combine.js";
 import { type Encoder, SMALL_SPAN } from "./encoder.js";
 import { postAtMostZero, postZero } from "./linear.js";
-import type { Sum } from "./sum.js";
+import { exactRange, type Sum } from "./sum.js";
 
 export const SAFE: Range = { min: -Number.MAX_SAFE_INTEGER, max: Number.MAX_SAFE_INTEGER };
 /** Beyond this exponent, the only bases with a safe power are -1, 0 and 1. */
@@ -76,6 +76,16 @@ export function divideWithRemainder(
   encoder.clause([not(dividend.atLeast(0)), remainder.atLeast(0)]);
   encoder.clause([not(dividend.atMost(0)), remainder.atMost(0)]);
   return { quotient, remainder };
+}
+
+/** `sum mod 2` as a chain of exclusive ors, if the sum counts two-valued variables and is never negative. */
+export function parityOf(encoder: Encoder, sum: Sum): Term | undefined {
+  const terms = sum.views.map((view) => encoder.engine.term(view, 0));
+  if (terms.some((term, i) => term.span !== 2 || sum.coefficients[i] !== 1)) return undefined;
+  const { min } = exactRange(encoder.store, sum);
+  if (min < 0 || terms.length === 0) return undefined;
+  const odd = terms.map((term) => term.atLeast(term.max)).reduce((left, right) => encoder.xor(left, right));
+  return encoder.indicator(min % 2 === 0 ? odd : not(odd));
 }
 
 /** `base` to the power `exponent`, clamped to a finite range. Where that is undefined, it is 0 clamped likewise. */

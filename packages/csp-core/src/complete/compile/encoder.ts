@@ -122,6 +122,15 @@ export class Encoder {
     return not(this.or(literals.map(not)));
   }
 
+  xor(left: Literal, right: Literal): Literal {
+    const result = this.newLiteral();
+    this.clause([not(result), left, right]);
+    this.clause([not(result), not(left), not(right)]);
+    this.clause([result, not(left), right]);
+    this.clause([result, left, not(right)]);
+    return result;
+  }
+
   /** A term that is 1 when the literal holds and otherwise 0. */
   indicator(literal: Literal): Term {
     const { store, engine } = this;

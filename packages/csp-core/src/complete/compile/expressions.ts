@@ -3,7 +3,17 @@ import { type Expression, MAX_VALUE, type Model } from "../../model/types.js";
 import { FALSE, type Literal, not, TRUE } from "../kernel/literal.js";
 import type { Term } from "../kernel/term.js";
 import { type Range, UNBOUNDED } from "../propagators/product.js";
-import { absolute, divideWithRemainder, maximum, minimum, multiply, productOf, raise, SAFE } from "./arithmetic.js";
+import {
+  absolute,
+  divideWithRemainder,
+  maximum,
+  minimum,
+  multiply,
+  parityOf,
+  productOf,
+  raise,
+  SAFE,
+} from "./arithmetic.js";
 import { combine, constantSum, difference, sumOf, termOf } from "./combine.js";
 import type { Encoder } from "./encoder.js";
 import { type Guarded, guardDivisor, guardIndex } from "./guards.js";
@@ -189,6 +199,9 @@ export class Expressions {
       case "div":
       case "mod": {
         const [dividend, divisor] = each([expression.left, expression.right]);
+        const byTwo = expression.op === "mod" && divisor.sum.views.length === 0 && divisor.sum.constant === 2;
+        const parity = byTwo ? parityOf(encoder, dividend.sum) : undefined;
+        if (parity) return made(parity, [dividend, divisor]);
         const safe = guardDivisor(encoder, termOf(encoder, divisor.sum), required);
         const { quotient, remainder } = divideWithRemainder(encoder, termOf(encoder, dividend.sum), safe.term);
         return made(expression.op === "div" ? quotient : remainder, [dividend, divisor, safe]);

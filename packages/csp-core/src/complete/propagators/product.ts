@@ -112,11 +112,12 @@ export class Product implements Propagator {
 
   private divideSigned(factor: Term, other: Term): boolean {
     const { store, least, greatest, result } = this;
+    if (factor.fixed && other.fixed) return true;
     const mayBeZero = least <= 0 && greatest >= 0;
     if (mayBeZero && other.min <= 0 && other.max >= 0) return true;
     const range = quotientRange({ min: least, max: greatest }, other);
-    const min = Math.ceil(range.min);
-    const max = Math.floor(range.max);
+    const min = Math.ceil(range.min) + 0;
+    const max = Math.floor(range.max) + 0;
     const dropsZero = !mayBeZero && (factor.min === 0 || factor.max === 0);
     if (min <= factor.min && max >= factor.max && !dropsZero) return true;
     store.begin();
@@ -137,14 +138,16 @@ export function productRange(left: Range, right: Range): Range {
 
 /** The real quotients by the divisors other than 0. Empty, with `min > max`, when there are none. */
 export function quotientRange(dividend: Range, divisor: Range): Range {
-  let min = Number.POSITIVE_INFINITY;
-  let max = Number.NEGATIVE_INFINITY;
-  for (const by of [divisor.min, -1, 1, divisor.max]) {
-    if (by === 0 || by < divisor.min || by > divisor.max) continue;
-    min = Math.min(min, dividend.min / by, dividend.max / by);
-    max = Math.max(max, dividend.min / by, dividend.max / by);
-  }
-  return { min, max };
+  const { min: low, max: high } = dividend;
+  const first = divisor.min || 1;
+  const last = divisor.max || -1;
+  if (first > last) return { min: Number.POSITIVE_INFINITY, max: Number.NEGATIVE_INFINITY };
+  if (first < 0 && last > 0) return { min: Math.min(low, 0 - high), max: Math.max(high, 0 - low) };
+  const a = low / first;
+  const b = low / last;
+  const c = high / first;
+  const d = high / last;
+  return { min: Math.min(a, b, c, d), max: Math.max(a, b, c, d) };
 }
 
 /** The greatest integer whose square is at most `value`, or -1 if there is none. */

@@ -3,10 +3,14 @@ import type { VariableOrder } from "../../model/types.js";
 import type { Group } from "../compile/groups.js";
 import type { Engine } from "../kernel/engine.js";
 import type { Literal } from "../kernel/literal.js";
+import { ENTRY } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 
 /** A choice looks at no more open variables than this, so that its cost does not grow with a huge model. */
 const MAX_CANDIDATES = 4096;
+/** By weight it looks at fewer still when the last choice changed little, so that choosing never outweighs propagating. */
+const MIN_CANDIDATES = 128;
+const CANDIDATES_PER_CHANGE = 8;
 /** Left to itself, the search tries values one by one only for a variable this narrow. */
 const MAX_LISTED_SPAN = 1 << 20;
 
@@ -57,10 +61,12 @@ export class Brancher {
     const order = this.group.variableOrder;
     if (order === "input") return this.terms[first];
     const end = this.groupEnds[this.groupOf[first]];
+    const limit = order === "weightedDegree" ? this.affordableCandidates() : MAX_CANDIDATES;
+    const unbeatable = order === "firstFail" ? 2 : Number.NEGATIVE_INFINITY;
     let best = first;
     let bestScore = this.score(order, first);
     let at = first + 1;
-    for (let candidates = 1; at < end && candidates < MAX_CANDIDATES; at++) {
+    for (let candidates = 1; at < end && candidates < limit && bestScore > unbeatable; at++) {
       if (lower[views[at]] + lower[views[at] ^ 1] === 0) continue;
       candidates++;
       const score = this.score(order, at);
@@ -102,6 +108,13 @@ export class Brancher {
   toward(term: Term, value: number): Literal {
     if (term.spelled) return { view: term.flag(value), value: 1 };
     return value > term.min ? term.atLeast(value) : term.atMost(value);
+  }
+
+  private affordableCandidates(): number {
+    const store = this.engine.store;
+    if (store.level === 0) return MAX_CANDIDATES;
+    const changes = (store.trailEnd - store.startOf(store.level)) / ENTRY;
+    return Math.min(MAX_CANDIDATES, MIN_CANDIDATES + CANDIDATES_PER_CHANGE * changes);
   }
 
   /** Lower is better. */

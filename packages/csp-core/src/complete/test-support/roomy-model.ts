@@ -153,6 +153,14 @@ const FAMILIES = {
     if (s.random.below(3) === 0) s.add({ kind: "notEqual", pairs: Int32Array.of(result, cells[0]) });
     else s.optimize("minimize", sum([variable(result), variable(cells[0])]));
   },
+  parity(s: Sketch) {
+    const bits = [...s.variables(7, () => s.range(-1, 1, 2))].map(variable);
+    for (let i = 0; i < 3; i++) {
+      const signs = bits.map(() => s.between(-1, 1));
+      const remainder = binary("mod", sum(bits, signs, s.between(0, 8)), constant(2));
+      s.add({ kind: "expression", expression: binary("eq", remainder, constant(s.between(0, 1))) }, { weight: i });
+    }
+  },
   arithmetic: (s: Sketch) => s.arithmetic(s.variables(3, () => s.range(-6, 3, 10))),
   wideArithmetic: (s: Sketch) => s.arithmetic(s.variables(3, () => s.scattered(6))),
 };
