@@ -130,7 +130,7 @@ async function scale(options: BenchOptions): Promise<void> {
   const runs = options.runs ?? 3;
   const picture = join(options.scratch, "picture.pgm");
   const rows: (string | number)[][] = [];
-  // The first three each have ten times the pieces of the one before.
+  // Up to 3238, each has ten times the pieces of the one before.
   for (const side of options.full ? [324, 1024, 3238, 4096] : [324, 1024]) {
     const file = generate(side, 24, options);
     const solve = puzzledCommand("jigsaw", "solve", file, "--out", picture);

@@ -1,4 +1,4 @@
-import { checkLimit, InputError, yieldToEventLoop } from "@puzzled/rpc/core";
+import { checkLimit, InputError, now, yieldToEventLoop } from "@puzzled/rpc/core";
 import { type Bounds, limitsOf } from "../limits.js";
 import { MAX_BATCH, type Placements } from "../puzzle/board.js";
 import { PackedPuzzle, type Puzzle } from "../puzzle/puzzle.js";
@@ -104,9 +104,9 @@ export async function* reconstruct(
   let outcome: SearchOutcome | undefined;
   try {
     while (!outcome) {
-      const start = performance.now();
+      const start = now();
       outcome = workedMs >= limitMs || stop?.requested ? rebuilder.stop() : rebuilder.advance();
-      workedMs += performance.now() - start;
+      workedMs += now() - start;
 
       const { board } = rebuilder;
       const turnIsOver = workedMs >= nextTurnMs;
