@@ -21,10 +21,11 @@ const WAYPOINT_MOVES = 2;
  * A shortest path past a few obstacles on a board of any size, in a time that does not grow with the
  * distance. Like a taut string, such a path can be pulled until it is an empty board's shortest path
  * from each square near an obstacle to the next, so only those squares are searched. Obstacles are
- * ignored until the best path so far lands on one.
+ * ignored until the best path so far lands on one. The two ends must differ.
  */
 export function detour(board: Board, source: Square, target: Square, budget: Budget): Way | undefined {
   const empty = new EmptyBoard(board, budget);
+  if (empty.lowerBound(source.x, source.y, target) === Infinity) return undefined;
   const heeded: Obstacle[] = [];
   let ignored = board.obstacles.filter(({ x, y }) => x !== target.x || y !== target.y);
   const reach = 2 * board.leaper.b;

@@ -127,8 +127,8 @@ function startOf(entries: Iterable<Entry>, hasHeader: boolean | undefined): { fi
   const top = firstEdge < 0 ? head : head.slice(0, firstEdge + 1);
   const named = hasHeader === false ? undefined : top.find(isHeader);
   const below = head.filter(({ number }) => number > (named?.number ?? top.at(-1)?.number ?? 0));
-  const isReused = ({ cells }: Entry): boolean =>
-    below.some((other) => other.cells.includes(cells[0]) || other.cells.includes(cells[1]));
+  const isReused = ({ cells, number }: Entry): boolean =>
+    head.some((other) => other.number > number && (other.cells.includes(cells[0]) || other.cells.includes(cells[1])));
   const header = named && (hasHeader || !isEdge(named.cells) || !isReused(named)) ? named : undefined;
   if (header) return { firstLine: header.number + 1, swapped: !SOURCE_NAME.test(header.cells[0]) };
   if (hasHeader) return { firstLine: (head.find(({ cells }) => cells.length > 1)?.number ?? 0) + 1, swapped: false };

@@ -10,7 +10,10 @@ const PLAIN_ROW = /^[.#\d]+$/;
 const SPACING = /[\s,;"]+/g;
 const LONGEST_SPACED_ROW = 2 ** 24;
 
-const CELLS = new Uint8Array(128);
+const ENCODER = new TextEncoder();
+const NOT_A_SQUARE = 0x80;
+const CELLS = new Uint8Array(256).fill(NOT_A_SQUARE);
+CELLS["#".charCodeAt(0)] = cellOf(Infinity);
 CELLS[".".charCodeAt(0)] = cellOf(1);
 for (let cost = 0; cost <= 9; cost++) CELLS["0".charCodeAt(0) + cost] = cellOf(cost);
 
@@ -26,7 +29,9 @@ export function readMap(source: Source, options: Options = {}): BoardMap {
   let [width, height] = [0, 0];
   for (const line of textLines(text)) {
     budget.spend(100 + 3 * line.text.length);
-    const isPlain = PLAIN_ROW.test(line.text);
+    // Rows fill the cells from the end, since the first is the top one.
+    const end = cells.length - width * height;
+    const isPlain = translate(line.text, cells, end);
     const row = isPlain ? line.text : withoutSpacing(line);
     if (row === "") continue;
     if (!isPlain && !PLAIN_ROW.test(row)) {
@@ -47,15 +52,24 @@ export function readMap(source: Source, options: Options = {}): BoardMap {
     }
     height++;
     checkLimit(budget.limits, "maxSquares", width * height, "the number of squares so far", { line: line.number });
-    // Rows fill the cells from the end, since the first is the top one.
-    translate(row, cells, cells.length - width * height);
+    if (!isPlain) translate(row, cells, end);
   }
   if (height === 0) throw above ? badSquare(above) : new InputError("EMPTY_FILE", `the map has no rows of ${SQUARES}`);
   return { width, height, cells: cells.subarray(cells.length - width * height) };
 }
 
-function translate(row: string, cells: Uint8Array, start: number): void {
-  for (let x = 0; x < row.length; x++) cells[start + x] = CELLS[row.charCodeAt(x)];
+/** Writes a row's cells just before `end`. Returns false unless they fit and every character is a square. */
+function translate(row: string, cells: Uint8Array, end: number): boolean {
+  if (row.length > end) return false;
+  const bytes = cells.subarray(end - row.length, end);
+  if (ENCODER.encodeInto(row, bytes).read !== row.length) return false;
+  let all = 0;
+  for (let x = 0; x < bytes.length; x++) {
+    const cell = CELLS[bytes[x]];
+    bytes[x] = cell;
+    all |= cell;
+  }
+  return all < NOT_A_SQUARE;
 }
 
 /** A word processor turns three free squares into one character. */

@@ -97,14 +97,22 @@ function labelsAgree({ header, rowLabels }: Layout): boolean {
 /** A word cannot be a cell, so a reading that takes it for a label is right. One that explains the header is best. */
 function withWords(readings: Layout[]): Layout | undefined {
   const isWord = (label: string): boolean => !isNumberOrBlank(label);
-  const headed = readings.find((reading) => {
-    const { header, rowLabels } = reading;
-    if (!header) return false;
-    if (header.labels.some(isWord)) return true;
-    return labelsAgree(reading) ? isWord(header.corner ?? "") : rowLabels?.some(isWord) && countsUp(header.labels);
+  const hasWordRows = ({ rowLabels = [] }: Layout): boolean => rowLabels.some(isWord);
+  const headed = readings.filter((reading) => {
+    const { header } = reading;
+    // A label followed by blanks is a row with no edges.
+    if (!header || (header.row.isNumeric && header.row.used === 1 && header.row.length > 1)) return false;
+    const words = header.labels.filter(isWord).length;
+    // A word among repeated numbers is a slip in a row.
+    if (words > 0) return areDistinct([header.corner ?? "", ...header.labels]) || 2 * words > header.labels.length;
+    return labelsAgree(reading) && isWord(header.corner ?? "");
   });
-  // One word among the first cells is a slip, not a column of labels.
-  return headed ?? readings.find(({ labels, rowLabels }) => labels === "rows" && rowLabels?.some(isWord));
+  return (
+    headed.find((reading) => reading.labels === "columns" || hasWordRows(reading)) ??
+    headed[0] ??
+    readings.find((reading) => reading.labels === "rows" && hasWordRows(reading)) ??
+    readings.find((reading) => hasWordRows(reading) && countsUp(reading.header?.labels ?? []))
+  );
 }
 
 function ofNumbersOnly(readings: Layout[], separator: Separator): Layout | undefined {
@@ -113,7 +121,10 @@ function ofNumbersOnly(readings: Layout[], separator: Separator): Layout | undef
     ({ labels, header, rowLabels }) =>
       labels !== "none" && areDistinct(header?.labels ?? []) && areDistinct(rowLabels ?? []),
   );
-  const both = labelled.find((reading) => reading.labels === "both" && reading.body.length > 1);
+  // A short first row of 0 and 1 is likelier to be ragged than to be a header without its corner.
+  const both = labelled.find(
+    ({ labels, header, body }) => labels === "both" && body.length > (header?.corner === undefined ? 2 : 1),
+  );
   if (both?.header) {
     const { corner, labels } = both.header;
     const inner = both.body.map((row) => cellsOf(row.text, separator).slice(1));

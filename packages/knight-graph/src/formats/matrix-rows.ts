@@ -41,8 +41,9 @@ export function rowsOf(text: string, separator: Separator, budget: Budget): Rows
   }
   const width = commonestLength(rows);
   // A short line of a word and a number is a title, and a number alone is a count of the rows.
+  const leastLabelled = isNumberOrBlank(rows.at(-1)?.first ?? "") ? width : width - 1;
   const holdsNumbers = ({ isNumeric, first, length, used }: Row): boolean =>
-    isNumeric && (isNumber(first) ? length > 1 || width === 1 : used > 1 && length >= width - 1);
+    isNumeric && (isNumber(first) ? length > 1 || width === 1 : used > 1 && length >= leastLabelled);
   const found = rows.findIndex(holdsNumbers);
   const start = found < 0 ? rows.length : found;
   const above = rows.slice(0, start);

@@ -10,7 +10,7 @@ import { isFar } from "../search/choose.js";
 import { MinHeap } from "../search/min-heap.js";
 import { planeWalks } from "../walks/plane-walks.js";
 import { isUnhindered } from "../walks/reach.js";
-import { farGeodesics, type Geodesics, pathsOf, searchedGeodesics } from "./geodesics.js";
+import { farGeodesics, type Geodesics, searchedGeodesics } from "./geodesics.js";
 
 export interface PathCount {
   count: bigint;
@@ -22,6 +22,8 @@ export interface PathCount {
 const MOVES_TO_GET_CLEAR = 12;
 /** Below this distance, adding up the paths square by square is as quick as any formula. */
 const SHORT_DISTANCE = 100;
+/** The ways over a patch of free squares this large are too many to follow. */
+const MAX_FREE_TRAIL = 1000;
 
 /** The exact number of shortest paths. */
 export function countShortestPaths(graph: Graph, source: Vertex, target: Vertex, options: Options = {}): PathCount {
@@ -117,36 +119,36 @@ function merged(footholds: Foothold[]): Foothold[] {
 }
 
 /** Passes the counts down from rank to rank, holding only the ranks under way. */
-function addUp(geodesics: Geodesics, budget: Budget): bigint {
-  const { source, target, next, rank } = geodesics;
-  const layers = new Map<number, Map<number, bigint>>([[rank(source), new Map([[source, 1n]])]]);
+function addUp({ source, target, next, rank }: Geodesics, budget: Budget): bigint {
+  const layers = new Map<number, Map<number, bigint>>();
   const ranks = new MinHeap();
-  ranks.push(-rank(source), rank(source));
+  const pass = (id: number, level: number, ways: bigint): void => {
+    let layer = layers.get(level);
+    if (!layer) {
+      layer = new Map();
+      layers.set(level, layer);
+      ranks.push(-level, level);
+    }
+    const before = layer.get(id);
+    layer.set(id, before === undefined ? ways : before + ways);
+  };
+  /** Across squares that cost nothing the rank stays level, and each way over them is followed by itself. */
+  const spread = (trail: number[], level: number, ways: bigint, work: number): void => {
+    budget.spend(work + 2 * trail.length);
+    if (trail.length > MAX_FREE_TRAIL) budget.expect(Infinity, "counting paths over so many squares that cost nothing");
+    for (const further of next(trail[trail.length - 1])) {
+      const lower = rank(further);
+      if (lower < level) pass(further, lower, ways);
+      else if (!trail.includes(further)) spread([...trail, further], level, ways, work);
+    }
+  };
+  pass(source, rank(source), 1n);
   for (let passed = 0; ; passed++) {
     const level = ranks.pop();
     for (const [id, ways] of layers.get(level) ?? []) {
       if (id === target) return ways;
-      budget.spend(600 + passed / 50);
-      for (const further of next(id)) {
-        const lower = rank(further);
-        if (lower >= level) return countOneByOne(geodesics, budget);
-        let layer = layers.get(lower);
-        if (!layer) {
-          layer = new Map();
-          layers.set(lower, layer);
-          ranks.push(-lower, lower);
-        }
-        const before = layer.get(further);
-        layer.set(further, before === undefined ? ways : before + ways);
-      }
+      spread([id], level, ways, 600 + passed / 50);
     }
     layers.delete(level);
   }
-}
-
-/** Among cycles that cost nothing, counting is as hard as listing. */
-function countOneByOne(geodesics: Geodesics, budget: Budget): bigint {
-  let count = 0n;
-  for (const _ of pathsOf(geodesics, budget)) count++;
-  return count;
 }

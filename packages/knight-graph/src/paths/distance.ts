@@ -10,9 +10,7 @@ export function distance(graph: Graph, source: Vertex, target: Vertex, options: 
     return farDistance(graph, graph.locate(source, "source"), graph.locate(target, "target"), budget);
   }
   const space = spaceOf(graph, budget);
-  const start = space.locate(source, "source");
-  const end = space.locate(target, "target");
-  return space.from(start, end)(end) / space.scale;
+  return space.between(space.locate(source, "source"), space.locate(target, "target")) / space.scale;
 }
 
 /** The `distance` of each pair. Pairs that share a source share one search, or else those that share a target do. */

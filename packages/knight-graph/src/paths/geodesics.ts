@@ -38,7 +38,6 @@ export function searchedGeodesics(graph: Graph, start: Vertex, end: Vertex, budg
       return found;
     },
     rank(id) {
-      if (id === source) return Infinity;
       if (id === target) return -Infinity;
       return 2 * remaining(id) - (space.isFree(id) ? 1 : 0);
     },

@@ -2,16 +2,12 @@ import type { Budget } from "../budget.js";
 
 /** Squares that lie at one distance. */
 class Bucket {
-  ids = new Int32Array(64);
+  ids = new Int32Array(256);
   size = 0;
 
-  push(id: number): void {
-    if (this.size === this.ids.length) this.grow();
-    this.ids[this.size++] = id;
-  }
-
-  private grow(): void {
-    const larger = new Int32Array(2 * this.size);
+  makeRoom(more: number): void {
+    if (this.size + more <= this.ids.length) return;
+    const larger = new Int32Array(2 * (this.size + more));
     larger.set(this.ids);
     this.ids = larger;
   }
@@ -19,70 +15,114 @@ class Bucket {
 
 /** More than the greatest cost, and a power of two. */
 const RING = 256;
-const SQUARES_PER_SLICE = 8192;
+const SQUARES_PER_SLICE = 1024;
+/** The cell of a square that costs 1. */
+const PLAIN = 2;
 
 /**
  * Dijkstra's search with a ring of buckets for its queue (Dial, 1969), which is breadth-first search
  * when all costs are 1. A cost belongs to the square landed on, so a square's distance is final when
- * it is first seen. `cells` hold 0 where blocked and otherwise the cost plus 1; the result holds 0
- * where unreached and otherwise the distance plus 1. It ends with the bucket that reaches `goal`.
+ * it is first seen, and one byte a square is all that the search must keep.
  */
-export function flood(
-  cells: Uint8Array,
-  jumps: Int32Array,
-  source: number,
-  goal: number | undefined,
-  budget: Budget,
-): Uint32Array {
-  const unseen = cells.slice();
-  const labels = new Uint32Array(cells.length);
-  const ring: (Bucket | undefined)[] = new Array(RING).fill(undefined);
-  const first = new Bucket();
-  first.push(source);
-  ring[0] = first;
-  unseen[source] = 0;
-  labels[source] = 1;
-  for (let distance = 0, waiting = 1; waiting > 0; distance++) {
-    const bucket = ring[distance % RING];
-    if (!bucket) continue;
-    // Squares that cost nothing join the bucket while it is being read.
-    for (let start = 0; start < bucket.size; ) {
-      const end = Math.min(bucket.size, start + SQUARES_PER_SLICE);
-      waiting += expand(bucket.ids, start, end, distance, jumps, unseen, labels, ring) - (end - start);
-      budget.spend(25 * (end - start));
-      start = end;
-    }
-    bucket.size = 0;
-    if (goal !== undefined && labels[goal] !== 0) break;
+export class Flood {
+  private readonly ring: (Bucket | undefined)[] = new Array(RING).fill(undefined);
+  /** The cells, with 0 in place of those already seen. */
+  private readonly unseen: Uint8Array;
+  private waiting = 0;
+
+  /**
+   * `cells` hold 0 where blocked, and otherwise the cost plus 1. `jumps` are eight, with 0 for any that
+   * the piece lacks. `labels` receive each distance plus 1.
+   */
+  constructor(
+    private readonly cells: Uint8Array,
+    private readonly jumps: Int32Array,
+    private readonly labels: Uint32Array | undefined,
+    private readonly budget: Budget,
+  ) {
+    this.unseen = cells.slice();
   }
-  return labels;
+
+  /** Returns the distance to `goal`, having labelled every square that is reached from one as near. Call it once. */
+  run(source: number, goal: number | undefined): number {
+    const { ring, unseen, labels } = this;
+    unseen[source] = 0;
+    if (labels) labels[source] = 1;
+    this.enqueue(source, 0);
+    for (let distance = 0; this.waiting > 0; distance++) {
+      const bucket = ring[distance % RING];
+      if (!bucket) continue;
+      // Squares that cost nothing join the bucket while it is being read.
+      for (let start = 0, end = 0; start < bucket.size; start = end) {
+        end = Math.min(bucket.size, start + SQUARES_PER_SLICE);
+        this.expand(bucket.ids, start, end, distance);
+        this.budget.spend(25 * (end - start));
+      }
+      this.waiting -= bucket.size;
+      if (goal !== undefined && unseen[goal] === 0) return goal === source ? 0 : distance + this.cells[goal] - 1;
+      bucket.size = 0;
+      // A long search would otherwise leave every bucket of the ring as large as the widest front.
+      if (ring[(distance + 2) % RING]?.size) continue;
+      ring[distance % RING] = undefined;
+      ring[(distance + 2) % RING] = bucket;
+    }
+    return Infinity;
+  }
+
+  private bucketAt(distance: number): Bucket {
+    const slot = distance % RING;
+    this.ring[slot] ??= new Bucket();
+    return this.ring[slot];
+  }
+
+  private enqueue(id: number, distance: number): void {
+    const bucket = this.bucketAt(distance);
+    bucket.makeRoom(1);
+    bucket.ids[bucket.size++] = id;
+    this.waiting++;
+  }
+
+  /** Queues the unseen neighbours of `ids[start..end)`. */
+  private expand(ids: Int32Array, start: number, end: number, distance: number): void {
+    const { jumps, unseen, labels } = this;
+    const following = this.bucketAt(distance + 1);
+    following.makeRoom((end - start) * jumps.length);
+    const found = following.ids;
+    const first = following.size;
+    let size = first;
+    const [j0, j1, j2, j3, j4, j5, j6, j7] = jumps;
+    // Written out, since V8 does not unroll it, and this takes two thirds of the time that a loop does.
+    for (let index = start; index < end; index++) {
+      const id = ids[index];
+      size = take(unseen, id + j0, found, size);
+      size = take(unseen, id + j1, found, size);
+      size = take(unseen, id + j2, found, size);
+      size = take(unseen, id + j3, found, size);
+      size = take(unseen, id + j4, found, size);
+      size = take(unseen, id + j5, found, size);
+      size = take(unseen, id + j6, found, size);
+      size = take(unseen, id + j7, found, size);
+    }
+    following.size = first;
+    const { cells } = this;
+    for (let index = first; index < size; index++) {
+      const id = found[index];
+      const cell = cells[id];
+      if (labels) labels[id] = distance + cell;
+      if (cell === PLAIN) found[following.size++] = id;
+      else this.enqueue(id, distance + cell - 1);
+    }
+    this.waiting += following.size - first;
+  }
 }
 
-/** Queues the unseen neighbours of `ids[start..end)`, and returns how many there were. */
-function expand(
-  ids: Int32Array,
-  start: number,
-  end: number,
-  distance: number,
-  jumps: Int32Array,
-  unseen: Uint8Array,
-  labels: Uint32Array,
-  ring: (Bucket | undefined)[],
-): number {
-  let found = 0;
-  for (let index = start; index < end; index++) {
-    const id = ids[index];
-    for (let move = 0; move < jumps.length; move++) {
-      const next = id + jumps[move];
-      const cell = unseen[next];
-      if (cell === 0) continue;
-      unseen[next] = 0;
-      labels[next] = distance + cell;
-      const slot = (distance + cell - 1) & (RING - 1);
-      ring[slot] ??= new Bucket();
-      ring[slot].push(next);
-      found++;
-    }
-  }
-  return found;
+/**
+ * Marks a square as seen, and adds it to `found` if it was not. That cannot be predicted, so there is
+ * no branch: the square is written in any case, and counted only if its cell is above 0.
+ */
+function take(unseen: Uint8Array, id: number, found: Int32Array, size: number): number {
+  found[size] = id;
+  const isNew = (unseen[id] + 255) >> 8;
+  unseen[id] = 0;
+  return (size + isNew) | 0;
 }

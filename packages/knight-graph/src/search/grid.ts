@@ -3,7 +3,7 @@ import { type Board, cellOf } from "../board/board.js";
 import type { Budget } from "../budget.js";
 import type { Vertex } from "../graph.js";
 import type { Batch } from "../route.js";
-import { flood } from "./flood.js";
+import { Flood } from "./flood.js";
 import type { Field, Space } from "./space.js";
 
 /** The cells, their copy during a search, and the distances of two searches. */
@@ -20,7 +20,8 @@ export class Grid implements Space {
   private readonly stride: number;
   /** The id of A1. */
   private readonly origin: number;
-  private readonly jumps: Int32Array;
+  /** What each move adds to an id, and 0 for the moves that the piece lacks. */
+  private readonly jumps = new Int32Array(8);
   private readonly cells: Uint8Array;
 
   constructor(
@@ -36,7 +37,7 @@ export class Grid implements Space {
     this.origin = marginY * this.stride + marginX;
     this.size = (height + 2 * marginY) * this.stride + marginX;
     this.searchWork = 25 * board.area;
-    this.jumps = Int32Array.from(moves, ({ dx, dy }) => dy * this.stride + dx);
+    this.jumps.set(moves.map(({ dx, dy }) => dy * this.stride + dx));
     budget.reserve(this.size * BYTES_PER_CELL);
     this.cells = new Uint8Array(this.size);
     for (let y = 0; y < height; y++) {
@@ -80,12 +81,17 @@ export class Grid implements Space {
   forEachMove(id: number, visit: (next: number, cost: number) => void): void {
     for (const jump of this.jumps) {
       const cell = this.cells[id + jump];
-      if (cell !== 0) visit(id + jump, cell - 1);
+      if (cell !== 0 && jump !== 0) visit(id + jump, cell - 1);
     }
   }
 
+  between(source: number, target: number): number {
+    return new Flood(this.cells, this.jumps, undefined, this.budget).run(source, target);
+  }
+
   from(source: number, goal?: number): Field {
-    const labels = flood(this.cells, this.jumps, source, goal, this.budget);
+    const labels = new Uint32Array(this.size);
+    new Flood(this.cells, this.jumps, labels, this.budget).run(source, goal);
     return (id) => (labels[id] === 0 ? Infinity : labels[id] - 1);
   }
 

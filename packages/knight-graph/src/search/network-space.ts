@@ -53,6 +53,10 @@ export class NetworkSpace implements Space {
     }
   }
 
+  between(source: number, target: number): number {
+    return this.from(source, target)(target);
+  }
+
   from(source: number, goal?: number): Field {
     return this.search(this.network.edges, source, goal);
   }

@@ -19,6 +19,7 @@ export interface Space extends Indexed {
   /** Whether moves onto the vertex cost nothing. */
   isFree(id: number): boolean;
   forEachMove(id: number, visit: (next: number, cost: number) => void): void;
+  between(source: number, target: number): number;
   /** Distances from `source`. Given a `goal`, only those up to the goal's own are sure to be known. */
   from(source: number, goal?: number): Field;
   /** Distances to `target`. Given a `goal`, only those up to the goal's own are sure to be known. */

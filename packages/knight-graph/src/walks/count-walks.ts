@@ -70,19 +70,21 @@ function boardWalks(
     const walks = { leaper, dx: target.x - source.x, dy: target.y - source.y, length: moves };
     return reduce(planeWalks(walks, modulus, budget), modulus);
   }
-  const checkSize = (squares: number): void => {
-    const shape: Shape = { size: squares, edgeCount: 2 * squares, period: 2, order: squares / 2, growth: 1 };
-    if (modulus === undefined) budget.expectDigits((moves - least) * DIGITS_PER_BIT * 0.5, MODULUS_ADVICE);
+  /** Refuses early what cannot be done with this many squares, each having about `degree` moves. */
+  const checkSize = (squares: number, degree = 2): void => {
+    const growth = Math.log2(degree);
+    const shape: Shape = { size: squares, edgeCount: degree * squares, period: 2, order: squares / 2, growth };
+    if (modulus === undefined) budget.expectDigits((moves - least) * DIGITS_PER_BIT * growth, MODULUS_ADVICE);
     const byStepping = steppingWork(shape, moves - least, modulus) / 3;
     budget.expect(Math.min(byStepping, recurrenceWork(shape, length, modulus)), WALKS_TASK);
   };
-  if (board.isEmpty && leaper.isKnight && Math.min(board.width, board.height) > 3) {
+  if (board.isEmpty && leaper.isKnight && Math.min(board.width, board.height) > 20) {
     // Nothing hems the knight in, so the size is known before any square is visited.
     const reach = reachOf(board, source, target, moves);
     const overlap = (start: number, size: number, side: number): number =>
       Math.min(start + size, side) - Math.max(start, 0);
     const squares = (overlap(reach.x, reach.width, board.width) * overlap(reach.y, reach.height, board.height)) / 2;
-    if (squares > 4096 && moves > 2 * least) checkSize(squares);
+    if (squares > 4096 && moves > 2 * least) checkSize(squares, 7.8);
   }
   const graph = walkGraphOfBoard(board, source, target, moves, budget, checkSize);
   return graph ? graphWalks(graph, length, modulus, budget) : 0n;
