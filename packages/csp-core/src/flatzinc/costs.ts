@@ -2,6 +2,8 @@
 export const COST = {
   /** An argument or an entry of a list. A named array's entries count each time that it is used. */
   term: 24,
+  /** An entry of a long list of constants, whose storage all its uses share. */
+  tableEntry: 4,
   variable: 300,
   /** An item of the file, once when it is parsed and once when it is added to the model. */
   item: 350,

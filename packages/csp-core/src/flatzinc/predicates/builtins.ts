@@ -49,7 +49,7 @@ function extreme(op: "min" | "max", terms: readonly Term[], result: Term): Meani
 
 function element(list: "ints" | "bools", entry: "int" | "bool"): Predicate {
   return predicate(["int", list, entry], (index, terms, result) => ({
-    ...computation(result, (at) => selection(at(index), terms.map(at))),
+    ...computation(result, (at) => selection(index, terms, at)),
     narrows: [[index, IntSet.range(1, terms.length)]],
   }));
 }

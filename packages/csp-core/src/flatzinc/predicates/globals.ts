@@ -1,9 +1,10 @@
 /** The global constraints that the solver library in `minizinc/` passes on whole. */
 import { MAX_VALUE, type Rule } from "../../model/types.js";
 import { overflow, requireOneEach } from "../../model/validate.js";
+import { asConstants, fitsInt32 } from "../constants.js";
 import { IntSet } from "../int-set.js";
 import { type Term, UNBOUNDED } from "../program.js";
-import { fitsInt32, splitOffset } from "./lowering.js";
+import { splitOffset } from "./lowering.js";
 import { type Meaning, type Operands, type Predicate, predicate } from "./meaning.js";
 
 const NATURALS = IntSet.range(0, UNBOUNDED);
@@ -75,7 +76,7 @@ export const GLOBALS: Readonly<Record<string, Predicate>> = {
     whole((operands) => ({
       kind: "table",
       variables: variablesFor(terms, operands),
-      tuples: Int32Array.from(rows, int32),
+      tuples: asConstants(rows) ?? Int32Array.from(rows, int32),
       allowed: true,
     })),
   ),

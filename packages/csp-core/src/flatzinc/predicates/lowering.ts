@@ -1,8 +1,10 @@
 /** Builds the plainest expression for sums, comparisons and the like, since the searches look for plain shapes. */
 import { binary, constant } from "../../model/expressions.js";
-import { type Expression, MAX_VALUE } from "../../model/types.js";
+import type { Expression } from "../../model/types.js";
 import { invalidModel, requireSafe } from "../../model/validate.js";
+import { asConstants, fitsInt32 } from "../constants.js";
 import type { IntSet } from "../int-set.js";
+import type { Term } from "../program.js";
 import type { Linear, Lowering } from "./meaning.js";
 
 export interface Sum {
@@ -78,14 +80,13 @@ export function membership(operand: Expression, { ranges }: IntSet): Expression 
   return { op: "or", operands };
 }
 
-/** `operands[index]`, counting from 1. */
-export function selection(position: Expression, operands: readonly Expression[]): Expression {
-  if (operands.length === 0) throw invalidModel("the array is empty");
-  const { base: index, offset } = splitOffset(position);
+/** `terms[position]`, counting from 1. */
+export function selection(position: Term, terms: readonly Term[], at: Lowering): Expression {
+  if (terms.length === 0) throw invalidModel("the array is empty");
+  const { base: index, offset } = splitOffset(at(position));
   const first = 1 - offset;
-  const values = operands.map((operand) => (operand.op === "constant" ? operand.value : Number.NaN));
-  if (values.every(fitsInt32)) return { op: "lookup", index, first, values: Int32Array.from(values) };
-  return { op: "element", index, first, operands };
+  const values = asConstants(terms);
+  return values ? { op: "lookup", index, first, values } : { op: "element", index, first, operands: terms.map(at) };
 }
 
 /** Reads an expression as `base + offset`. */
@@ -94,8 +95,4 @@ export function splitOffset(expression: Expression): { base: Expression; offset:
   return isShift && fitsInt32(expression.constant)
     ? { base: expression.operands[0], offset: expression.constant }
     : { base: expression, offset: 0 };
-}
-
-export function fitsInt32(value: number): boolean {
-  return Math.abs(value) <= MAX_VALUE;
 }

@@ -2,6 +2,7 @@
 import { InputError, quote } from "@puzzled/rpc/core";
 import { binary } from "../../model/expressions.js";
 import type { Expression } from "../../model/types.js";
+import { isTable } from "../constants.js";
 import { IntSet } from "../int-set.js";
 import { type Call, isList, Opaque, type Term, type Value, Variable } from "../program.js";
 import { BUILTINS, CONNECTIVES } from "./builtins.js";
@@ -95,6 +96,7 @@ const KINDS: Record<Kind, { accepts(value: Value): boolean; isList: boolean; exp
 
 function checkArgument(value: Value, kind: Kind, position: number): void {
   const { accepts, isList: wantsList, expected } = KINDS[kind];
+  if (wantsList && kind !== "bools" && isList(value) && isTable(value)) return;
   if (wantsList ? isList(value) && value.every(accepts) : accepts(value)) return;
   const entry = wantsList && isList(value) ? value.find((each) => !accepts(each)) : undefined;
   const found = describe(entry ?? value);

@@ -1,6 +1,7 @@
 import { InputError, quote } from "@puzzled/rpc/core";
 import { MAX_DEPTH } from "../../model/validate.js";
 import type { Meter } from "../../spec/meter.js";
+import { isTable } from "../constants.js";
 import { COST } from "../costs.js";
 import { IntSet } from "../int-set.js";
 import { Annotation, isList, Opaque, type Value } from "../program.js";
@@ -104,7 +105,7 @@ export class ValueReader {
     if (value instanceof IntSet) this.meter.charge(value.ranges.length * COST.term);
     if (!isList(value)) return value;
     if (!scanner.accept("[")) {
-      this.meter.charge(value.length * COST.term);
+      this.meter.charge(value.length * (isTable(value) ? COST.tableEntry : COST.term));
       return value;
     }
     if (scanner.token !== "integer" || scanner.integer < 1 || scanner.integer > value.length) {

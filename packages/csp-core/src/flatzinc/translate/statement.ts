@@ -1,4 +1,5 @@
 import { InputError, quote } from "@puzzled/rpc/core";
+import { isTable } from "../constants.js";
 import type { Meaning } from "../predicates/meaning.js";
 import { type Call, isList, Variable } from "../program.js";
 
@@ -13,7 +14,9 @@ export function variablesOfCall({ args }: Call): Variable[] {
   const variables: Variable[] = [];
   for (const arg of args) {
     if (arg instanceof Variable) variables.push(arg);
-    else if (isList(arg)) for (const entry of arg) if (entry instanceof Variable) variables.push(entry);
+    else if (isList(arg) && !isTable(arg)) {
+      for (const entry of arg) if (entry instanceof Variable) variables.push(entry);
+    }
   }
   return variables;
 }

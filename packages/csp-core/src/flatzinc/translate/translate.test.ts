@@ -51,6 +51,16 @@ describe("the translation", () => {
     expect(model.definitions[0].variable).toBe(length - 1);
   });
 
+  it("stores a table once, however many constraints name it", async () => {
+    const squares = Array.from({ length: 100 }, (_, i) => (i + 1) ** 2);
+    const program = `array [1..100] of int: squares = [${squares}];
+      var 1..200: i :: output_var; var int: j; var int: k :: output_var;
+      constraint array_int_element(i, squares, j); constraint array_int_element(j, squares, k); solve maximize k;`;
+    const [a, b] = readFlatZinc(program).model.definitions.map(({ expression }) => expression);
+    expect(a.op === "lookup" && b.op === "lookup" && a.values === b.values).toBe(true);
+    expect((await printed(program)).output).toBe("i = 10;\nk = 10000;\n----------\n==========\n");
+  });
+
   it("reads a warm start", () => {
     const { model } = readFlatZinc("var 1..9: x; var 1..9: y; solve :: warm_start([x, y], [4, 10]) satisfy;");
     expect(model.start?.[0]).toBe(4);

@@ -1,5 +1,5 @@
+import { fitsInt32 } from "../constants.js";
 import type { IntSet } from "../int-set.js";
-import { fitsInt32 } from "../predicates/lowering.js";
 import type { Term, Variable } from "../program.js";
 
 /** Thrown when a domain runs empty, which proves that the program has no solution. */
