@@ -3,14 +3,16 @@ import { deriveValues } from "../model/evaluate.js";
 import type { Model } from "../model/types.js";
 import type { Budget, LocalOptions, Outcome, Search } from "../solve/search.js";
 import { Ledger } from "./ledger.js";
+import { PartitionSearch } from "./partition/partition-search.js";
+import { recognizePartition } from "./partition/problem.js";
 import { searchWalk } from "./plan.js";
-import type { Task } from "./task.js";
+import { inferDefinitions } from "./prepare/infer-definitions.js";
+import { narrowDomains } from "./prepare/narrow-domains.js";
+import type { Ending, Task } from "./task.js";
 import { Walk } from "./walk.js";
 
 /** The stop is polled after about this much work. */
 const POLL_WORK = 2000;
-
-type Ending = Extract<Outcome, "exhausted" | "gave-up">;
 
 /** Runs the engine's one long task in slices, and reports what it has found between them. */
 export class LocalSearch implements Search {
@@ -68,7 +70,14 @@ export class LocalSearch implements Search {
 
   private *search(): Task<Ending> {
     const { options, ledger } = this;
+    const { algorithm, reserve } = options;
     const random = new Random(options.seed, options.lane);
-    return yield* searchWalk(yield* Walk.over(this.model, ledger, random, options.reserve), options);
+    this.model = yield* inferDefinitions(yield* narrowDomains(this.model));
+    if (algorithm === "auto" || algorithm === "tabu") {
+      const problem = yield* recognizePartition(this.model, reserve);
+      if (problem) return yield* new PartitionSearch(this.model, problem, ledger, random, options).run();
+    }
+    const walk = yield* Walk.over(this.model, ledger, random, reserve);
+    return yield* searchWalk(walk, options);
   }
 }

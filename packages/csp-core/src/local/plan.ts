@@ -3,52 +3,103 @@ import { Annealing } from "./strategies/annealing.js";
 import { MinConflicts } from "./strategies/min-conflicts.js";
 import type { Strategy } from "./strategies/strategy.js";
 import { Tabu } from "./strategies/tabu.js";
-import type { Task } from "./task.js";
+import { type Ending, sliceAfter, type Task } from "./task.js";
 import type { Walk } from "./walk.js";
 
-const P = (name: string, value: number): number => Number(process.env[name] ?? value);
-const HOT = P("HOT", 0.1),
-  COLD = P("COLD", 0.001);
+/** The first rounds get this much work, and this much more for each variable. Each later one gets more than the last. */
+const FIRST_WORK = 20_000;
+const WORK_PER_VARIABLE = 400;
+const GROWTH = 1.3;
 
-/** How much work a strategy does between two yields. */
-const SLICE = 20_000;
+/** Once there is a solution, rounds begin from the best one, but for one in this many. */
+const FRESH_EVERY = 4;
 
-export function* searchWalk(walk: Walk, { algorithm }: LocalOptions): Task<"exhausted" | "gave-up"> {
-  const { ledger, space } = walk;
-  yield* walk.restart(ledger.offered ?? space.model.start);
-  let work = 20_000 + 200 * space.movable.length;
-  for (let round = 0; !walk.isDone && space.movable.length > 0; round++) {
-    if (round > 0 && ledger.bound < Infinity) yield* walk.restart(ledger.offered ?? ledger.best);
-    const name = algorithm === "auto" ? (round % 2 === 0 ? "min-conflicts" : "annealing") : algorithm;
-    if (round > 0 && name !== "annealing" && ledger.bound === Infinity) yield* walk.restart(undefined);
-    yield* pursue(
-      walk,
-      name === "annealing"
-        ? new Annealing(walk, { work, hot: HOT, cold: COLD })
-        : name === "tabu"
-          ? new Tabu(walk, work)
-          : new MinConflicts(walk, work),
-    );
-    work *= 1.5;
-  }
-  return walk.isDone ? "exhausted" : "gave-up";
+/** A strategy's part in a phase of the search. */
+interface Part {
+  readonly strategy: Strategy;
+  /** Its share of the work, relative to the other parts. */
+  readonly share: number;
+  /** Whether it needs fresh assignments to get away from a bad region, as annealing does not. */
+  readonly restarts: boolean;
 }
 
-/** Runs a strategy until it has finished, or nothing is left to improve. */
-function* pursue(walk: Walk, strategy: Strategy): Task {
-  while (!walk.isDone && !strategy.isFinished) {
-    const before = walk.board.work;
-    advance(walk, strategy, before + SLICE);
-    yield walk.board.work - before;
+/**
+ * `auto`'s shares for min-conflicts, annealing and tabu, by lane. Lane 0 runs them all, and the next lanes each back one.
+ * Focused repair is mostly the quickest way to a solution, and annealing mostly the best way to a cheap one.
+ */
+const SHARES = {
+  rules: [
+    [3, 2, 2],
+    [0, 1, 0],
+    [0, 0, 1],
+    [1, 0, 0],
+  ],
+  cost: [
+    [0, 7, 1],
+    [0, 1, 0],
+    [1, 2, 4],
+    [0, 1, 0],
+  ],
+} as const;
+
+/** Searches for a solution, and then for cheaper ones. */
+export function* searchWalk(walk: Walk, options: LocalOptions): Task<Ending> {
+  const { ledger, space, goal } = walk;
+  yield* walk.restart(ledger.offered ?? space.model.start);
+  if (space.movable.length === 0) return walk.isDone ? "exhausted" : "gave-up";
+  // A bottleneck is lowered by solving one tighter problem after another, which is work for the same strategies.
+  yield* runRounds(walk, partsFor(walk, "rules", options), () =>
+    goal.isBottleneck ? walk.isDone : ledger.bound < Infinity,
+  );
+  if (!walk.isDone) yield* runRounds(walk, partsFor(walk, "cost", options), () => walk.isDone);
+  return "exhausted";
+}
+
+function partsFor(walk: Walk, subject: "rules" | "cost", { algorithm, lane }: LocalOptions): Part[] {
+  const shares = SHARES[subject][lane % SHARES[subject].length];
+  const makers = [
+    { name: "min-conflicts", restarts: true, make: () => new MinConflicts(walk) },
+    { name: "annealing", restarts: false, make: () => new Annealing(walk, subject) },
+    { name: "tabu", restarts: true, make: () => new Tabu(walk) },
+  ];
+  return makers.flatMap(({ name, restarts, make }, index) => {
+    const share = algorithm === "auto" ? shares[index] : Number(algorithm === name);
+    return share > 0 ? [{ strategy: make(), share, restarts }] : [];
+  });
+}
+
+/** Gives the next round to the part that is furthest behind its share, until the phase is over. */
+function* runRounds(walk: Walk, parts: readonly Part[], isOver: () => boolean): Task {
+  const { ledger, board, space } = walk;
+  const firstWork = FIRST_WORK + WORK_PER_VARIABLE * space.movable.length;
+  const turns = parts.map((part) => ({ ...part, spent: 0, work: firstWork }));
+  for (let round = 0; !isOver(); round++) {
+    const turn = turns.reduce((a, b) => (b.spent / b.share < a.spent / a.share ? b : a));
+    if (round > 0 && turn.restarts && (ledger.bound === Infinity || round % FRESH_EVERY === 0))
+      yield* walk.restart(undefined);
+    else if (round > 0 && ledger.bound < Infinity) yield* walk.restart(ledger.offered ?? ledger.best);
+    const began = board.work;
+    turn.strategy.begin(turn.work);
+    while (!isOver() && !turn.strategy.isFinished) {
+      const before = board.work;
+      advance(walk, turn.strategy, before + sliceAfter(before));
+      yield board.work - before;
+    }
+
+    turn.spent += board.work - began;
+    turn.work *= GROWTH;
   }
 }
 
 function advance(walk: Walk, strategy: Strategy, until: number): void {
   const { ledger, board } = walk;
   walk.review();
+  // A new bound may end the phase. Leaving at once keeps the search independent of where its slices fall.
+  const hadSolution = ledger.bound < Infinity;
   while (board.work < until && ledger.steps < ledger.stepLimit && !walk.isDone && !strategy.isFinished) {
     ledger.steps++;
     board.work++;
     strategy.step();
+    if (!hadSolution && ledger.bound < Infinity) return;
   }
 }

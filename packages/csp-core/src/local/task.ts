@@ -12,6 +12,16 @@ export function* inStrides(count: number, visit: (from: number, to: number) => v
   for (let from = 0; from < count; from += stride) {
     const to = Math.min(count, from + stride);
     visit(from, to);
-    yield ((to - from) * STRIDE) / stride;
+    yield Math.ceil(((to - from) * STRIDE) / stride);
   }
 }
+
+const LONGEST_SLICE = 20_000;
+
+/** How much work a running search does before it yields again. Early slices are short, so that short searches show progress. */
+export function sliceAfter(work: number): number {
+  return Math.min(LONGEST_SLICE, 1 + work / 8);
+}
+
+/** Why an engine's task ended: nothing can beat the best solution, or it has no move to make. */
+export type Ending = "exhausted" | "gave-up";

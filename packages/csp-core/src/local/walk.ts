@@ -45,12 +45,18 @@ export class Walk {
     const discovery = yield* discoverStructures(model, board, rules);
     const priced = rules.filter((rule) => !discovery.kept.has(rule));
     const graph = yield* buildGraph(wiring, [...priced, goal.gauge], goal.slot);
+    board.work = 0;
     return new Walk(new Network(board, graph), new Space(model, board, graph, discovery), goal, ledger);
   }
 
   /** Whether a solution is known that nothing can beat. */
   get isDone(): boolean {
     return this.ledger.bound <= this.goal.floor;
+  }
+
+  /** The readings of the broken rules and of the goal, added up. */
+  get distanceToGoal(): number {
+    return this.network.violation + this.network.readings[this.network.goal];
   }
 
   /** Jumps to an assignment that agrees with `start` as far as it can, and is fresh elsewhere. */

@@ -48,7 +48,7 @@ export class Board {
   high: Float64Array;
   size: number;
   readonly changes = new Changes();
-  /** Effort since the search last collected it, in the units of `Budget.work`. */
+  /** Effort so far, in the units of `Budget.work`. */
   work = 0;
 
   constructor(

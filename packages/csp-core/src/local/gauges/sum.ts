@@ -18,11 +18,18 @@ export function readBand(total: number, { readout, low, high }: Band): number {
   return (total >= low && total <= high) === (readout === "inside") ? 1 : 0;
 }
 
+/** A sum with this many terms blames them in turn, which wastes no tries and suits the cache. */
+const LONG = 32;
+
 /** `constant + Σ coefficients[i] × inputs[i]`, read against a band. It serves linear constraints, comparisons and clauses. */
 export class Sum implements Gauge {
   readonly unit: number;
+  /** The coefficient of every term, or 0 if they differ. Not reading the array saves a cache miss in most prices. */
+  readonly commonCoefficient: number;
   /** Whether the total may outgrow exact doubles, where a running total would drift. */
   private readonly mayRound: boolean;
+  /** The term that a long sum blames next. */
+  private cursor = 0;
   private total = 0;
   private pricedTotal = 0;
 
@@ -40,6 +47,7 @@ export class Sum implements Gauge {
       magnitude += size * Math.max(-board.low[inputs[position]], board.high[inputs[position]]);
       weight += size;
     }
+    this.commonCoefficient = coefficients.every((value) => value === coefficients[0]) ? (coefficients[0] ?? 0) : 0;
     this.mayRound = 2 * magnitude > Number.MAX_SAFE_INTEGER;
     this.unit = band.readout === "inside" || band.readout === "outside" || weight === 0 ? 1 : weight / inputs.length;
   }
@@ -52,7 +60,7 @@ export class Sum implements Gauge {
   price(first: number): number {
     const { position, from, to, next } = this.board.changes;
     let total = this.total;
-    for (let at = first; at >= 0; at = next[at]) total += this.coefficients[position[at]] * (to[at] - from[at]);
+    for (let at = first; at >= 0; at = next[at]) total += this.coefficientAt(position[at]) * (to[at] - from[at]);
     if (this.mayRound) total = this.add();
     this.pricedTotal = total;
     return readBand(total, this.band);
@@ -66,14 +74,15 @@ export class Sum implements Gauge {
   advise(wanted: number, advice: Advice): void {
     const { board, inputs } = this;
     const gap = this.totalFor(wanted) - this.total;
-    let position = board.random.below(inputs.length);
+    let position = inputs.length < LONG ? board.random.below(inputs.length) : this.cursor;
     for (let tries = 0; tries < inputs.length && gap !== 0; tries++) {
       const slot = inputs[position];
-      const shift = gap / this.coefficients[position];
+      const shift = gap / this.coefficientAt(position);
       const now = board.values[slot];
       const value = clamp(now + (shift > 0 ? Math.ceil(shift) : Math.floor(shift)), board.low[slot], board.high[slot]);
       if (value !== now) {
         board.work += tries >> 2;
+        this.cursor = position + 1 === inputs.length ? 0 : position + 1;
         advice.give(slot, value);
         return;
       }
@@ -81,6 +90,10 @@ export class Sum implements Gauge {
     }
     board.work += inputs.length >> 2;
     advice.give(inputs[position]);
+  }
+
+  private coefficientAt(position: number): number {
+    return this.commonCoefficient || this.coefficients[position];
   }
 
   private totalFor(wanted: number): number {

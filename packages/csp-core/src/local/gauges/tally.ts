@@ -61,6 +61,7 @@ export class Tally implements Gauge {
   price(first: number): number {
     const { from, to, next } = this.board.changes;
     const distance = this.distance + this.play(first);
+    this.board.work += 3;
     for (let at = first; at >= 0; at = next[at]) {
       this.counts[this.quotaOf(from[at])]++;
       this.counts[this.quotaOf(to[at])]--;

@@ -1,11 +1,19 @@
 import { isCondition } from "../../model/bounds.js";
 import { rangesOf } from "../../model/domain.js";
+import { childrenOf } from "../../model/scope.js";
 import type { Comparison, Definition, Expression, Model } from "../../model/types.js";
+import type { Task } from "../task.js";
 import { arithmetic, distanceToRanges, element, extreme, type Lowered, lookup } from "./operators.js";
 import { constantForm, type Form, isZero, type Wiring, ZERO } from "./wiring.js";
 
 /** A condition is graded through the definitions of the variables it mentions, down to this depth. */
 const MAX_GRADED_DEPTH = 24;
+
+/** The work of wiring one operator. */
+const NODE_WORK = 250;
+
+/** A sum with this many operands is wired an operand at a time. */
+const LONG_SUM = 256;
 
 type Test =
   | Extract<Expression, { op: "in" }>
@@ -37,6 +45,17 @@ export class ExpressionLowering {
 
   variable(variable: number): Form {
     return this.derived.get(variable) ?? this.wiring.formOf(variable);
+  }
+
+  /** Wires the operands of long sums at or near the root, so that wiring the whole expression then holds the thread only briefly. */
+  *prepare(expression: Expression, depth = 3): Task {
+    const children = childrenOf(expression);
+    for (const child of children) {
+      if (expression.op === "sum" && children.length >= LONG_SUM) {
+        this.value(child);
+        yield NODE_WORK;
+      } else if (depth > 1 && child.op !== "variable" && child.op !== "constant") yield* this.prepare(child, depth - 1);
+    }
   }
 
   /** Wires a derived variable, and returns what must be zero for its definition to hold. */
@@ -74,7 +93,7 @@ export class ExpressionLowering {
     if (known) return { value: this.wiring.shared(known.value), fault: this.wiring.shared(known.fault) };
     const lowered = this.lower(expression);
     this.values.set(expression, lowered);
-    this.wiring.board.work += 100;
+    this.wiring.board.work += NODE_WORK;
     return lowered;
   }
 
@@ -173,7 +192,7 @@ export class ExpressionLowering {
     if (known) return this.wiring.shared(known);
     const form = this.grade(condition, wanted, depth + 1);
     memo.set(condition, form);
-    this.wiring.board.work += 100;
+    this.wiring.board.work += NODE_WORK;
     return form;
   }
 

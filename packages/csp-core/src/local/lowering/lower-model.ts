@@ -27,30 +27,37 @@ export function* lowerModel(model: Model, board: Board): Task<Lowering> {
   const expressions = new ExpressionLowering(model, wiring);
   const ruleLowering = new RuleLowering(model, wiring, expressions);
   const rules = new Set<Gauge>();
-  const require = (measure: Measure): void => {
+  const enforce = (measure: Measure): void => {
     if ("inputs" in measure) rules.add(measure);
     else if (!isZero(measure)) rules.add(wiring.gaugeOf(measure));
+  };
+  const collectWork = (): number => {
+    const { work } = board;
+    board.work = 0;
+    return WIRING_WORK + work;
   };
   const costs: Form[] = [];
   const weights: number[] = [];
 
   for (const definition of model.definitions) {
-    expressions.define(definition).forEach(require);
-    yield WIRING_WORK;
+    yield* expressions.prepare(definition.expression);
+    expressions.define(definition).forEach(enforce);
+    yield collectWork();
   }
   for (const constraint of model.constraints) {
     const measures = yield* ruleLowering.lower(constraint);
-    if (constraint.weight === 0) measures.forEach(require);
+    if (constraint.weight === 0) measures.forEach(enforce);
     else {
       const forms = measures.map((measure) => ("inputs" in measure ? wiring.connect(measure, 0, 2 ** 60) : measure));
       costs.push(wiring.read(wiring.add(forms), { readout: "outside", low: -Infinity, high: 0 }));
       weights.push(constraint.weight);
     }
-    yield measures.reduce((work, measure) => work + ("inputs" in measure ? measure.inputs.length : 0), WIRING_WORK);
+    yield measures.reduce((work, measure) => work + ("inputs" in measure ? measure.inputs.length : 0), collectWork());
   }
   if (model.objective) {
+    yield* expressions.prepare(model.objective.expression);
     const { value, fault } = expressions.value(model.objective.expression);
-    require(fault);
+    enforce(fault);
     costs.push(value);
     weights.push(model.objective.direction === "maximize" ? -1 : 1);
   }

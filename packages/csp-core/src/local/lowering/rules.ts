@@ -62,6 +62,7 @@ export class RuleLowering {
         return rule.starts.length === 0 ? [] : [new Cumulative(board, inputs)];
       }
       case "expression":
+        yield* this.expressions.prepare(rule.expression);
         return this.expressions.requirements(rule.expression, true);
       case "function":
         return [new Callback(board, this.slots(rule.variables), rule.violation)];

@@ -11,6 +11,9 @@ const SAMPLES = 32;
 /** When the rule can say, random values are still tried one time in this many. */
 const DISTRUST = 64;
 
+/** A value part of the way to the one needed is tried one time in this many, and whenever that one is out of reach. */
+const HESITATION = 8;
+
 /** Picks a variable that a broken rule blames, and lists moves that change it. */
 export class Conflicts {
   /** The rule and the variable that were picked last. */
@@ -35,7 +38,7 @@ export class Conflicts {
     this.isExhaustive = size <= SMALL_DOMAIN;
     const isTrusted = isMovable && !this.isExhaustive && random.below(DISTRUST) !== 0;
     this.needed = isTrusted ? value : Number.NaN;
-    this.left = this.isExhaustive ? size : Number.isNaN(this.needed) ? SAMPLES : 2;
+    this.left = this.isExhaustive ? size : Number.isNaN(this.needed) ? SAMPLES : 1;
     this.turn = this.isExhaustive ? random.below(size) : 0;
   }
 
@@ -54,7 +57,8 @@ export class Conflicts {
     if (this.isExhaustive)
       return valueAt(space.model, variable, (this.turn + this.left) % domainSize(space.model, variable));
     if (Number.isNaN(needed)) return space.otherValue(variable);
-    if (this.left === 1) return space.snap(variable, needed);
+    if (needed > board.low[variable] && needed < board.high[variable] && random.below(HESITATION) !== 0)
+      return space.snap(variable, needed);
     // The rest of the gap may be for another variable to close.
     const now = board.values[variable];
     return space.snap(

@@ -1,4 +1,5 @@
 import type { Move } from "../network/move.js";
+import { Permutation } from "../structures/permutation.js";
 import type { Walk } from "../walk.js";
 import { chain } from "./chain.js";
 import type { Neighbourhood } from "./neighbourhood.js";
@@ -24,20 +25,26 @@ export class Mix {
   /** Each kind occurs here as often as it should be drawn. */
   private readonly tickets = new Uint8Array(TICKETS);
   private kind = 0;
-  private workBefore: number;
+  private workBefore = 0;
   private untilUpdate = PERIOD;
 
   constructor(private readonly walk: Walk) {
     const { structures, movable, model } = walk.space;
     this.kinds = [reassign(walk), repair(walk), trade(walk), tradeRun(walk), chain(walk, reassign(walk))].concat(
       movable.some((variable) => model.max[variable] - model.min[variable] > 8) ? [nudge(walk)] : [],
-      structures.some(({ allowsTrades }) => allowsTrades) ? [reverseStretch(walk), shiftStretch(walk)] : [],
+      structures.some((structure) => structure instanceof Permutation)
+        ? [reverseStretch(walk), shiftStretch(walk)]
+        : [],
     );
     [this.proposals, this.work, this.rewards] = [1, 1, 0].map((prior) =>
       new Float64Array(this.kinds.length).fill(prior),
     );
-    this.workBefore = walk.board.work;
     this.update();
+  }
+
+  /** Call before proposing again, so that work done meanwhile is not held against a neighbourhood. */
+  resume(): void {
+    this.workBefore = this.walk.board.work;
   }
 
   propose(move: Move): boolean {

@@ -1,13 +1,14 @@
 import { inDomain } from "../../model/domain.js";
+import { Permutation } from "../structures/permutation.js";
 import type { Walk } from "../walk.js";
 import type { Neighbourhood } from "./neighbourhood.js";
 
-/** Reads a structure's variables as a sequence, such as an order of jobs, and turns a stretch of it round. */
+/** Reads a permutation's variables as a sequence, such as an order of jobs, and turns a stretch of it round. */
 export function reverseStretch(walk: Walk): Neighbourhood {
   return reorder(walk, (length) => (at) => length - 1 - at);
 }
 
-/** Reads a structure's variables as a sequence, and moves one to three neighbours to another place in it. */
+/** Reads a permutation's variables as a sequence, and moves one to three neighbours to another place in it. */
 export function shiftStretch(walk: Walk): Neighbourhood {
   return reorder(walk, (length) => {
     const moved = 1 + walk.random.below(Math.min(3, length - 1));
@@ -23,7 +24,7 @@ const MAX_STRETCH = 256;
 function reorder({ space, board, random }: Walk, plan: (length: number) => (at: number) => number): Neighbourhood {
   return (move) => {
     const structure = space.structureOf(space.anyVariable());
-    if (!structure?.allowsTrades || structure.variables.length < 3) return false;
+    if (!(structure instanceof Permutation) || structure.variables.length < 3) return false;
     const { variables } = structure;
     const length = 2 + Math.floor((Math.min(variables.length, MAX_STRETCH) - 1) ** random.fraction());
     const first = random.below(variables.length - length + 1);

@@ -5,6 +5,9 @@ import type { Task } from "../task.js";
 import type { Graph } from "./graph.js";
 import type { Move } from "./move.js";
 
+/** More gauges than this outgrow the processor's cache, and each takes longer to reach. */
+const CACHED_GAUGES = 4096;
+
 /**
  * Prices a move by passing its changes up through the gauges, each of which is asked once, and separately commits it.
  * The last gauge is the goal: a rule like the others, except that breaking it leaves an assignment feasible.
@@ -35,6 +38,7 @@ export class Network {
   private readonly written: Int32Array;
   private readonly otherValues: Float64Array;
   private writtenCount = 0;
+  private readonly gaugeWork: number;
   private readonly advice = new Advice();
 
   constructor(
@@ -43,6 +47,7 @@ export class Network {
   ) {
     const count = graph.gauges.length;
     this.goal = count - 1;
+    this.gaugeWork = count > CACHED_GAUGES ? 3 : 1;
     this.readings = new Float64Array(count);
     this.weights = new Float64Array(count);
     this.broken = new SparseSet(count);
@@ -118,7 +123,7 @@ export class Network {
     this.waitingCount = 0;
     this.goalChange = changeLists[this.goal] < 0 ? 0 : this.pricedReadings[this.goal] - readings[this.goal];
     this.exchangeValues();
-    board.work += 1 + ((count + board.changes.size) >> 1) + (level >> 4);
+    board.work += 2 + count * this.gaugeWork + board.changes.size + (level >> 4);
     return price;
   }
 
@@ -132,7 +137,7 @@ export class Network {
     }
     // Readings too large to add exactly would otherwise leave a remainder for ever.
     this.violation = this.feasible ? 0 : Math.max(1, this.violation);
-    this.board.work += 1 + this.reachedCount;
+    this.board.work += 2 + 2 * this.reachedCount;
   }
 
   /** One of the rules that the last move priced would make worse, at random, or -1. */

@@ -1,95 +1,95 @@
 import { Mix } from "../neighbourhoods/mix.js";
 import { Move } from "../network/move.js";
 import type { Walk } from "../walk.js";
-import type { Strategy } from "./strategy.js";
-import { Thermostat } from "./thermostat.js";
-
-const P = (name: string, value: number): number => Number(process.env[name] ?? value);
-const RAISE = P("RAISE", 0.05),
-  EASE = P("EASE", 0.05),
-  FLAT = P("FLAT", 0.05),
-  BUMP = P("BUMP", 0.02),
-  FORGET = P("FORGET", 0.002);
-
-/** One cooling: its length in work, and the shares of uphill moves taken at its start and at its end. */
-export interface Schedule {
-  readonly work: number;
-  readonly hot: number;
-  readonly cold: number;
-}
+import { Cooling } from "./cooling.js";
+import { Penalties } from "./penalties.js";
+import { type Strategy, TOLERANCE } from "./strategy.js";
 
 /** The temperature and the weights are adjusted after this many steps. */
 const EPOCH = 256;
 
-/** The temperature is adjusted after this many epochs. */
-const EPOCHS_PER_ADJUSTMENT = 4;
+/** How much a move along a plateau counts in its neighbourhood's favour, beside one that goes up or down. */
+const PLATEAU_REWARD = 0.05;
+
+/** While rules are being cooled, one broken rule gains this share of its first weight in each epoch. */
+const EMPHASIS = 0.01;
+
+/** A move this many temperatures uphill is as good as never taken. */
+const OUT_OF_REACH = 24;
 
 /**
- * Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983) through one cooling. Until there is a solution it cools the broken
- * rules. After that it cools the cost, and weighs each rule just enough for the walk to keep coming back to solutions.
+ * Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983), one cooling to a round. It cools either the broken rules, with
+ * the goal among them, or the cost, with penalties for the rules.
  */
 export class Annealing implements Strategy {
   private readonly mix: Mix;
   private readonly move = new Move();
-  private readonly thermostat = new Thermostat();
-  private readonly began: number;
-  private readonly bound: number;
-  private readonly coolsCost: boolean;
-  /** What the price of the rules is multiplied by, on its way into the Metropolis test. */
-  private strictness = 1;
-  private steps = 0;
+  private readonly cooling = new Cooling();
+  /** Present when the cost is being cooled. */
+  private readonly penalties: Penalties | undefined;
+  private began = 0;
+  private length = 0;
+  private untilReview = EPOCH;
 
   constructor(
     private readonly walk: Walk,
-    private readonly schedule: Schedule,
+    subject: "rules" | "cost",
   ) {
-    const { network, ledger, goal, board } = walk;
-    this.bound = ledger.bound;
-    this.coolsCost = ledger.bound < Infinity && !goal.isBottleneck;
-    network.resetWeights();
-    if (this.coolsCost) {
-      walk.chaseFloor();
-      network.weights[network.goal] = 0;
-      this.strictness = 8;
-    } else walk.chaseBound();
     this.mix = new Mix(walk);
-    this.began = board.work;
+    this.penalties = subject === "cost" ? new Penalties(walk.network) : undefined;
   }
 
   get isFinished(): boolean {
-    const { board, ledger, goal } = this.walk;
-    const hasFirstSolution = this.bound === Infinity && ledger.bound < Infinity && !goal.isBottleneck;
-    return board.work - this.began >= this.schedule.work || hasFirstSolution;
+    return this.cooling.isFrozen;
+  }
+
+  begin(work: number): void {
+    const { walk, penalties } = this;
+    if (this.length > 0) this.cooling.restart();
+    this.began = walk.board.work;
+    this.length = work;
+    this.mix.resume();
+    if (penalties) {
+      walk.chaseFloor();
+      penalties.reset(this.cooling.temperature);
+    } else {
+      walk.chaseBound();
+      walk.network.resetWeights();
+    }
   }
 
   step(): void {
-    const { walk, move, thermostat, coolsCost } = this;
+    const { walk, move, cooling, penalties } = this;
     const { network, random } = walk;
-    if (++this.steps % EPOCH === 0) this.endEpoch();
+    if (--this.untilReview === 0) this.review();
     if (!this.mix.propose(move)) return;
     const price = network.price(move);
-    const height = coolsCost ? network.goalChange : price;
-    if (height > 1e-9) thermostat.observe(height);
-    const energy = (height / thermostat.temperature || Math.min(0, height)) + (coolsCost ? this.strictness * price : 0);
-    if (energy > 0 && (energy > 24 || random.fraction() >= Math.exp(-energy))) return;
+    const height = penalties ? network.goalChange : price;
+    const isCalibrating = cooling.temperature === 0;
+    if (Math.abs(height) > TOLERANCE) cooling.observe(Math.abs(height));
+    if (isCalibrating) {
+      if (cooling.temperature > 0) penalties?.reset(cooling.temperature);
+      if (price > 0 || height > 0) return;
+    } else {
+      const climb = (penalties ? height + penalties.scale * price : price) / cooling.temperature;
+      if (climb > 0 && (climb > OUT_OF_REACH || random.fraction() >= Math.exp(-climb))) return;
+    }
     walk.make(move);
-    this.mix.reward(height === 0 ? FLAT : 1);
+    this.mix.reward(height === 0 ? PLATEAU_REWARD : 1);
+    if (!penalties) cooling.note(walk.distanceToGoal);
+    else if (network.feasible) cooling.note(walk.goal.cost);
   }
 
-  private endEpoch(): void {
+  private review(): void {
     const { network, board } = this.walk;
-    const { weights, broken } = network;
-    const { work, hot, cold } = this.schedule;
-    if (this.steps % (EPOCH * EPOCHS_PER_ADJUSTMENT) === 0)
-      this.thermostat.adjust(hot * (cold / hot) ** ((board.work - this.began) / work));
-    if (!this.coolsCost) {
-      if (broken.size === 0) return;
-      const rule = broken.draw(board.random);
-      weights[rule] += BUMP * network.baseWeight(rule);
-      return;
+    const { cooling, penalties } = this;
+    this.untilReview = EPOCH;
+    cooling.advance((board.work - this.began) / this.length);
+    if (penalties) {
+      if (cooling.temperature > 0) penalties.review(cooling.temperature, cooling.progress);
+    } else if (network.broken.size > 0) {
+      const rule = network.broken.draw(board.random);
+      network.weights[rule] += EMPHASIS * network.baseWeight(rule);
     }
-    if (network.feasible) this.strictness /= 1 + EASE;
-    for (let at = 0; at < broken.size; at++) weights[broken.members[at]] *= 1 + RAISE;
-    board.work += broken.size >> 2;
   }
 }

@@ -9,15 +9,19 @@ export class Emphasis {
   private readonly raised: SparseSet;
   private readonly levels: Int32Array;
   private raises = 0;
+  private memory = 0;
 
-  /** Every raised weight falls a step once there have been `memory` raises for each rule that is broken. */
-  constructor(
-    private readonly network: Network,
-    private readonly memory: number,
-  ) {
-    network.resetWeights();
+  constructor(private readonly network: Network) {
     this.raised = new SparseSet(network.weights.length);
     this.levels = new Int32Array(network.weights.length);
+  }
+
+  /** Starts afresh. Every raised weight will fall a step once there have been `memory` raises for each broken rule. */
+  reset(memory: number): void {
+    this.memory = memory;
+    this.network.resetWeights();
+    this.raised.clear();
+    this.levels.fill(0);
   }
 
   raise(rule: number): void {

@@ -3,15 +3,23 @@ import { Move } from "../network/move.js";
 import type { Walk } from "../walk.js";
 import { Emphasis } from "./emphasis.js";
 import { Progress } from "./progress.js";
-import type { Strategy } from "./strategy.js";
+import { type Strategy, TOLERANCE } from "./strategy.js";
 
-const P = (name: string, value: number): number => Number(process.env[name] ?? value);
-const STUCK = P("STUCK", 2),
-  MEMORY = P("MEMORY", 10),
-  NOISE = P("NOISE", 0.1);
+/** How the search gets off a plateau. No setting suits every model, so the rounds take these in turn. */
+interface Temper {
+  /** A rule counts as stuck after this many fruitless steps for each variable that it may blame. */
+  readonly persistence: number;
+  /** See `Emphasis.reset`. */
+  readonly memory: number;
+  /** How often a stuck rule has its least bad move made. */
+  readonly noise: number;
+}
 
-/** Prices within this of each other are equal but for rounding. */
-const TOLERANCE = 1e-9;
+const TEMPERS: readonly Temper[] = [
+  { persistence: 8, memory: 2, noise: 0.1 },
+  { persistence: 1, memory: 5, noise: 0.7 },
+  { persistence: 3, memory: 50, noise: 0 },
+];
 
 /**
  * Takes a variable in conflict and gives it its least conflicting value (Minton, Johnston, Philips and Laird, 1992), walking
@@ -23,25 +31,28 @@ export class MinConflicts implements Strategy {
   private readonly progress: Progress;
   private readonly move = new Move();
   private readonly best = new Move();
-  /** Steps since the last that gained anything. */
-  private idle = 0;
+  private rounds = 0;
+  private temper = TEMPERS[0];
 
-  constructor(
-    private readonly walk: Walk,
-    patience: number,
-  ) {
-    walk.chaseBound();
+  constructor(private readonly walk: Walk) {
     this.conflicts = new Conflicts(walk);
-    this.emphasis = new Emphasis(walk.network, MEMORY);
-    this.progress = new Progress(walk, patience);
+    this.emphasis = new Emphasis(walk.network);
+    this.progress = new Progress(walk);
   }
 
   get isFinished(): boolean {
     return this.progress.hasStalled;
   }
 
+  begin(work: number): void {
+    this.temper = TEMPERS[this.rounds++ % TEMPERS.length];
+    this.walk.chaseBound();
+    this.emphasis.reset(this.temper.memory);
+    this.progress.begin(work);
+  }
+
   step(): void {
-    const { conflicts, move, best, walk } = this;
+    const { conflicts, move, best, walk, temper } = this;
     const { network, random } = walk;
     conflicts.pick();
     let lowest = Infinity;
@@ -55,10 +66,9 @@ export class MinConflicts implements Strategy {
       if (price < -TOLERANCE && !conflicts.isExhaustive) break;
     }
     let accepts = lowest <= TOLERANCE;
-    if (lowest < -TOLERANCE) this.idle = 0;
-    else if (random.fraction() * STUCK * network.breadthOf(conflicts.rule) < 1) {
+    if (lowest >= -TOLERANCE && random.fraction() * temper.persistence * network.breadthOf(conflicts.rule) < 1) {
       this.emphasis.raise(conflicts.rule);
-      accepts ||= ties > 0 && random.fraction() < NOISE;
+      accepts ||= ties > 0 && random.fraction() < temper.noise;
     }
     if (!accepts) return;
     network.price(best);

@@ -12,6 +12,7 @@ const MAX_CONFLICTS = 48;
 /** A variable may not return to a value for this many steps, and up to as many again at random. */
 const TENURE = 5;
 
+/** See `Emphasis.reset`. */
 const MEMORY = 10;
 
 /** The tabu list is a hash table of this many bits. A collision only forbids a move for a few steps. */
@@ -32,18 +33,21 @@ export class Tabu implements Strategy {
   /** How far the walk has climbed since its last low point. */
   private height = 0;
 
-  constructor(
-    private readonly walk: Walk,
-    patience: number,
-  ) {
-    walk.chaseBound();
+  constructor(private readonly walk: Walk) {
     this.conflicts = new Conflicts(walk);
-    this.emphasis = new Emphasis(walk.network, MEMORY);
-    this.progress = new Progress(walk, patience);
+    this.emphasis = new Emphasis(walk.network);
+    this.progress = new Progress(walk);
   }
 
   get isFinished(): boolean {
     return this.progress.hasStalled;
+  }
+
+  begin(work: number): void {
+    this.walk.chaseBound();
+    this.emphasis.reset(MEMORY);
+    this.progress.begin(work);
+    this.height = 0;
   }
 
   step(): void {

@@ -100,9 +100,8 @@ function candidatesFor(model: Model, board: Board, rule: Gauge): Candidate[] {
     ];
   }
   if (rule instanceof Sum && rule.band.readout === "distance" && rule.band.low === rule.band.high) {
-    const total = (rule.band.low - rule.constant) / rule.coefficients[0];
-    const isPlain = rule.coefficients.every((coefficient) => coefficient === rule.coefficients[0]);
-    if (!isPlain || !Number.isInteger(total) || inputs.some((slot) => model.setIndex[slot] >= 0)) return [];
+    const total = (rule.band.low - rule.constant) / rule.commonCoefficient;
+    if (!Number.isInteger(total) || inputs.some((slot) => model.setIndex[slot] >= 0)) return [];
     const choosesOne = total === 1 && inputs.every((slot) => board.low[slot] >= 0);
     return [keeping(choosesOne ? 1.5 : 0, () => new FixedTotal(board, model, inputs, total))];
   }

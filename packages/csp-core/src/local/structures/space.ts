@@ -99,7 +99,7 @@ export class Space {
   *layOut(start: Int32Array | undefined): Task {
     const { model, board, owners } = this;
     const layout = new GreedyLayout(model, this.graph, start);
-    const setLoose = (choose: (variable: number) => number): Task =>
+    const setLoose = (stride: number, choose: (variable: number) => number): Task =>
       inStrides(
         model.variableCount,
         (from, to) => {
@@ -110,13 +110,14 @@ export class Space {
             layout.place(variable, value);
           }
         },
-        1024,
+        stride,
       );
     const settled = (variable: number): number =>
       board.isFixed(variable) ? model.min[variable] : layout.given(variable);
-    yield* setLoose(settled);
+    yield* setLoose(16_384, settled);
     for (const structure of this.structures) yield* structure.arrange(layout);
-    yield* setLoose((variable) =>
+    if (this.movable.every((variable) => owners[variable] >= 0)) return;
+    yield* setLoose(1024, (variable) =>
       settled(variable) === UNSET && this.canMove(variable) ? this.leastClashing(variable, layout) : UNSET,
     );
   }

@@ -3,6 +3,7 @@ import { check } from "../../check/check.js";
 import type { Model } from "../../model/types.js";
 import type { LocalOptions, Outcome, Search } from "../../solve/search.js";
 import { createLocalSearch } from "../index.js";
+import type { Task } from "../task.js";
 
 export const ALGORITHMS: readonly LocalOptions["algorithm"][] = ["auto", "min-conflicts", "annealing", "tabu"];
 
@@ -45,4 +46,12 @@ export function runSearch(
     cost = verdict.cost;
   }
   return { cost, outcome, search };
+}
+
+/** Runs a task to its end. */
+export function finish<Result>(task: Task<Result>): Result {
+  for (;;) {
+    const next = task.next();
+    if (next.done) return next.value;
+  }
 }
