@@ -88,10 +88,14 @@ export class Backjumper {
     this.pinned = 0;
   }
 
-  /** Puts an empty cell on the agenda, if it is open. Cells next to tentative pieces get there by themselves. */
-  include(cell: number): void {
+  /**
+   * Puts an empty cell on the agenda if it is open, and returns its number of candidates. Cells next to tentative
+   * pieces get there by themselves.
+   */
+  include(cell: number): number {
     const count = this.board.list(cell);
     if (count !== UNLISTED) this.agenda.add(cell, this.scoreOf(cell, count));
+    return count;
   }
 
   /** Makes `pose` the only choice for `cell`. */
@@ -232,7 +236,8 @@ export class Backjumper {
     this.latestHolder[pose >> 2] = depth;
     for (let direction = 0; direction < 4; direction++) {
       const neighbour = cell + board.offsets[direction];
-      if (board.poses[neighbour] === EMPTY) this.include(neighbour);
+      // A neighbour with no candidate goes next and takes this piece back, so the others do not matter.
+      if (board.poses[neighbour] === EMPTY && this.include(neighbour) === 0) return;
     }
   }
 

@@ -43,6 +43,9 @@ export class Board {
   /** The kinds that `list` last passed over only because none was in stock. */
   readonly soldOut = new IntStack();
 
+  /** The cell that those two belong to, or −1 if a piece has moved since. */
+  private listed = -1;
+
   private constructor(
     readonly puzzle: CodedPuzzle,
     /** Pieces of each kind that are not on the board. */
@@ -94,12 +97,14 @@ export class Board {
     this.poses[cell] = pose;
     this.stock[pose >> 2]--;
     this.vacancies--;
+    this.listed = -1;
   }
 
   lift(cell: number): void {
     this.stock[this.poses[cell] >> 2]++;
     this.poses[cell] = EMPTY;
     this.vacancies++;
+    this.listed = -1;
   }
 
   /** The code that a piece in `cell` must show in `direction`, or ANY. */
@@ -134,17 +139,33 @@ export class Board {
 
   /** Finds an empty cell's `candidates` and `soldOut`. Returns the number of candidates, or UNLISTED. */
   list(cell: number): number {
+    if (cell === this.listed) return this.candidates.length;
+    if (this.index.rarest > RARE && !this.isCornered(cell)) return UNLISTED;
+    const count = this.lookUp(cell);
+    if (count !== UNLISTED) this.listed = cell;
+    return count;
+  }
+
+  private lookUp(cell: number): number {
     const up = this.mateAcross(cell - this.stride, 2);
     const right = this.mateAcross(cell + 1, 3);
     const down = this.mateAcross(cell + this.stride, 0);
     const left = this.mateAcross(cell - 1, 1);
-    if (up !== ANY) {
-      if (left !== ANY) return this.scan(3, left, up, right, down);
-      return right === ANY && down > up ? this.scan(2, down, left, up, right) : this.scan(0, up, right, down, left);
-    }
-    if (down !== ANY) return right !== ANY ? this.scan(1, right, down, left, up) : this.scan(2, down, left, up, right);
-    if (left > right) return this.scan(3, left, up, right, down);
+    if (left !== ANY && up !== ANY) return this.scan(3, left, up, right, down);
+    if (up !== ANY && right !== ANY) return this.scan(0, up, right, down, left);
+    if (right !== ANY && down !== ANY) return this.scan(1, right, down, left, up);
+    if (down !== ANY && left !== ANY) return this.scan(2, down, left, up, right);
+    // Of two opposite sides the rarer is used, so a cell that is open stays open as its neighbours come.
+    if (this.isRarer(up, down)) return this.scan(0, up, right, down, left);
+    if (down !== ANY) return this.scan(2, down, left, up, right);
+    if (this.isRarer(left, right)) return this.scan(3, left, up, right, down);
     return right === ANY ? UNLISTED : this.scan(1, right, down, left, up);
+  }
+
+  private isRarer(code: number, other: number): boolean {
+    if (code === ANY || other === ANY) return code !== ANY;
+    const { codeStarts } = this.index;
+    return codeStarts[code + 1] - codeStarts[code] < codeStarts[other + 1] - codeStarts[other];
   }
 
   /** Lists the poses that show the four codes clockwise from `direction`. The first is not ANY. */

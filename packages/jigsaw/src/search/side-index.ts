@@ -15,6 +15,8 @@ export class SideIndex {
   readonly codeStarts: Int32Array;
   /** Where each slot's entries start. */
   readonly slotStarts: Int32Array;
+  /** The fewest entries that a code has, among those that have any. */
+  rarest = 0;
   private scale = 0.5;
 
   /** An empty index with room for `capacity` pieces. */
@@ -46,6 +48,10 @@ export class SideIndex {
         const end = 4 * pieces[at] + rotationsOf(sides, pieces[at]);
         for (let side = 4 * pieces[at]; side < end; side++) codeStarts[sides[side] + 1]++;
       }
+    });
+    this.rarest = entries.length;
+    yield* meter.inRanges(codeStarts.length, (from, to) => {
+      for (let at = from; at < to; at++) if (codeStarts[at] > 0) this.rarest = Math.min(this.rarest, codeStarts[at]);
     });
     yield* meter.accumulate(codeStarts, codeStarts.length);
     const total = codeStarts[codeStarts.length - 1];
