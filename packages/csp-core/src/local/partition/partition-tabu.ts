@@ -146,7 +146,7 @@ export class PartitionTabu {
       cheapest = most - own;
       scans++;
     }
-    this.work += 4 + ((size < MAX_LOOKS ? size : MAX_LOOKS) >> 2) + ((scans * count) >> 3);
+    this.work += 4 + (Math.min(size, MAX_LOOKS) >> 2) + ((scans * count) >> 3);
     return ties === 0 ? -1 : candidates[this.random.below(ties)];
   }
 
