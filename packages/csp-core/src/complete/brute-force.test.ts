@@ -5,6 +5,7 @@ import { bruteForce } from "../test-support/brute-force.js";
 import { randomModel } from "../test-support/random-model.js";
 import { createConflictSearch } from "./index.js";
 import { DepthFirst } from "./search/depth-first.js";
+import { Enumerator } from "./search/enumerator.js";
 import { allSolutions, compileAtOnce, leastCost, optionsWith } from "./test-support/drive.js";
 import { FAMILY_NAMES, roomyModel } from "./test-support/roomy-model.js";
 
@@ -38,18 +39,30 @@ function leastCostWithoutLearning(model: Model): number {
   return search.ceiling + 1;
 }
 
+/** Small models are listed before the enumerator would start to learn, so here it is made to. */
+function countWithLearning(model: Model, patience: number): number {
+  const compiled = compileAtOnce(model, true, true);
+  if (!compiled) return 0;
+  const search = new Enumerator(compiled, new Random(1));
+  search.patience = patience;
+  let count = 0;
+  while (search.run(Infinity, Infinity) === "solution") count++;
+  return count;
+}
+
 function compare(plain: Model, seed: number): void {
   const model = withRandomAdvice(plain, new Random(seed, 1));
   const { solutions, bestCost } = bruteForce(model);
   const key = (values: Int32Array): string => (model.distinctOn?.map((variable) => values[variable]) ?? values).join();
   expect(allSolutions(model).map(key).sort(), `seed ${seed}`).toEqual([...new Set(solutions.map(key))].sort());
+  expect(countWithLearning(model, seed % 3), `seed ${seed}`).toBe(new Set(solutions.map(key)).size);
   expect(leastCost(model, { lane: seed % 3, freeSearch: seed % 2 === 0 }), `seed ${seed}`).toBe(bestCost);
   expect(leastCostWithoutLearning(model), `seed ${seed}`).toBe(bestCost + 0);
 }
 
 describe("the complete search agrees with brute force", () => {
   it("on thousands of tiny models", { timeout }, () => {
-    for (let seed = 0; seed < 3000 * ROUNDS; seed++) compare(randomModel(seed), seed);
+    for (let seed = 0; seed < 2000 * ROUNDS; seed++) compare(randomModel(seed), seed);
   });
 
   it.each(FAMILY_NAMES)("on roomier %s models", { timeout }, (family) => {

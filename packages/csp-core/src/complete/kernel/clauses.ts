@@ -15,7 +15,7 @@ const FIRST = 4;
 const SECOND = 6;
 const REST = 8;
 
-const FIRST_QUOTA = 3000;
+const FIRST_QUOTA = 1500;
 const QUOTA_GROWTH = 150;
 const MAX_QUOTA = 30_000;
 const MAX_LEARNED_SLOTS = 1 << 23;

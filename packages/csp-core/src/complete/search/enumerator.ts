@@ -1,8 +1,6 @@
 import type { Literal } from "../kernel/literal.js";
 import { TreeSearch } from "./tree-search.js";
 
-/** Failures in a row after which a stretch of the tree counts as hard enough to learn from. */
-const PATIENCE = 2000;
 /** While solutions come easily, learned clauses only slow the search, and are halved after this many failures. */
 const FORGET_INTERVAL = 512;
 
@@ -10,6 +8,8 @@ const FORGET_INTERVAL = 512;
 export class Enumerator extends TreeSearch {
   /** For each level, whether its choice tells solutions apart. */
   private readonly distinguishing: boolean[] = [false];
+  /** Failures in a row after which a stretch of the tree counts as hard enough to learn from. */
+  patience = 2000;
   private failuresAtSolution = 0;
 
   protected choose(): Literal | undefined {
@@ -21,7 +21,7 @@ export class Enumerator extends TreeSearch {
   }
 
   protected recover(): boolean {
-    if (this.failures - this.failuresAtSolution > PATIENCE) return this.learn();
+    if (this.failures - this.failuresAtSolution > this.patience) return this.learn();
     if (!this.retreat()) return false;
     if (this.failures % FORGET_INTERVAL === 0) this.engine.clauses.forget();
     return true;

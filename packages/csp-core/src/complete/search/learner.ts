@@ -7,7 +7,7 @@ import { TreeSearch } from "./tree-search.js";
 /** Failures before the first restart, so that an easy model is solved wholly in the order it advises. */
 const FIRST_RUN = 300;
 /** Later runs last this many failures times a term of the Luby sequence, which is unbounded and so keeps the search complete. */
-const RUN_UNIT = 64;
+const RUN_UNIT = 128;
 /** Solutions in a row, with no restart between them, before the search starts to demand bigger gains. */
 const STREAK = 4;
 

@@ -35,8 +35,8 @@ export function leastCost(model: Model, overrides: Partial<CompleteOptions> = {}
   return best ? check(model, best).cost : Infinity;
 }
 
-export function compileAtOnce(model: Model, explaining: boolean): Compiled | undefined {
-  const steps = compile(model, new Engine(new Memory(() => {}), explaining), false, () => {});
+export function compileAtOnce(model: Model, explaining: boolean, enumerating = false): Compiled | undefined {
+  const steps = compile(model, new Engine(new Memory(() => {}), explaining), enumerating, () => {});
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;

@@ -153,6 +153,15 @@ const FAMILIES = {
     if (s.random.below(3) === 0) s.add({ kind: "notEqual", pairs: Int32Array.of(result, cells[0]) });
     else s.optimize("minimize", sum([variable(result), variable(cells[0])]));
   },
+  /** Many loose rules, so that the search fails often and at depth. */
+  tangle(s: Sketch) {
+    const variables = s.variables(6, () => ({ min: 0, max: s.between(2, 3) }));
+    for (let left = s.between(15, 40); left > 0; left--) {
+      const operands = [0, 0, s.between(0, 1)].map((depth) => s.comparison(variables, depth));
+      s.add({ kind: "expression", expression: { op: "or", operands } });
+    }
+    s.optimize("minimize", sum([...variables].map(variable), [...s.numbers(6, -9, 9)]));
+  },
   parity(s: Sketch) {
     const bits = [...s.variables(7, () => s.range(-1, 1, 2))].map(variable);
     for (let i = 0; i < 3; i++) {
