@@ -2,7 +2,8 @@
 export { Board, type BoardMap, type BoardOptions } from "./board/board.js";
 export { type Square, squareName, type Window } from "./board/square.js";
 export type { Options, TimedOptions } from "./budget.js";
-export { type EdgeListOptions, readEdgeList } from "./formats/edge-list.js";
+export type { EdgeListOptions } from "./formats/edge-columns.js";
+export { readEdgeList } from "./formats/edge-list.js";
 export { readMap } from "./formats/map.js";
 export { type MatrixOptions, readMatrix } from "./formats/matrix.js";
 export { type MatrixCsvOptions, matrixCsv } from "./formats/matrix-csv.js";

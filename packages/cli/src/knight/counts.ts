@@ -1,6 +1,7 @@
 import { knightService } from "@puzzled/knight-graph/service";
-import { connect, openOutput, print } from "../shared/index.js";
+import { connect, print } from "../shared/index.js";
 import { type GraphOptions, graphOf } from "./graph-options.js";
+import { writeParts } from "./output.js";
 
 interface WalksOptions extends GraphOptions {
   length: bigint;
@@ -44,8 +45,6 @@ export async function matrix(options: MatrixOptions): Promise<void> {
     separator,
     modulus: (options.modulus ?? options.mod)?.toString(),
   };
-  const output = openOutput(options.out);
   const client = await connect(knightService, options);
-  for await (const { csv } of client.streamMatrix(request)) output.write(csv);
-  output.commit();
+  await writeParts(options.out, client.streamMatrix(request), ({ csv }) => csv);
 }

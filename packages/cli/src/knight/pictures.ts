@@ -4,8 +4,9 @@ import { InputError } from "@puzzled/rpc/core";
 import { type KnightService, PictureFormat, type StreamPictureRequestSchema } from "@puzzled/rpc/knight";
 import type { Client } from "@puzzled/rpc/service";
 import { type Command, Option } from "commander";
-import { checkWritable, noAnswer, openOutput } from "../shared/index.js";
+import { noAnswer } from "../shared/index.js";
 import type { GraphChoice, GraphOptions } from "./graph-options.js";
+import { writeParts } from "./output.js";
 import { type Window, windowOf } from "./parsers.js";
 
 export interface PictureOptions extends GraphOptions {
@@ -42,7 +43,6 @@ export async function draw(
   const { svg, show, window } = options;
   if (svg !== undefined && /\.(png|pgm|jpe?g|pdf)$/i.test(svg))
     throw new InputError("USAGE", "--svg writes SVG; name a .svg file");
-  checkWritable(svg);
   const board = graph.case === "board" ? graph.value : undefined;
   const wanted = [
     [svg, PictureFormat.SVG],
@@ -50,15 +50,12 @@ export async function draw(
   ] as const;
   for (const [path, format] of wanted) {
     if (path === undefined) continue;
-    const output = openOutput(path);
-    for await (const { content, explanation } of client.streamPicture({ board, subject, format, window })) {
-      if (explanation !== "") {
-        noAnswer(explanation);
-        return false;
-      }
-      output.write(content);
-    }
-    output.commit();
+    const isDrawn = await writeParts(path, client.streamPicture({ board, subject, format, window }), (part) => {
+      if (part.explanation === "") return part.content;
+      noAnswer(part.explanation);
+      return undefined;
+    });
+    if (!isDrawn) return false;
   }
   return !show && svg !== "-";
 }

@@ -98,6 +98,8 @@ describe("matrices", () => {
     ["0,5,7\n5,0,3\n7,3,0\n", "3: 1>2=5 1>3=7 2>1=5 2>3=3 3>1=7 3>2=3"],
     ["0;1,500\n0,5;0\n", "2: 1>2=1.5 2>1=0.5"],
     ["FALSE,TRUE\nFALSE,FALSE\n", "2: 1>2"],
+    ["0,0,1\n0,0,0\n1,0,0\n", "3: 1>3 3>1"],
+    ["a;1;;\nb;;1;\nc;;;\n", "3: a>a b>b"],
     ["1\n", "1: 1>1"],
   ])("read %j", (file, expected) => expect(edgesOf(readMatrix(file))).toBe(expected));
 
@@ -183,6 +185,8 @@ describe("edge lists", () => {
     ["a,b\nb,c\nb,a\n", {}, "3: a>b b>a b>c c>b"],
     ["a b\nb c {}\nd\n", { directed: true }, "4: a>b b>c"],
     ["# roads\nRoads of the north\nSource;Target;Weight\na;b;2,5\nb;c;0\n", { directed: true }, "3: a>b=2.5"],
+    ["Weight,Target,Type,Source\n2,b,road,a\n", { directed: true }, "2: a>b=2"],
+    ["```csv\na,b\n```\n", { directed: true }, "2: a>b"],
     ["to,from\na,b\n", { directed: true }, "2: b>a"],
     ["u v\n1 2\n2 3\n", { directed: true }, "3: 1>2 2>3"],
     ["city,town,km\na,b,3\n", { directed: true }, "2: a>b=3"],
@@ -196,6 +200,7 @@ describe("edge lists", () => {
   it.each([
     ["# nothing\n", "EMPTY_FILE", undefined],
     ["a,b\nb,c,1,2\n", "RAGGED_ROW", 2],
+    ['a,b\n"two\nlines",b\n', "BAD_CELL", 2],
     ["a,b,1\nb,c,x\n", "BAD_CELL", 2],
     ["a,b,x\nb,c,1\n", "BAD_CELL", 1],
     ["a,b\nc,d\n,c\n", "BAD_LABEL", 3],

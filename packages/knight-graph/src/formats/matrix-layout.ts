@@ -22,7 +22,10 @@ export interface Header {
 }
 
 export function layoutOf(rows: Rows, stated: Labels | undefined): Layout {
-  const readings = [...allReadings(rows, stated)];
+  const all = [...allReadings(rows, stated)];
+  // Almost anything can be read as the labels of a single cell.
+  const larger = all.filter(({ body }) => body.length > 1);
+  const readings = larger.length > 0 ? larger : all;
   const layout = stated ? readings[0] : (withWords(readings) ?? ofNumbersOnly(readings, rows.separator));
   if (!layout) throw whyNoReading(rows);
   if (!stated) checkNoHeaderIsMissed(layout, rows);
@@ -52,25 +55,36 @@ function* allReadings(rows: Rows, stated: Labels | undefined): Generator<Layout>
           (hasRowLabels ? row.first !== "" : isNumberOrBlank(row.first));
         if (body.length < size || !body.every(fits)) continue;
         const ignoresHeader = stated === "none" || stated === "rows";
-        const header = ignoresHeader ? undefined : headerOf(top.at(-1), size, hasRowLabels, separator);
+        const rowLabels = hasRowLabels ? body.map((row) => row.first) : undefined;
+        const header = ignoresHeader ? undefined : headerOf(top.at(-1), size, rowLabels, separator);
         if (top.some((row) => row !== header?.row && row.number >= (data[0]?.number ?? Infinity))) continue;
         // Where zeros are written out, a blank column is only a trailing separator.
         if (writesZeros && width > minWidth && !header) continue;
         const labels = hasRowLabels ? (header ? "both" : "rows") : header ? "columns" : "none";
         if (stated && labels !== stated) continue;
-        yield { labels, body, header, rowLabels: hasRowLabels ? body.map((row) => row.first) : undefined };
+        yield { labels, body, header, rowLabels };
       }
     }
   }
 }
 
-function headerOf(row: Row | undefined, size: number, hasRowLabels: boolean, separator: Separator): Header | undefined {
+function headerOf(
+  row: Row | undefined,
+  size: number,
+  rowLabels: string[] | undefined,
+  separator: Separator,
+): Header | undefined {
   if (!row) return undefined;
   const cells = cellsOf(row.text, separator);
   cells.length = usedLength(cells);
-  const corner = hasRowLabels && cells.length === size + 1 ? cells.shift() : undefined;
-  const isRemark = isComment(row.text) && corner === undefined && !cells.every(isComment);
-  return cells.length === size && !cells.includes("") && !isRemark ? { row, corner, labels: cells } : undefined;
+  const corner = rowLabels && cells.length === size + 1 ? cells.shift() : undefined;
+  const namesRow = (cell: string): boolean => rowLabels?.some((label) => fold(label) === fold(cell)) ?? false;
+  const isRemark = isComment(row.text) && !cells.every(isComment) && !cells.slice(-2).every(namesRow);
+  // A label followed by numbers or blanks is a row of the matrix.
+  const isRow = row.isNumeric && row.length > 1 && rowLabels && corner === undefined && !namesRow(row.first);
+  return !isRow && cells.length === size && !cells.includes("") && !isRemark
+    ? { row, corner, labels: cells }
+    : undefined;
 }
 
 /** Whether the labels are 0, 1, 2, ... or 1, 2, 3, ..., in that order. */
@@ -100,8 +114,7 @@ function withWords(readings: Layout[]): Layout | undefined {
   const hasWordRows = ({ rowLabels = [] }: Layout): boolean => rowLabels.some(isWord);
   const headed = readings.filter((reading) => {
     const { header } = reading;
-    // A label followed by blanks is a row with no edges.
-    if (!header || (header.row.isNumeric && header.row.used === 1 && header.row.length > 1)) return false;
+    if (!header) return false;
     const words = header.labels.filter(isWord).length;
     // A word among repeated numbers is a slip in a row.
     if (words > 0) return areDistinct([header.corner ?? "", ...header.labels]) || 2 * words > header.labels.length;
@@ -130,13 +143,13 @@ function ofNumbersOnly(readings: Layout[], separator: Separator): Layout | undef
     const inner = both.body.map((row) => cellsOf(row.text, separator).slice(1));
     const isCornerAlone = corner === "" && inner.some((cells, index) => cells[index] !== "");
     const isPlainGraph = inner.every((cells) => cells.every((cell) => /^[01]?$/.test(cell)));
-    if (labelsAgree(both) && (!plain || isCornerAlone)) return both;
+    if (labelsAgree(both) && (!plain || (isCornerAlone && both.body.some((row) => row.hasZero)))) return both;
     // A symmetric table of costs also has a first row like its first column, so it takes more than that.
     const isLikely =
       labelsAgree(both) &&
       (labels.length > 2
         ? isNumbering(labels) || (corner === "" && isPlainGraph)
-        : isNumbering(labels) && isPlainGraph);
+        : isCornerAlone || (isNumbering(labels) && labels.includes("2") && isPlainGraph));
     if (isLikely || (isCornerAlone && labels.length > 2)) throw inDoubt(both, plain);
   }
   const oneSided = labelled.filter(({ labels }) => labels !== "both");

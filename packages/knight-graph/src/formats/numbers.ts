@@ -16,8 +16,12 @@ export function isNumberOrBlank(cell: string): boolean {
   return cell === "" || isNumber(cell);
 }
 
-export function notANumber(cell: string, line: number, column: number): InputError {
-  const expected = "a number, or a blank for 0";
+export function notANumber(
+  cell: string,
+  line: number,
+  column: number,
+  expected = "a number, or a blank for 0",
+): InputError {
   return new InputError("BAD_CELL", `cell ${column} is ${quote(cell)}; expected ${expected}`, {
     line,
     value: cell.slice(0, 60),

@@ -42,13 +42,30 @@ export function* tableLines(text: string): Generator<Line> {
       throw new InputError("LIMIT_EXCEEDED", message, { line: number, value: end - start, expected: MAX_LINE_LENGTH });
     }
     const line = end > start ? text.slice(start, end) : "";
-    if (/[\S\t]/.test(line) && !(number === 1 && /^sep=.$/i.test(line))) yield { number, text: line };
+    if (leavesQuoteOpen(line)) {
+      throw new InputError("BAD_CELL", "a quote is not closed; expected each cell to end on its own line", {
+        line: number,
+      });
+    }
+    if (/[\S\t]/.test(line) && !/^(sep=.|```\w*)$/i.test(line)) yield { number, text: line };
     start = end + 1;
   }
 }
 
+function leavesQuoteOpen(line: string): boolean {
+  const last = line.lastIndexOf('"');
+  const opensCell = last === 0 || (last > 0 && ",;\t".includes(line[last - 1]));
+  return opensCell && line.split('"').length % 2 === 0 && !isComment(line);
+}
+
 export function isComment(text: string): boolean {
   return /^\s*"?(#|%|\/\/)/.test(text);
+}
+
+/** Just one, if the caller or a spreadsheet's first line names it. */
+export function separatorsToTry(text: string, options: TableOptions): readonly Separator[] {
+  const stated = options.separator ?? /^sep=(.)\n/i.exec(text)?.[1];
+  return stated === undefined ? SEPARATORS : [checkSeparator(stated)];
 }
 
 /** The separators under which most of the last lines are `wellFormed`, the likeliest first. */
@@ -57,22 +74,20 @@ export function likelySeparators(
   options: TableOptions,
   wellFormed: (cells: string[]) => boolean,
 ): Separator[] {
-  // A spreadsheet may name its separator on the first line.
-  const stated = options.separator ?? /^sep=(.)\n/i.exec(text)?.[1];
-  if (stated !== undefined) return [checkSeparator(stated)];
-  const tail = text.slice(-2 * MAX_LINE_LENGTH).trimEnd();
+  const candidates = separatorsToTry(text, options);
+  const tail = text.slice(-2 * MAX_LINE_LENGTH);
   const sample: string[] = [];
   for (let end = tail.length; end > 0 && sample.length < SAMPLE_LINES; ) {
     const start = tail.lastIndexOf("\n", end - 1) + 1;
-    if (start < end) sample.push(tail.slice(start, Math.min(end, start + MAX_LINE_LENGTH)));
+    if (/[\S\t]/.test(tail.slice(start, end))) sample.push(tail.slice(start, Math.min(end, start + MAX_LINE_LENGTH)));
     end = start - 1;
   }
-  const scores = SEPARATORS.map((separator) => {
+  const scores = candidates.map((separator) => {
     const split = sample.map((line) => cellsOf(line, separator)).filter((cells) => cells.length > 1);
     // A separator that merely occurs beats one that does not, so that a broken file gets a fitting error.
     return split.filter(wellFormed).length + (split.length > 0 ? 0.5 : 0);
   });
-  return SEPARATORS.filter((_, index) => scores[index] === Math.max(...scores));
+  return candidates.filter((_, index) => scores[index] === Math.max(...scores));
 }
 
 /** The cells of a line, unquoted and trimmed. A quote that is never closed is an ordinary character. */

@@ -76,12 +76,12 @@ function multiplyByHalves(first: Polynomial, second: Polynomial, bits: number, b
 function multiplyByValues(first: Polynomial, second: Polynomial, bits: number, budget: Budget): bigint[] {
   const count = 2 * first.length - 1;
   const points = Array.from({ length: count }, (_, index) => BigInt(index % 2 === 0 ? -index / 2 : (index + 1) / 2));
-  const valueOf = (polynomial: Polynomial, point: bigint): bigint =>
+  const valueAt = (polynomial: Polynomial, point: bigint): bigint =>
     polynomial.reduceRight((value, coefficient) => value * point + coefficient);
   const values = points.map((point) => {
     budget.spend(multiplicationWork(bits));
-    const value = valueOf(first, point);
-    return value * (first === second ? value : valueOf(second, point));
+    const value = valueAt(first, point);
+    return value * (first === second ? value : valueAt(second, point));
   });
   for (let gap = 1; gap < count; gap++) {
     budget.spend(count * additionWork(4 * bits));
