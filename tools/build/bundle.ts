@@ -70,6 +70,7 @@ const results = await Promise.allSettled([
   ...DOMAINS.filter((name) => groups.includes(name)).map((name) =>
     build({ ...common, entryPoints: workersIn(folderOf(LIBRARIES[name][0]), extension) }),
   ),
+  build({ ...common, entryPoints: workersIn(folderOf("gateway"), extension) }),
   ...(values.only
     ? []
     : [bundleLibraries(), import("./page.js").then(({ buildPage }) => buildPage(join(outdir, "web"), values.source))]),

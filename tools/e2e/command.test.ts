@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -68,4 +69,12 @@ test("a closed pipe ends a command quietly", async () => {
     stdout: expect.stringMatching(/^500 500/),
     stderr: "",
   });
+});
+
+test("Ctrl-C ends a command whose output nobody reads", async () => {
+  const child = spawn(process.execPath, [PUZZLED, "csp", "queens", "200000", "--json"]);
+  await once(child.stdout, "readable");
+  const pressing = setInterval(() => child.kill("SIGINT"), 200);
+  const [status, signal] = await once(child, "exit").finally(() => clearInterval(pressing));
+  expect(signal ?? status).toBe("SIGINT");
 });

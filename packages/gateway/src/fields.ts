@@ -26,15 +26,38 @@ export function* fieldsOf(message: Uint8Array): Generator<RawField> {
   }
 }
 
-/** The contents of each occurrence of `fields`, and the message without them. */
-export function splitOff(message: Uint8Array, ...fields: DescField[]): { taken: Uint8Array[]; rest: Uint8Array } {
+/** More than any request has outside its lists. Without a bound, millions of tiny fields would hold up the event loop. */
+const MAX_OTHER_FIELDS = 256;
+const MAX_OTHER_BYTES = 64 * 2 ** 10;
+
+/**
+ * The contents of each occurrence of `fields`, and the small message that is left without them.
+ * `onTake` is told how many have been taken, and may throw.
+ */
+export function splitOff(
+  message: Uint8Array,
+  fields: DescField[],
+  onTake: (count: number) => void = checkFew,
+): { taken: Uint8Array[]; rest: Uint8Array } {
   const taken: Uint8Array[] = [];
   const kept: Uint8Array[] = [];
+  let keptBytes = 0;
   for (const { number, content, encoded } of fieldsOf(message)) {
-    if (fields.some((field) => field.number === number)) taken.push(content);
-    else kept.push(encoded);
+    if (fields.some((field) => field.number === number)) {
+      onTake(taken.push(content));
+      continue;
+    }
+    keptBytes += encoded.length;
+    checkFew(kept.push(encoded));
+    if (keptBytes > MAX_OTHER_BYTES)
+      throw new InputError("LIMIT_EXCEEDED", `the request's settings pass ${MAX_OTHER_BYTES} bytes`);
   }
   return { taken, rest: Buffer.concat(kept) };
+}
+
+export function checkFew(fields: number, max: number = MAX_OTHER_FIELDS): void {
+  if (fields > max)
+    throw new InputError("LIMIT_EXCEEDED", `the message has more than ${max} fields where a few are expected`);
 }
 
 /** Sets a message field of `message`. Protobuf merges it into any earlier value of that field. */

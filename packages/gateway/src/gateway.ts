@@ -5,7 +5,7 @@ import { GatewayService, GetStatusResponseSchema } from "@puzzled/rpc/gateway";
 import { JigsawService } from "@puzzled/rpc/jigsaw";
 import { KnightService } from "@puzzled/rpc/knight";
 import { type Call, encode, type Invoke, type Route } from "@puzzled/rpc/server";
-import { type MemoryBudget, single } from "@puzzled/rpc/service";
+import { single } from "@puzzled/rpc/service";
 import { Batcher } from "./fan-out/batch.js";
 import { Racer } from "./fan-out/race.js";
 import type { GatewayLimits } from "./limits.js";
@@ -24,7 +24,6 @@ export interface GatewayOptions extends PoolOptions {
   /** For each service, where its replicas are, or the service itself. One that is left out is unavailable. */
   backends: Partial<Record<ServiceName, Target[] | Route>>;
   limits: GatewayLimits;
-  memory: MemoryBudget;
   /** Default: the system's temporary folder. */
   spoolFolder?: string;
 }
@@ -38,7 +37,7 @@ export interface Gateway {
 }
 
 export function createGateway(options: GatewayOptions): Gateway {
-  const { backends, limits, memory, telemetry } = options;
+  const { backends, limits, telemetry } = options;
   const spoolSpace = { folder: options.spoolFolder ?? tmpdir(), quotaBytes: limits.maxSpoolBytes, usedBytes: 0 };
   telemetry.metrics.watch("puzzled_spool_bytes", "Uploads kept on disk.", {}, () => spoolSpace.usedBytes);
   const retries = telemetry.metrics.counter("puzzled_retries_total", "Attempts that a busy or lost replica ended.", [
@@ -48,11 +47,7 @@ export function createGateway(options: GatewayOptions): Gateway {
   const countRetry = (service: string, reason: string): void => retries.inc({ service, reason });
 
   const forwarderOf = (name: ServiceName): Forwarder =>
-    new Forwarder(new ReplicaPool(name, SERVICES[name], backends[name] ?? [], options), {
-      memory,
-      spoolSpace,
-      countRetry,
-    });
+    new Forwarder(new ReplicaPool(name, SERVICES[name], backends[name] ?? [], options), { spoolSpace, countRetry });
   const csp = forwarderOf("csp");
   const forwarders = [forwarderOf("jigsaw"), csp, forwarderOf("knight")];
   const pools = forwarders.map(({ pool }) => pool);

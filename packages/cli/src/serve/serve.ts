@@ -38,12 +38,7 @@ function serverSettings(role: Role, options: ServeOptions): ServerSettings {
   };
 }
 
-function startGateway(
-  options: ServeOptions,
-  services: WorkerService[],
-  memory: MemoryBudget,
-  telemetry: Telemetry,
-): Gateway {
+function startGateway(options: ServeOptions, services: WorkerService[], telemetry: Telemetry): Gateway {
   const files = { ca: options.backendCa, cert: options.backendCert, key: options.backendKey };
   return createGateway({
     backends: Object.fromEntries(
@@ -56,7 +51,6 @@ function startGateway(
       token: options.backendToken,
     },
     spoolFolder: options.spoolDir,
-    memory,
     telemetry,
   });
 }
@@ -102,7 +96,7 @@ export async function serve(role: Role, options: ServeOptions): Promise<void> {
   };
   const hosted = SERVICE_NAMES.filter((name) => name === role || (role === "all" && !options[name]));
   const services = hosted.map((name) => new WorkerService(SERVICES[name], workerOptions));
-  const gateway = role === "all" || role === "gateway" ? startGateway(options, services, memory, telemetry) : undefined;
+  const gateway = role === "all" || role === "gateway" ? startGateway(options, services, telemetry) : undefined;
   await gateway?.ready();
 
   const { allowedHosts = [], corsOrigins = [] } = options;
@@ -111,7 +105,8 @@ export async function serve(role: Role, options: ServeOptions): Promise<void> {
     routes: gateway?.routes ?? services,
     settings,
     telemetry,
-    http: (router) => httpListener(router, { ...settings, allowedHosts, corsOrigins, pageFolder }),
+    memory,
+    http: (router) => httpListener(router, { host: settings.host, allowedHosts, corsOrigins, pageFolder }),
   });
   const { grpc, http, admin } = server.addresses;
   print(`gRPC   ${grpc}`);

@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { InputError, limitExceeded, messageOf, quote } from "@puzzled/rpc/core";
+import { pause } from "./terminal.js";
 
 const STDIN = 0;
 const CHUNK_BYTES = 2 ** 20;
@@ -28,7 +29,7 @@ function fill(descriptor: number, buffer: Uint8Array): number {
       length += count;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+      pause(5);
     }
   }
   return length;

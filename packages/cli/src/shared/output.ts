@@ -41,16 +41,22 @@ export function openOutput(path: string): Output {
   const draft = isDirect
     ? path
     : join(dirname(target), `.${basename(target).slice(0, 60)}.${process.pid}-${drafts++}.part`);
-  const descriptor = attempt(path, () => openSync(draft, isDirect ? "w" : "wx", existing?.mode));
-  if (!isDirect) {
-    exitOnSignals();
-    process.once("exit", () => rmSync(draft, { force: true }));
+  let descriptor: number | undefined;
+  // Not before it is needed, since a process that is killed outright leaves its draft behind.
+  function open(): number {
+    if (descriptor !== undefined) return descriptor;
+    if (!isDirect) {
+      exitOnSignals();
+      process.once("exit", () => rmSync(draft, { force: true }));
+    }
+    descriptor = openSync(draft, isDirect ? "w" : "wx", existing?.mode);
+    return descriptor;
   }
   return {
-    write: (data) => attempt(path, () => writeAll(descriptor, data)),
+    write: (data) => attempt(path, () => writeAll(open(), data)),
     commit: () =>
       attempt(path, () => {
-        closeSync(descriptor);
+        closeSync(open());
         if (!isDirect) renameSync(draft, target);
       }),
   };

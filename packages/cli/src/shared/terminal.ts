@@ -7,19 +7,45 @@ import { printable } from "@puzzled/rpc/core";
 const STDOUT = 1;
 const STDERR = 2;
 const PROGRESS_INTERVAL_MS = 100;
+/** A pipe that has taken nothing for this long is not being read. */
+const STUCK_MS = 100;
+/** Any pipe takes this much without waiting. */
+const PIPE_BYTES = 16 * 2 ** 10;
 const CLEAR_LINE = "\r\x1b[K";
 
 /** Writes all of `data`, waiting if the descriptor is a full pipe. */
 export function writeAll(descriptor: number, data: string | Uint8Array): void {
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
-  for (let offset = 0; offset < bytes.length; ) {
-    try {
-      offset += writeSync(descriptor, bytes, offset);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+  let restoreSignals: (() => void) | undefined;
+  try {
+    for (let offset = 0, waitedMs = 0; offset < bytes.length; ) {
+      try {
+        offset += writeSync(descriptor, bytes, offset);
+        waitedMs = 0;
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+        if (++waitedMs > STUCK_MS) restoreSignals ??= unhandleSignals();
+        pause(1);
+      }
     }
+  } finally {
+    restoreSignals?.();
   }
+}
+
+export function pause(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
+/** Signal handlers cannot run while a write waits. Without them, Ctrl-C still ends the process. */
+function unhandleSignals(): () => void {
+  const handlers = (["SIGINT", "SIGTERM"] as const).flatMap((signal) =>
+    process.listeners(signal).map((listener) => ({ signal, listener })),
+  );
+  for (const { signal, listener } of handlers) process.off(signal, listener);
+  return () => {
+    for (const { signal, listener } of handlers) process.on(signal, listener);
+  };
 }
 
 export function isTerminal(descriptor: number = STDOUT): boolean {
@@ -31,6 +57,7 @@ export function isTerminal(descriptor: number = STDOUT): boolean {
 
 let showsProgress: boolean | undefined;
 let progressShownAt = 0;
+let written = 0;
 
 function toStderr(text: string): void {
   try {
@@ -61,6 +88,9 @@ export function progress(text: string): void {
 /** Writes part of the answer to standard output. If the reader has gone, the command ends quietly. */
 export function write(data: string | Uint8Array): void {
   clearProgress();
+  written += data.length;
+  // Opening the stream makes a pipe non-blocking, which lets `writeAll` see that it is stuck.
+  if (written > PIPE_BYTES && process.listenerCount("SIGINT") > 0) void process.stdout;
   try {
     writeAll(STDOUT, data);
   } catch (error) {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DescField, DescMethod } from "@bufbuild/protobuf";
-import { checkLimit, InputError, toPuzzledError } from "@puzzled/rpc/core";
+import { checkLimit, InputError, limitExceeded, toPuzzledError } from "@puzzled/rpc/core";
 import { BatchItemSchema, BatchRequestSchema, BatchResponseSchema } from "@puzzled/rpc/gateway";
 import { type Call, decodeRequest, encode, Inbox, untilAborted } from "@puzzled/rpc/server";
 import { MAX_REPLY_BYTES, single } from "@puzzled/rpc/service";
-import { fieldsOf, splitOff, withField } from "../fields.js";
+import { checkFew, fieldsOf, splitOff, withField } from "../fields.js";
 import type { GatewayLimits } from "../limits.js";
 import { isBusy } from "../routing/attempts.js";
 import type { Forwarder } from "../routing/forwarder.js";
@@ -13,6 +13,7 @@ import { callStatus, Subcalls } from "./subcall.js";
 const DEFAULT_CONCURRENCY_PER_REPLICA = 4;
 /** How often an item that every replica refuses as busy is tried again, before that is its status. */
 const BUSY_RETRIES = 10;
+const MAX_ITEM_FIELDS = 8;
 
 interface Item {
   index: number;
@@ -48,9 +49,12 @@ export class Batcher {
   }
 
   async *invoke(call: Call): AsyncGenerator<Uint8Array> {
-    const { taken: items, rest } = splitOff(await single(call.requests), BatchRequestSchema.field.items);
+    const { taken: items, rest } = splitOff(await single(call.requests), [BatchRequestSchema.field.items], (count) => {
+      const limit = this.limits.maxBatchItems;
+      if (count > limit)
+        throw limitExceeded("maxBatchItems", limit, `the batch has more than ${limit} items`, { field: "items" });
+    });
     const { concurrency } = decodeRequest(BatchRequestSchema, rest);
-    checkLimit(this.limits, "maxBatchItems", items.length, "the number of items", { field: "items" });
     checkLimit(this.limits, "maxBatchConcurrency", concurrency, "the concurrency", { field: "concurrency" });
 
     const results = new Inbox<Delivery>();
@@ -87,10 +91,14 @@ export class Batcher {
   }
 
   private parseItem(bytes: Uint8Array, index: number): Item & { forwarder: Forwarder } {
-    for (const { number, content } of [...fieldsOf(bytes)].reverse()) {
+    let item: (Item & { forwarder: Forwarder }) | undefined;
+    let fields = 0;
+    for (const { number, content } of fieldsOf(bytes)) {
+      checkFew(++fields, MAX_ITEM_FIELDS);
       const kind = this.kinds.get(number);
-      if (kind) return { ...kind, index, request: content };
+      if (kind) item = { ...kind, index, request: content };
     }
+    if (item) return item;
     throw new InputError("MISSING_FIELD", `item ${index} holds no request that this gateway knows`, {
       field: `items[${index}]`,
     });

@@ -27,6 +27,9 @@ import { callStatus, Subcalls } from "./subcall.js";
 
 const DEFAULT_ALGORITHMS = [Algorithm.AUTO, Algorithm.TABU, Algorithm.ANNEALING, Algorithm.MIN_CONFLICTS];
 
+/** Each entrant has the problem in its own request, and again as that is sent. */
+const ENTRANT_COPIES = 2;
+
 interface Entrant {
   seed: number;
   algorithm: Algorithm;
@@ -80,7 +83,7 @@ export class Racer {
   }
 
   async *raceStream(call: Call): AsyncGenerator<Uint8Array> {
-    const { taken } = splitOff(await single(call.requests), RaceStreamRequestSchema.field.race);
+    const { taken } = splitOff(await single(call.requests), [RaceStreamRequestSchema.field.race]);
     const { winner, entrants } = await this.run(call, Buffer.concat(taken));
     for (const value of winner.headers.slice(0, -1))
       yield encode(RaceStreamResponseSchema, { event: { case: "header", value } });
@@ -90,10 +93,11 @@ export class Racer {
   }
 
   private async run(call: Call, bytes: Uint8Array): Promise<{ winner: Finisher; entrants: Entrant[] }> {
-    const { taken, rest } = splitOff(bytes, RaceRequestSchema.field.problem);
+    const { taken, rest } = splitOff(bytes, [RaceRequestSchema.field.problem]);
     const problem = Buffer.concat(taken);
     const request = decodeRequest(RaceRequestSchema, rest);
     const entrants = this.lineUp(request);
+    call.reserve?.(ENTRANT_COPIES * entrants.length * problem.length);
     const subcalls = new Subcalls(call);
     let winner: Finisher | undefined;
     let refusal: PuzzledError | undefined;

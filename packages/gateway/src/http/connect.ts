@@ -1,96 +1,83 @@
-import { type DescMethod, fromBinary, type Message, toBinary } from "@bufbuild/protobuf";
+import { fromBinary, type Message } from "@bufbuild/protobuf";
 import { createConnectRouter, createContextKey, createContextValues, type HandlerContext } from "@connectrpc/connect";
+import { encodeEnvelope } from "@connectrpc/connect/protocol";
 import {
   compressionGzip,
   universalRequestFromNodeRequest,
   universalResponseToNodeResponse,
 } from "@connectrpc/connect-node";
-import { type Router, requestTooLarge } from "@puzzled/rpc/server";
-import { mapStream, single, streamsIn, streamsOut } from "@puzzled/rpc/service";
+import { onAbort, type Router } from "@puzzled/rpc/server";
+import { mapStream, single, streamsOut } from "@puzzled/rpc/service";
 import { toConnectError } from "./errors.js";
 import type { Exchange } from "./exchange.js";
+import { envelopedBody, fromJson, wholeBody } from "./requests.js";
 
 const EXCHANGE = createContextKey<Exchange | undefined>(undefined);
 
-const ENVELOPED = /^application\/(connect\+|grpc)/i;
+function formatOf({ request }: Exchange): { isEnveloped: boolean; isJson: boolean } {
+  const type = request.headers["content-type"] ?? "";
+  return { isEnveloped: /^application\/(connect\+|grpc)/i.test(type), isJson: /\+json/i.test(type) };
+}
 
-/** The length in an envelope's prefix, which is a byte of flags and four of length. */
-function declaredLength(chunk: Uint8Array): number {
-  return chunk.length < 5 ? 0 : new DataView(chunk.buffer, chunk.byteOffset).getUint32(1);
+async function* relay(router: Router, context: HandlerContext): AsyncGenerator<Message> {
+  const exchange = context.values.get(EXCHANGE) as Exchange;
+  const { isEnveloped, isJson } = formatOf(exchange);
+  const messages = isEnveloped ? envelopedBody(exchange) : wholeBody(exchange);
+  const call = exchange.call(
+    isJson ? fromJson(messages, exchange) : messages,
+    context.timeoutMs() ?? Number.POSITIVE_INFINITY,
+  );
+  const responses = router.invoke(call);
+  // When a client leaves while a write waits, Connect never comes back to close this generator.
+  const stopListening = onAbort(call.signal, () => responses.return(undefined).catch(() => {}));
+  const passHeaders = (): void => {
+    for (const [name, value] of call.responseHeaders.splice(0)) context.responseHeader.append(name, value);
+  };
+  try {
+    for await (const response of responses) {
+      passHeaders();
+      yield fromBinary(call.method.output, response);
+    }
+    call.signal.throwIfAborted();
+  } catch (error) {
+    throw toConnectError(error);
+  } finally {
+    stopListening();
+    passHeaders();
+    for (const [name, value] of call.responseTrailers) context.responseTrailer.append(name, value);
+  }
 }
 
 /** Serves the router's methods over the Connect and gRPC-Web protocols. */
-export function connectHandler(
-  router: Router,
-  maxRequestBytes: number,
-): (method: DescMethod, exchange: Exchange) => Promise<void> {
-  async function* relay(
-    method: DescMethod,
-    input: Message | AsyncIterable<Message>,
-    context: HandlerContext,
-  ): AsyncGenerator<Message> {
-    const messages = streamsIn(method) ? (input as AsyncIterable<Message>) : [input as Message];
-    const requests = mapStream(messages, (message) => toBinary(method.input, message));
-    const call = (context.values.get(EXCHANGE) as Exchange).call(
-      method,
-      requests,
-      context.timeoutMs() ?? Number.POSITIVE_INFINITY,
-    );
-    const passHeaders = (): void => {
-      for (const [name, value] of call.responseHeaders.splice(0)) context.responseHeader.append(name, value);
-    };
-    try {
-      for await (const response of router.invoke(call)) {
-        passHeaders();
-        yield fromBinary(method.output, response);
-      }
-    } catch (error) {
-      throw toConnectError(error);
-    } finally {
-      passHeaders();
-      for (const [name, value] of call.responseTrailers) context.responseTrailer.append(name, value);
-    }
-  }
-
+export function connectHandler(router: Router): (exchange: Exchange) => Promise<void> {
+  // Requests may be gzipped. Compressing a stream of placements would cost more than it saves.
   const connect = createConnectRouter({
     grpc: false,
-    readMaxBytes: Math.min(maxRequestBytes, 2 ** 32 - 1),
     acceptCompression: [compressionGzip],
-    // Compressing a stream of placements would cost more than it saves.
     compressMinBytes: Number.POSITIVE_INFINITY,
-    jsonOptions: { ignoreUnknownFields: false },
   });
-  for (const method of router.services.flatMap((service) => service.methods)) {
-    const implementation = (input: Message, context: HandlerContext): unknown => {
-      const responses = relay(method, input, context);
-      return streamsOut(method) ? responses : single(responses);
-    };
+  for (const method of router.methods) {
+    const implementation = (_: unknown, context: HandlerContext): unknown =>
+      streamsOut(method) ? relay(router, context) : single(relay(router, context));
     connect.rpc(method as never, implementation as never);
   }
   const handlers = new Map(connect.handlers.map((handler) => [handler.method, handler]));
 
-  return async (method, exchange) => {
-    // Connect reads a whole message before it calls us. Our checks come first, as failures of the body.
-    async function* checkedBody(): AsyncGenerator<Uint8Array> {
-      try {
-        router.authenticate(method, exchange.request.headers.authorization);
-        let startsEnvelope = ENVELOPED.test(exchange.request.headers["content-type"] ?? "");
-        for await (const chunk of exchange.body(!streamsIn(method))) {
-          if (startsEnvelope && declaredLength(chunk) > maxRequestBytes) throw requestTooLarge(maxRequestBytes);
-          startsEnvelope = false;
-          yield chunk;
-        }
-      } catch (error) {
-        throw toConnectError(error);
-      }
-    }
+  return async (exchange) => {
+    // Connect would read and decode the whole body on this thread, before any token or limit is checked.
+    // So it is given an empty message, and `relay` reads the real ones.
+    const { isEnveloped, isJson } = formatOf(exchange);
+    const body = mapStream([Buffer.from(isJson ? "{}" : "")], (empty) =>
+      isEnveloped ? encodeEnvelope(0, empty) : empty,
+    );
     const values = createContextValues().set(EXCHANGE, exchange);
     const request = {
       ...universalRequestFromNodeRequest(exchange.request, exchange.response, undefined, values),
-      body: checkedBody(),
+      body,
     };
     request.header.delete("content-length");
-    const response = await handlers.get(method)?.(request);
+    if (request.header.get("content-encoding") === "gzip") request.header.delete("content-encoding");
+    const response = await handlers.get(exchange.method)?.(request);
     if (response) await universalResponseToNodeResponse(response, exchange.response);
   };
 }

@@ -5,32 +5,32 @@ import {
   CANCELLED,
   DEADLINE_EXCEEDED,
   type IncomingCall,
+  type Intake,
   isEndToEnd,
   joinHostPort,
   type Metadata,
-  requestTooLarge,
-  type ServerSettings,
-  stalled,
+  type Router,
   untilAborted,
 } from "@puzzled/rpc/server";
 import type { Stream } from "@puzzled/rpc/service";
-
-export type HttpLimits = Pick<ServerSettings, "maxRequestBytes" | "maxStallSeconds">;
 
 /** How long a client has to take an error, or to stop sending after one, before its socket is closed. */
 const LINGER_MS = 5000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** One HTTP request and its response, as the makings of a call. */
+/** One HTTP request for a method, and its response, as the makings of a call. */
 export class Exchange {
   private readonly controller = new AbortController();
   readonly signal: AbortSignal = this.controller.signal;
+  readonly intake: Intake;
 
   constructor(
+    readonly method: DescMethod,
     readonly request: IncomingMessage,
     readonly response: ServerResponse,
-    private readonly limits: HttpLimits,
+    router: Router,
   ) {
+    this.intake = router.intakeFor(method, this.signal);
     response.once("close", () => this.controller.abort(CANCELLED));
     response.once("finish", () => {
       if (request.complete) return;
@@ -40,31 +40,23 @@ export class Exchange {
     });
   }
 
-  abort(error: PuzzledError): void {
+  private abort(error: PuzzledError): void {
     if (this.signal.aborted) return;
     this.controller.abort(error);
     setTimeout(() => this.response.writableFinished || this.response.destroy(), LINGER_MS).unref();
   }
 
-  /** The request's body, under the stall limit and, if it is one message, the size limit. */
-  async *body(isOneMessage: boolean): AsyncGenerator<Uint8Array> {
-    const { maxRequestBytes, maxStallSeconds } = this.limits;
-    const maxBytes = isOneMessage ? maxRequestBytes : Number.POSITIVE_INFINITY;
-    if (Number(this.request.headers["content-length"]) > maxBytes) throw requestTooLarge(maxRequestBytes);
+  /** The request's body. Leaving it early leaves the connection open for the answer. */
+  async *body(): AsyncGenerator<Uint8Array> {
     const chunks = this.request.iterator({ destroyOnReturn: false });
     try {
-      for (let total = 0; ; ) {
-        const stall = setTimeout(
-          () => this.abort(stalled("no more of the request arrived", maxStallSeconds)),
-          maxStallSeconds * 1000,
-        );
+      for (;;) {
         const next = await untilAborted(
           this.signal,
           chunks.next().catch(() => Promise.reject(CANCELLED)),
-        ).finally(() => clearTimeout(stall));
+        );
         if (next.done) return;
-        total += next.value.length;
-        if (total > maxBytes) throw requestTooLarge(maxRequestBytes);
+        this.intake.noteArrival();
         yield next.value;
       }
     } finally {
@@ -73,7 +65,7 @@ export class Exchange {
   }
 
   /** `timeoutMs` defaults to the request's `Connect-Timeout-Ms` header. */
-  call(method: DescMethod, requests: Stream<Uint8Array>, timeoutMs: number = this.timeoutHeader()): IncomingCall {
+  call(requests: Stream<Uint8Array>, timeoutMs: number = this.timeoutHeader()): IncomingCall {
     const { headers, socket } = this.request;
     if (timeoutMs <= MAX_TIMER_MS) {
       const timer = setTimeout(() => this.abort(DEADLINE_EXCEEDED), timeoutMs);
@@ -81,7 +73,7 @@ export class Exchange {
     }
     const metadata: Metadata = Object.entries(headers).map(([name, value]) => [name, String(value)]);
     return {
-      method,
+      method: this.method,
       requests,
       signal: this.signal,
       deadline: timeoutMs <= MAX_TIMER_MS ? Date.now() + timeoutMs : Number.POSITIVE_INFINITY,
@@ -89,6 +81,7 @@ export class Exchange {
       responseHeaders: [],
       responseTrailers: [],
       peer: joinHostPort(socket.remoteAddress ?? "", socket.remotePort ?? 0),
+      intake: this.intake,
       abort: (error) => this.abort(error),
     };
   }

@@ -1,9 +1,9 @@
-import { type DescMethod, fromBinary, fromJsonString, toBinary, toJsonString } from "@bufbuild/protobuf";
-import { InputError, messageOf } from "@puzzled/rpc/core";
+import { type DescMethod, fromBinary, toJsonString } from "@bufbuild/protobuf";
+import { InputError } from "@puzzled/rpc/core";
 import { type IncomingCall, type Router, untilAborted } from "@puzzled/rpc/server";
 import { single, streamsIn, streamsOut } from "@puzzled/rpc/service";
-import { decodeChunks, decodeText } from "@puzzled/rpc/text";
 import type { Exchange } from "./exchange.js";
+import { fromJson, wholeBody } from "./requests.js";
 
 /** Zeros and empty lists are written out: a distance of 0 should not look like a missing one. */
 function toLine(method: DescMethod, response: Uint8Array): string {
@@ -39,27 +39,14 @@ export async function respondWithJson(
   }
 }
 
-/** The request of a plain JSON call. An empty body is an empty message. */
-export async function* jsonRequest(
-  method: DescMethod,
-  exchange: Exchange,
-  maxBytes: number,
-): AsyncGenerator<Uint8Array> {
+/** The request of a plain JSON call. */
+export async function* jsonRequest(exchange: Exchange): AsyncGenerator<Uint8Array> {
+  const { method } = exchange;
   if (streamsIn(method)) {
     throw new InputError(
       "NEEDS_STREAMING",
       `${method.name} takes a stream of requests, which plain JSON cannot send; call its single-request form, or use gRPC`,
     );
   }
-  const options = { maxBytes, limitName: "maxRequestBytes" };
-  const chunks: Uint8Array[] = [];
-  for await (const chunk of decodeChunks(exchange.body(true), options)) chunks.push(chunk);
-  const text = decodeText(Buffer.concat(chunks), options);
-  let request: Uint8Array;
-  try {
-    request = toBinary(method.input, fromJsonString(method.input, text.trim() || "{}"));
-  } catch (error) {
-    throw new InputError("MALFORMED_MESSAGE", messageOf(error));
-  }
-  yield request;
+  yield* fromJson(wholeBody(exchange), exchange);
 }

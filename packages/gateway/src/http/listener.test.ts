@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { request } from "node:http";
+import { connect as connectTcp } from "node:net";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { createClient } from "@connectrpc/connect";
 import { createConnectTransport, createGrpcWebTransport } from "@connectrpc/connect-node";
@@ -8,6 +10,7 @@ import { InputError } from "@puzzled/rpc/core";
 import { ErrorInfoSchema } from "@puzzled/rpc/gen/google/rpc/error_details";
 import { JigsawService } from "@puzzled/rpc/jigsaw";
 import { KnightService } from "@puzzled/rpc/knight";
+import { MemoryBudget } from "@puzzled/rpc/service";
 import { collect, readMetric } from "@puzzled/rpc/testing";
 import { describe, expect, test } from "vitest";
 import { startGateway, startReplica, untilCancelled } from "../test-support/cluster.js";
@@ -28,6 +31,9 @@ async function start(options) {
       if (options?.seed === 1) await untilCancelled(call);
       if (options?.seed === 2) throw new InputError("LATE", "too late");
       yield { event: { case: "summary", value: { placed: 9 } } };
+    },
+    *generate() {
+      for (;;) yield { data: new Uint8Array(2 ** 20) };
     },
     async *reconstructUpload(requests) {
       const all = await collect(requests);
@@ -73,9 +79,18 @@ describe.each([
       (await collect(clientOf(JigsawService, url).reconstruct({}, options))).map(({ event }) => event.case),
     ).toEqual(["header", "summary"]);
     expect(await reasonOf(knight.getDistance({ source: "bad" }, options))).toEqual([3, "OFF_BOARD"]);
-    expect(await reasonOf(knight.getDistance({ source: "a".repeat(2 ** 21) }, options))).toEqual([3, "LIMIT_EXCEEDED"]);
+    expect(await reasonOf(knight.getDistance({ source: "a".repeat(2 ** 22) }, options))).toEqual([3, "LIMIT_EXCEEDED"]);
     expect(await reasonOf(knight.getDistance({}))).toEqual([16, "TOKEN_MISSING"]);
     expect(await reasonOf(collect(clientOf(JigsawService, url).reconstruct({})))).toEqual([16, "TOKEN_MISSING"]);
+  });
+
+  test("forgets a stream whose reader stops and then leaves", async () => {
+    const { url, running, telemetry } = await start();
+    const controller = new AbortController();
+    await clientOf(JigsawService, url).generate({}, controller)[Symbol.asyncIterator]().next();
+    await sleep(500); // The buffers fill, and a write waits.
+    controller.abort();
+    await running({ telemetry }).toBe(0);
   });
 
   test("passes a cancellation on", async () => {
@@ -110,6 +125,15 @@ test.each([
   ["JSON nested 100,000 deep", DISTANCE, `{"board": ${"[".repeat(1e5)}${"]".repeat(1e5)}}`, {}, 400, /board/i],
   ["a body past the limit", DISTANCE, " ".repeat(2 ** 22), {}, 400, /--max-request-bytes/],
   ["a gzip past the limit", DISTANCE, gzipSync(" ".repeat(2 ** 22)), {}, 400, /--max-request-bytes/],
+  ["a large health check", "/grpc.health.v1.Health/Check", gzipSync(" ".repeat(2 ** 20)), {}, 400, /this method/],
+  [
+    "too much metadata",
+    DISTANCE,
+    "{}",
+    Object.fromEntries(Array.from({ length: 121 }, (_, index) => [`x-${index}`, "1"])),
+    400,
+    /metadata/,
+  ],
   ["a deadline", DISTANCE, '{"source": "hold"}', { "connect-timeout-ms": "200" }, 504, /deadline/i],
   ["an unknown route", "/nothing", "", {}, 404, /nothing/],
   ["a misspelt parameter", "/v1/jigsaw/reconstruct?sed=1", "", {}, 400, /sed/],
@@ -134,7 +158,7 @@ test("the puzzle route takes a body of any size, and needs the token", async () 
 });
 
 test("an upload that stalls frees its replica, and is not taken for whole", async () => {
-  const { url, replicas, running } = await start({ http: { maxStallSeconds: 1 } });
+  const { url, replicas, running } = await start({ settings: { maxStallSeconds: 1 } });
   const open = () => request(`${url}/v1/jigsaw/reconstruct`, { method: "POST" }).on("error", () => {});
   const stalled = open();
   stalled.write("3 3 10\n");
@@ -155,4 +179,22 @@ test("configured origins and hosts are let in", async () => {
   for (const headers of [{ origin }, { origin: url }, { host: "proxy.example" }])
     expect((await post(DISTANCE, "{}", headers)).status).toBe(200);
   expect((await post(DISTANCE, "{}", { origin: "https://other.example" })).status).toBe(403);
+});
+
+test("large JSON is converted on a thread, within the memory budget", async () => {
+  const { post, memory } = await start({ memory: new MemoryBudget(100 * 2 ** 20) });
+  expect((await post(DISTANCE, JSON.stringify({ source: "a".repeat(1e6) }))).json.distance).toBe(1e6);
+  expect((await post(DISTANCE, JSON.stringify({ sorce: "a".repeat(1e6) }))).json.message).toMatch(/sorce/);
+  expect((await post(DISTANCE, JSON.stringify({ source: Array(5e5).fill({}) }))).json.message).toMatch(
+    /--max-memory-bytes/,
+  );
+  await expect.poll(() => memory.reservedBytes, SLOWLY).toBe(0);
+});
+
+test("a connection that was never used does not hold up a shutdown", async () => {
+  const { url, server } = await start({ settings: { graceSeconds: 3600 } });
+  const socket = connectTcp(new URL(url).port, "127.0.0.1").resume();
+  await once(socket, "connect");
+  await Promise.all([server.shutdown(0.1), once(socket, "close")]);
+  expect(socket.destroyed).toBe(true);
 });

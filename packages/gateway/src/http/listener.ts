@@ -1,17 +1,17 @@
-import type { RequestListener } from "node:http";
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { PuzzledError, quote } from "@puzzled/rpc/core";
 import { JigsawService } from "@puzzled/rpc/jigsaw";
 import type { Router } from "@puzzled/rpc/server";
 import { pathOf } from "@puzzled/rpc/service";
 import { connectHandler } from "./connect.js";
 import { sendError } from "./errors.js";
-import { Exchange, type HttpLimits } from "./exchange.js";
+import { Exchange } from "./exchange.js";
 import { jsonRequest, respondWithJson } from "./json.js";
 import { checkHost, checkOrigin, type OriginPolicy } from "./origins.js";
 import { loadPage, type PageFile } from "./page.js";
 import { PUZZLE_ROUTE, puzzleUpload } from "./puzzle-upload.js";
 
-export interface HttpOptions extends HttpLimits, OriginPolicy {
+export interface HttpOptions extends OriginPolicy {
   /** The folder of the built page. Without one, there is no page. */
   pageFolder?: string;
 }
@@ -21,16 +21,13 @@ const CONNECT_TYPES = /^application\/(proto|connect\+|grpc)/i;
 
 /** The HTTP port: the router's services as plain JSON, Connect and gRPC-Web, the puzzle route and the page. */
 export function httpListener(router: Router, options: HttpOptions): RequestListener {
-  const methods = new Map(
-    router.services.flatMap((service) => service.methods.map((method) => [pathOf(method), method])),
-  );
+  const methods = new Map(router.methods.map((method) => [pathOf(method), method]));
   const upload = JigsawService.method.reconstructUpload;
   if (methods.has(pathOf(upload))) methods.set(PUZZLE_ROUTE, upload);
   const page = options.pageFolder ? loadPage(options.pageFolder) : new Map<string, PageFile>();
-  const handleConnect = connectHandler(router, options.maxRequestBytes);
+  const handleConnect = connectHandler(router);
 
-  async function handle(exchange: Exchange): Promise<unknown> {
-    const { request, response } = exchange;
+  async function handle(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     response.setHeader("x-content-type-options", "nosniff");
     checkHost(request, options);
     const [, path, query] = /^([^?]*)\??(.*)$/s.exec(request.url ?? "") as RegExpExecArray;
@@ -53,16 +50,15 @@ export function httpListener(router: Router, options: HttpOptions): RequestListe
       const error = new PuzzledError("UNIMPLEMENTED", "NEEDS_POST", `found ${request.method}; this route takes POST`);
       return sendError(response.setHeader("allow", "POST"), error, 405);
     }
+    const exchange = new Exchange(method, request, response, router);
     if (path !== PUZZLE_ROUTE && CONNECT_TYPES.test(request.headers["content-type"] ?? ""))
-      return handleConnect(method, exchange);
+      return handleConnect(exchange);
     const requests =
-      path === PUZZLE_ROUTE
-        ? puzzleUpload(new URLSearchParams(query), exchange.body(false))
-        : jsonRequest(method, exchange, options.maxRequestBytes);
-    return respondWithJson(router, exchange.call(method, requests), exchange);
+      path === PUZZLE_ROUTE ? puzzleUpload(new URLSearchParams(query), exchange.body()) : jsonRequest(exchange);
+    return respondWithJson(router, exchange.call(requests), exchange);
   }
 
   return (request, response) => {
-    handle(new Exchange(request, response, options)).catch((error) => sendError(response, error));
+    handle(request, response).catch((error) => sendError(response, error));
   };
 }

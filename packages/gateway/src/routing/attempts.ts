@@ -49,7 +49,7 @@ export class Attempts {
   /** Notes a failed attempt, and says whether another may follow. */
   mayRetry(failure: PuzzledError, hasAdvanced: boolean): boolean {
     if (hasAdvanced) this.losses = 0;
-    if (hasAdvanced || !this.giveUpAt) this.giveUpAt = Date.now() + RESUME_WAIT_MS;
+    if (this.isUnderWay && (hasAdvanced || !this.giveUpAt)) this.giveUpAt = Date.now() + RESUME_WAIT_MS;
     // A replica of another version refuses the stream's token, though the client did nothing wrong.
     const isOtherVersion = this.isUnderWay && failure.code === "FAILED_PRECONDITION";
     this.failure = isOtherVersion

@@ -52,7 +52,7 @@ class Resumption implements Continuation {
       if (this.token !== undefined) return false;
       this.token = fromBinary(HeaderSchema, event.content).token;
     } else if (event?.number === EVENT.batch.number) {
-      const { offset, count } = fromBinary(BatchSchema, splitOff(event.content, ...COLUMNS).rest);
+      const { offset, count } = fromBinary(BatchSchema, splitOff(event.content, COLUMNS).rest);
       this.progress = offset + count;
     } else if (event?.number === EVENT.summary.number) {
       this.isFinished = true;

@@ -1,18 +1,13 @@
 import { toPuzzledError } from "@puzzled/rpc/core";
 import type { Call } from "@puzzled/rpc/server";
-import { type MemoryBudget, type Stream, single, streamsIn } from "@puzzled/rpc/service";
+import { type Stream, single, streamsIn } from "@puzzled/rpc/service";
 import type { ReplicaPool } from "../replicas/pool.js";
 import type { Replica } from "../replicas/replica.js";
 import { Attempts, isBusy } from "./attempts.js";
 import { type Continuation, continuationOf } from "./continuation.js";
 import { notSpooled, Spool, type SpoolSpace } from "./spool.js";
 
-/** A request is held as received and as framed for its replica. Small ones are not worth counting. */
-const REQUEST_COPIES = 2;
-const COUNTED_REQUEST_BYTES = 2 ** 20;
-
 export interface ForwarderOptions {
-  memory: MemoryBudget;
   spoolSpace: SpoolSpace;
   countRetry(service: string, reason: string): void;
 }
@@ -23,6 +18,10 @@ interface Requests {
   /** Why they cannot be sent again, if they cannot. */
   readonly overflow?: string;
   close(): void;
+}
+
+function held(request: Uint8Array): Requests {
+  return { replay: () => [request], close() {} };
 }
 
 /** Sends a service's calls to its replicas, and to another when one is busy or lost. */
@@ -42,18 +41,12 @@ export class Forwarder {
     }
     const requests = streamsIn(call.method)
       ? new Spool(call.requests, this.options.spoolSpace)
-      : this.hold(await single(call.requests));
+      : held(await single(call.requests));
     try {
       yield* this.send(call, requests, onReplica);
     } finally {
       requests.close();
     }
-  }
-
-  private hold(request: Uint8Array): Requests {
-    const memory = request.length > COUNTED_REQUEST_BYTES ? this.options.memory.open() : undefined;
-    memory?.reserve(REQUEST_COPIES * request.length);
-    return { replay: () => [request], close: () => memory?.release() };
   }
 
   private async *send(

@@ -17,21 +17,21 @@ export async function startReplica(service, handlers, { settings = {}, ...route 
 }
 
 /** A gateway before the given replicas: `{ knight: [replica, ...] }`, or a target as text. */
-export async function startGateway(replicas, { limits = {}, settings = {}, http = {}, ...options } = {}) {
+export async function startGateway(
+  replicas,
+  { limits = {}, settings = {}, http = {}, memory = new MemoryBudget(2 ** 30), ...options } = {},
+) {
   const telemetry = await quietTelemetry();
   const targets = (given) =>
     parseTargets(typeof given === "string" ? given : given.map(({ address }) => address).join(","));
   const gateway = createGateway({
     backends: Object.fromEntries(Object.entries(replicas).map(([name, given]) => [name, targets(given)])),
     limits: resolveLimits(GATEWAY_LIMITS, limits),
-    memory: new MemoryBudget(2 ** 30),
     telemetry,
     ...options,
   });
   await gateway.ready();
   const httpOptions = {
-    maxRequestBytes: 2 ** 20,
-    maxStallSeconds: 60,
     host: "127.0.0.1",
     allowedHosts: [],
     corsOrigins: [],
@@ -39,14 +39,16 @@ export async function startGateway(replicas, { limits = {}, settings = {}, http 
   };
   const running = await startRoutes({
     routes: gateway.routes,
+    memory,
     telemetry,
-    settings: { httpPort: 0, ...settings },
+    settings: { httpPort: 0, maxRequestBytes: 2 ** 21, ...settings },
     http: (router) => httpListener(router, httpOptions),
   });
   onTestFinished(() => running.close().then(gateway.close));
   const { client } = running.connection;
   return {
     ...running,
+    memory,
     url: running.server.addresses.http,
     jigsaw: client(JigsawService),
     csp: client(CspService),

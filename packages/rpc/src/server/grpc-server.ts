@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import type { DescMethod } from "@bufbuild/protobuf";
 import {
   Server,
@@ -7,22 +8,30 @@ import {
   type StatusObject,
   status,
 } from "@grpc/grpc-js";
-import { limitExceeded, type PuzzledError, toPuzzledError } from "../core/index.js";
+import { type PuzzledError, toPuzzledError } from "../core/index.js";
 import { pathOf, streamsOut } from "../service/methods.js";
 import { CANCELLED, DEADLINE_EXCEEDED, type Metadata, untilAborted } from "../wire/call.js";
+import { EnvelopeScanner } from "../wire/envelopes.js";
 import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
 import { Inbox } from "../wire/inbox.js";
 import { codeNumber, encodeStatus, statusMessage } from "../wire/status.js";
 import type { IncomingCall, Router } from "./router.js";
 
-const MAX_STREAMS_PER_CONNECTION = 1024;
+/** Above what the queues hold, so that a gateway's health checks never wait behind its calls. */
+const MAX_STREAMS_PER_CONNECTION = 16_384;
 
-export function requestTooLarge(maxRequestBytes: number): PuzzledError {
-  return limitExceeded(
-    "maxRequestBytes",
-    maxRequestBytes,
-    `a request message holds more than ${maxRequestBytes} bytes`,
-  );
+/** grpc-js shows a message only when it holds all of it, so its size is learnt from the HTTP/2 stream beneath. */
+function watchArrivals(stream: ServerInterceptingCallInterface, call: IncomingCall): void {
+  const scanner = new EnvelopeScanner({ start: (length) => call.intake.expect(length) });
+  (stream as unknown as { stream: Readable }).stream.on("data", (chunk: Buffer) => {
+    if (call.signal.aborted) return;
+    call.intake.noteArrival();
+    try {
+      scanner.write(chunk);
+    } catch (error) {
+      call.abort(toPuzzledError(error));
+    }
+  });
 }
 
 function toStatus(error: PuzzledError | undefined, trailers: Metadata): StatusObject {
@@ -33,24 +42,22 @@ function toStatus(error: PuzzledError | undefined, trailers: Metadata): StatusOb
 }
 
 /** Carries one call between grpc-js and the router. */
-function serveCall(
-  method: DescMethod,
-  stream: ServerInterceptingCallInterface,
-  router: Router,
-  maxRequestBytes: number,
-): void {
+function serveCall(method: DescMethod, stream: ServerInterceptingCallInterface, router: Router): void {
   const controller = new AbortController();
   const requests = new Inbox<Uint8Array>(() => stream.startRead());
   const sendStatus = stream.sendStatus.bind(stream);
+  // grpc-js keeps a timeout in 32 bits, and so puts a deadline that is a month away in the past.
+  const hasWrapped = Number(stream.getDeadline()) < Date.now() - 1000;
   const call: IncomingCall = {
     method,
     requests,
     signal: controller.signal,
-    deadline: Number(stream.getDeadline()),
+    deadline: hasWrapped ? Number.POSITIVE_INFINITY : Number(stream.getDeadline()),
     metadata: [],
     responseHeaders: [],
     responseTrailers: [],
     peer: stream.getPeer(),
+    intake: router.intakeFor(method, controller.signal),
     abort: finish,
   };
   let sentHeaders = false;
@@ -67,10 +74,11 @@ function serveCall(
 
   // grpc-js ends a call by itself at its deadline or for a message too large, and says so with no details.
   stream.sendStatus = (own) => {
-    if (own.code === status.DEADLINE_EXCEEDED) finish(DEADLINE_EXCEEDED);
-    else if (own.code === status.RESOURCE_EXHAUSTED) finish(requestTooLarge(maxRequestBytes));
-    else sendStatus(own);
+    if (own.code === status.RESOURCE_EXHAUSTED) finish(call.intake.tooLarge());
+    else if (own.code !== status.DEADLINE_EXCEEDED) sendStatus(own);
+    else if (!hasWrapped) finish(DEADLINE_EXCEEDED);
   };
+  watchArrivals(stream, call);
 
   async function respond(): Promise<void> {
     for await (const response of router.invoke(call)) {
@@ -101,9 +109,7 @@ function serveCall(
  * message at a time; its stream handlers would buffer sixteen, of any size.
  */
 export function createGrpcServer(router: Router, maxRequestBytes: number): Server {
-  const methods = new Map(
-    router.services.flatMap((service) => service.methods.map((method) => [pathOf(method), method])),
-  );
+  const methods = new Map(router.methods.map((method) => [pathOf(method), method]));
   const server = new Server({
     // Channelz stays on: without its records, `forceShutdown` leaves connections open.
     "grpc.max_receive_message_length": maxRequestBytes,
@@ -111,7 +117,7 @@ export function createGrpcServer(router: Router, maxRequestBytes: number): Serve
     interceptors: [
       ({ path }, stream) =>
         new ServerInterceptingCall(stream, {
-          start: () => serveCall(methods.get(path) as DescMethod, stream, router, maxRequestBytes),
+          start: () => serveCall(methods.get(path) as DescMethod, stream, router),
         }),
     ],
   });

@@ -15,13 +15,14 @@ export {
   withMetadata,
 } from "../wire/call.js";
 export { decodeRequest, encode, invokerOf, type LightHandlers } from "../wire/codec.js";
+export { EnvelopeScanner } from "../wire/envelopes.js";
 export { Inbox } from "../wire/inbox.js";
 export { codeNumber, detailsOf, factsAsText, isBrokenConnection, statusMessage } from "../wire/status.js";
 export { isLoopback, joinHostPort } from "./addresses.js";
 export { Certificates } from "./certificates.js";
-export { requestTooLarge } from "./grpc-server.js";
 export { LOAD_HEADER } from "./health.js";
-export { type IncomingCall, type Route, Router, stalled } from "./router.js";
+export { type Intake, SMALL_MESSAGE_BYTES } from "./intake.js";
+export { type IncomingCall, type Route, Router } from "./router.js";
 export { PuzzledServer } from "./server.js";
 export { SERVER_LIMITS, type ServerSettings } from "./settings.js";
 export { REQUEST_ID, Telemetry, type TelemetrySettings } from "./telemetry.js";

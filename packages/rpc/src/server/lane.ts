@@ -2,15 +2,20 @@ import { EventEmitter } from "node:events";
 import { MessageChannel } from "node:worker_threads";
 import { Piscina } from "piscina";
 import { messageOf, PuzzledError, Stop, unpackError } from "../core/index.js";
-import type { Reservation } from "../service/memory.js";
+import type { Stream } from "../service/definition.js";
+import type { MemoryBudget } from "../service/memory.js";
 import { CANCELLED, type Call, onAbort, untilAborted } from "../wire/call.js";
 import { PortStream } from "../worker/port-stream.js";
 import type { Task, TaskResult } from "../worker/task.js";
-import { Slots } from "./slots.js";
+import { HeldSlot, Slots } from "./slots.js";
 
 /** How long a cancelled call has to notice, before its thread is ended and replaced. */
 const PATIENCE_MS = 60;
 const IDLE_THREAD_MS = 60_000;
+/** Threads beyond the lane's own, for calls that wait on a slow client. */
+const MAX_PARKED = 16;
+/** Enough for a thread to start, however small the memory budget. */
+const MIN_HEAP_MB = 256;
 
 export interface LaneOptions {
   worker: URL;
@@ -18,10 +23,15 @@ export interface LaneOptions {
   maxWaiting: number;
   /** The cores that the lane's running calls share. */
   cpus: number;
-  maxHeapBytes: number;
+  memory: MemoryBudget;
   limits: Task["limits"];
   /** Told of a thread that fails between calls. */
   onError(error: unknown): void;
+}
+
+interface Started {
+  result: Promise<TaskResult>;
+  cancel(): void;
 }
 
 /** A pool of worker threads with its own queue. A thread runs one call at a time. */
@@ -30,31 +40,26 @@ export class Lane {
   private readonly pool: Piscina<Task, TaskResult>;
 
   constructor(private readonly options: LaneOptions) {
-    this.slots = new Slots(options.threads, options.maxWaiting);
+    this.slots = new Slots(options.threads, options.maxWaiting, MAX_PARKED);
     this.pool = new Piscina({
       filename: options.worker.href,
       minThreads: 1,
-      maxThreads: options.threads,
+      maxThreads: options.threads + MAX_PARKED,
       idleTimeout: IDLE_THREAD_MS,
       atomics: "disabled",
       recordTiming: false,
-      resourceLimits: { maxOldGenerationSizeMb: Math.ceil(options.maxHeapBytes / 2 ** 20) },
+      resourceLimits: { maxOldGenerationSizeMb: Math.max(MIN_HEAP_MB, Math.ceil(options.memory.capacity / 2 ** 20)) },
     });
     this.pool.on("error", options.onError);
   }
 
-  /**
-   * Runs `call` on a worker; `request` is its one request, unless they stream. It releases `memory`
-   * once the thread has stopped, which after a cancellation is later than the call's end.
-   */
-  async *run(call: Call, request: Uint8Array | undefined, memory: Reservation): AsyncGenerator<Uint8Array> {
-    await this.slots.acquire(call.signal).catch((error) => {
-      memory.release();
-      throw error;
-    });
+  /** Runs `call` on a worker. `request` is its one request, unless they stream. */
+  async *run(call: Call, request: Uint8Array | undefined): AsyncGenerator<Uint8Array> {
+    await this.slots.acquire(call.signal);
+    const slot = new HeldSlot(this.slots);
     const channel = call.method.methodKind === "unary" ? undefined : new MessageChannel();
     const stream = channel && new PortStream(channel.port1);
-    const { result, cancel } = this.start(call, request, memory, channel?.port2);
+    const { result, cancel } = this.start(call, request, slot, channel?.port2);
     const abandon = (error: unknown): void => {
       stream?.close(error);
       cancel();
@@ -63,8 +68,8 @@ export class Lane {
     try {
       if (stream) {
         result.catch(abandon);
-        if (!request) stream.send(call.requests).then(() => stream.end(), abandon);
-        yield* stream.receive();
+        if (!request) stream.send(fromClient(call.requests, slot)).then(() => stream.end(), abandon);
+        yield* toClient(stream.receive(), slot);
       }
       const { response, error } = await untilAborted(call.signal, result);
       if (error) throw unpackError(error);
@@ -75,13 +80,10 @@ export class Lane {
     }
   }
 
-  private start(
-    call: Call,
-    request: Uint8Array | undefined,
-    memory: Reservation,
-    port: Task["port"],
-  ): { result: Promise<TaskResult>; cancel(): void } {
+  /** The slot and the memory are released once the thread has stopped, which may be after the call's end. */
+  private start(call: Call, request: Uint8Array | undefined, slot: HeldSlot, port: Task["port"]): Started {
     const stop = new Stop();
+    const memory = this.options.memory.open();
     const copy = request && new Uint8Array(request);
     const task: Task = {
       method: call.method.localName,
@@ -106,7 +108,7 @@ export class Lane {
         finished = true;
         clearTimeout(timer);
         memory.release();
-        this.slots.release();
+        slot.release();
       });
     const cancel = (): void => {
       stop.request();
@@ -117,6 +119,24 @@ export class Lane {
 
   close(): Promise<void> {
     return this.pool.destroy();
+  }
+}
+
+async function* fromClient(requests: Stream<Uint8Array>, slot: HeldSlot): AsyncGenerator<Uint8Array> {
+  slot.startWaiting();
+  for await (const request of requests) {
+    slot.stopWaiting();
+    yield request;
+    slot.startWaiting();
+  }
+  slot.stopWaiting();
+}
+
+async function* toClient(responses: Stream<Uint8Array>, slot: HeldSlot): AsyncGenerator<Uint8Array> {
+  for await (const response of responses) {
+    slot.startWaiting();
+    yield response;
+    slot.stopWaiting();
   }
 }
 

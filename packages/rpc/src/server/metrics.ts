@@ -42,7 +42,8 @@ export class Metrics {
   watchLane(service: string, lane: string, slots: Slots): void {
     const labels = { service, lane };
     this.watch("puzzled_workers", "Worker threads that may run at once.", labels, () => slots.size);
-    this.watch("puzzled_busy_workers", "Worker threads that are running a call.", labels, () => slots.running);
+    this.watch("puzzled_busy_workers", "Worker threads that hold a call.", labels, () => slots.running + slots.parked);
+    this.watch("puzzled_parked_workers", "Those of them that wait for a slow client.", labels, () => slots.parked);
     this.watch("puzzled_queue_depth", "Calls that are waiting for a worker.", labels, () => slots.queued);
   }
 }

@@ -1,10 +1,15 @@
 import type { DescMethod, DescService } from "@bufbuild/protobuf";
-import { flagOf, PuzzledError, toPuzzledError } from "../core/index.js";
-import type { Stream } from "../service/definition.js";
+import { flagOf, InputError, now, PuzzledError, toPuzzledError } from "../core/index.js";
+import type { MemoryBudget } from "../service/memory.js";
 import { streamsOut } from "../service/methods.js";
 import { abortError, CANCELLED, type Call, type Invoke, metadataValue } from "../wire/call.js";
+import { Intake } from "./intake.js";
+import type { ServerSettings } from "./settings.js";
 import type { Telemetry } from "./telemetry.js";
 import type { Tokens } from "./tokens.js";
+
+/** Node takes 128 headers, and each hop adds some of its own. */
+const MAX_METADATA_ENTRIES = 100;
 
 /** A service, and what answers its calls. */
 export interface Route {
@@ -16,34 +21,35 @@ export interface Route {
   load?(): number;
   /**
    * "api", the default, needs a token and is logged, counted and traced. "token" only needs the
-   * token, and "open" needs nothing.
+   * token, and "open" needs nothing. Those two take only small requests.
    */
   access?: "api" | "token" | "open";
 }
 
-/** A call as a transport hands it over. */
+/** A call as a transport hands it over. Its signal aborts when it ends, however it ends. */
 export interface IncomingCall extends Call {
   peer: string;
+  intake: Intake;
   /** Aborts `signal`, after which the transport ends the call with `error`. */
   abort(error: PuzzledError): void;
 }
 
-export interface RouterOptions {
+export interface RouterOptions extends Pick<ServerSettings, "maxRequestBytes" | "maxStallSeconds"> {
   tokens: Tokens;
   telemetry: Telemetry;
-  maxStallSeconds: number;
+  memory: MemoryBudget;
 }
 
-/** What every call passes through, on any transport: the token check, the stall limit and the records. */
+/** What every call passes through, on any transport: the token check, the limits and the records. */
 export class Router {
-  private readonly routes: Map<string, Route>;
+  private readonly routes: Map<DescService, Route>;
   private readonly running = new Set<IncomingCall>();
 
   constructor(
     routes: Route[],
     private readonly options: RouterOptions,
   ) {
-    this.routes = new Map(routes.map((route) => [route.service.typeName, route]));
+    this.routes = new Map(routes.map((route) => [route.service, route]));
     options.telemetry.metrics.watch(
       "puzzled_calls_in_flight",
       "Calls that have not ended.",
@@ -52,38 +58,40 @@ export class Router {
     );
   }
 
-  get services(): DescService[] {
-    return [...this.routes.values()].map(({ service }) => service);
+  get methods(): DescMethod[] {
+    return [...this.routes.keys()].flatMap(({ methods }) => methods);
   }
 
-  /** `invoke` does this too. It is for a transport that reads a whole body before it starts a call. */
-  authenticate(method: DescMethod, authorization: string | undefined): void {
-    if (this.routes.get(method.parent.typeName)?.access !== "open") this.options.tokens.check(authorization);
+  intakeFor(method: DescMethod, signal: AbortSignal): Intake {
+    const { access = "api" } = this.routes.get(method.parent) as Route;
+    return new Intake(this.options.memory, signal, access === "api" ? this.options.maxRequestBytes : undefined);
   }
 
   /** Answers `call`. Whatever it throws is a PuzzledError. */
   async *invoke(call: IncomingCall): AsyncGenerator<Uint8Array> {
-    const route = this.routes.get(call.method.parent.typeName) as Route;
+    const route = this.routes.get(call.method.parent) as Route;
     const { access = "api" } = route;
     const authorization = metadataValue(call.metadata, "authorization");
     call.metadata = call.metadata.filter(([name]) => name !== "authorization");
     const record = access === "api" ? this.options.telemetry.observe(call, call.peer) : undefined;
+    const reading = this.stallTimer(call, "the reader took no response");
     let outcome: PuzzledError | undefined = CANCELLED;
-    let stall: NodeJS.Timeout | undefined;
     this.running.add(call);
     try {
-      this.authenticate(call.method, authorization);
-      for await (const response of route.invoke({ ...call, requests: this.watchUpload(call) })) {
-        if (streamsOut(call.method)) stall = this.stallTimer(call, "the reader took no response");
+      if (access !== "open") this.options.tokens.check(authorization);
+      checkMetadata(call);
+      const reserve = (bytes: number): void => call.intake.memory.reserve(bytes);
+      for await (const response of route.invoke({ ...call, requests: this.watchUpload(call), reserve })) {
+        if (streamsOut(call.method)) reading.start();
         yield response;
-        clearTimeout(stall);
+        reading.stop();
       }
       outcome = undefined;
     } catch (error) {
       outcome = call.signal.aborted ? abortError(call.signal) : toPuzzledError(error);
       throw outcome;
     } finally {
-      clearTimeout(stall);
+      reading.stop();
       this.running.delete(call);
       record?.(outcome && call.signal.aborted ? abortError(call.signal) : outcome);
     }
@@ -91,23 +99,36 @@ export class Router {
 
   /** Times each wait for a request, but not the time in which nobody asks for one. */
   private async *watchUpload(call: IncomingCall): AsyncGenerator<Uint8Array> {
-    const requests: Stream<Uint8Array> = call.requests;
-    const startTimer = (): NodeJS.Timeout => this.stallTimer(call, "no request message arrived");
-    let stall = startTimer();
+    const sending = this.stallTimer(call, "no more of the request arrived");
+    sending.start();
     try {
-      for await (const request of requests) {
-        clearTimeout(stall);
+      for await (const request of call.requests) {
+        sending.stop();
+        call.intake.expect(request.length); // A compressed message shows its size only now.
         yield request;
-        stall = startTimer();
+        sending.start();
       }
     } finally {
-      clearTimeout(stall);
+      sending.stop();
     }
   }
 
-  private stallTimer(call: IncomingCall, what: string): NodeJS.Timeout {
+  private stallTimer(call: IncomingCall, what: string): { start(): void; stop(): void } {
     const seconds = this.options.maxStallSeconds;
-    return setTimeout(() => call.abort(stalled(what, seconds)), seconds * 1000);
+    let timer: NodeJS.Timeout | undefined;
+    function check(): void {
+      const remainingMs = call.intake.heardAt + seconds * 1000 - now();
+      const limit = flagOf("maxStallSeconds");
+      if (call.intake.heardAt && remainingMs > 0) timer = setTimeout(check, remainingMs);
+      else
+        call.abort(new PuzzledError("DEADLINE_EXCEEDED", "STALLED", `${what} for ${seconds} s (${limit})`, { limit }));
+    }
+    return {
+      start() {
+        timer = setTimeout(check, seconds * 1000);
+      },
+      stop: () => clearTimeout(timer),
+    };
   }
 
   abortAll(error: PuzzledError): void {
@@ -115,7 +136,10 @@ export class Router {
   }
 }
 
-export function stalled(what: string, seconds: number): PuzzledError {
-  const limit = flagOf("maxStallSeconds");
-  return new PuzzledError("DEADLINE_EXCEEDED", "STALLED", `${what} for ${seconds} s (${limit})`, { limit });
+function checkMetadata({ metadata }: Call): void {
+  if (metadata.length <= MAX_METADATA_ENTRIES) return;
+  throw new InputError(
+    "LIMIT_EXCEEDED",
+    `the call has ${metadata.length} metadata entries, and may have ${MAX_METADATA_ENTRIES}`,
+  );
 }

@@ -1,10 +1,11 @@
 import { once } from "node:events";
 import { createServer as createHttpServer, type Server as HttpServer, type RequestListener } from "node:http";
 import { createServer as createHttpsServer } from "node:https";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Server as GrpcServer, logVerbosity, ServerCredentials, setLogVerbosity } from "@grpc/grpc-js";
 import { InputError, messageOf, PuzzledError } from "../core/index.js";
+import type { MemoryBudget } from "../service/memory.js";
 import { isLoopback, joinHostPort } from "./addresses.js";
 import { adminListener } from "./admin.js";
 import { Certificates } from "./certificates.js";
@@ -23,6 +24,7 @@ export interface ServerParts {
   routes: Route[];
   settings: ServerSettings;
   telemetry: Telemetry;
+  memory: MemoryBudget;
   /** What answers on the HTTP port, if the settings ask for one. */
   http?(router: Router): RequestListener;
 }
@@ -37,12 +39,13 @@ export class PuzzledServer {
   private readonly certificates: Certificates | undefined;
   private http: HttpServer | undefined;
   private admin: HttpServer | undefined;
+  private readonly httpSockets = new Set<Socket>();
 
   private constructor(private readonly parts: ServerParts) {
     const { routes, settings, telemetry } = parts;
     const health = healthRoute(routes, () => this.isDraining);
     const reflection = reflectionRoutes([...routes, health].map(({ service }) => service));
-    const options = { tokens: new Tokens(settings.tokens), telemetry, maxStallSeconds: settings.maxStallSeconds };
+    const options = { ...settings, tokens: new Tokens(settings.tokens), telemetry, memory: parts.memory };
     this.router = new Router([...routes, health, ...reflection], options);
     this.grpc = createGrpcServer(this.router, settings.maxRequestBytes);
     const files = { cert: settings.tlsCert, key: settings.tlsKey, ca: settings.tlsClientCa };
@@ -72,6 +75,9 @@ export class PuzzledServer {
     this.addresses.grpc = joinHostPort(host, bound);
     if (httpPort !== undefined && http) {
       this.http = this.createHttpServer(http(this.router));
+      this.http.on(this.certificates ? "secureConnection" : "connection", (socket: Socket) => {
+        this.httpSockets.add(socket.once("close", () => this.httpSockets.delete(socket)));
+      });
       this.addresses.http = `${this.certificates ? "https" : "http"}://${await listenOn(this.http, host, httpPort, "--http-port")}`;
     }
     if (adminPort !== undefined) {
@@ -104,7 +110,7 @@ export class PuzzledServer {
   async shutdown(drainSeconds = 0): Promise<void> {
     this.isDraining = true;
     await sleep(drainSeconds * 1000);
-    const sweeper = setInterval(() => this.http?.closeIdleConnections(), 50);
+    const sweeper = setInterval(() => this.closeIdleConnections(), 50);
     const closed = Promise.all([
       new Promise((resolve) => this.grpc.tryShutdown(resolve)),
       this.http && once(this.http.close(), "close"),
@@ -117,6 +123,12 @@ export class PuzzledServer {
     await within(LAST_WORDS_MS);
     clearInterval(sweeper);
     this.destroy();
+  }
+
+  private closeIdleConnections(): void {
+    this.http?.closeIdleConnections();
+    // Node does not count as idle a connection that a browser opened in advance, and never used.
+    for (const socket of this.httpSockets) if (socket.bytesRead === 0) socket.destroy();
   }
 
   /** Closes every port and connection at once. */

@@ -6,7 +6,7 @@ export const SERVER_LIMITS = defineLimits({
   maxStallSeconds: {
     default: 120,
     unit: "seconds",
-    description: "the wait for a request message, or for a reader to take a response",
+    description: "the wait for more of a request, or for a reader to make room for a response",
   },
   maxQueuedCalls: { default: 64, unit: "calls", description: "the calls that wait for a worker, in each service" },
 });

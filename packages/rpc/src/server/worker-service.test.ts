@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { connect as connectHttp2 } from "node:http2";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { connect } from "../client/index.js";
@@ -123,7 +125,7 @@ test("memory that could never fit is a limit, and memory that others hold is BUS
     reason: "LIMIT_EXCEEDED",
   });
   const holder = hold(client, { action: "reserve and wait", size: 150 * MB });
-  await expect.poll(() => memory.reservedBytes, { timeout: 30_000 }).toBeGreaterThan(150 * MB);
+  await expect.poll(() => memory.reservedBytes, { timeout: 30_000 }).toBe(150 * MB);
   await expect(client.one({ action: "reserve", size: 100 * MB })).rejects.toMatchObject({ reason: "BUSY" });
   holder.cancel();
   await expect.poll(() => memory.reservedBytes).toBe(0);
@@ -194,4 +196,69 @@ test("tokens guard calls, but not health checks", async () => {
   expect((await withToken("second")).data).toHaveLength(1);
   expect((await connection.client(Health).check({ service: Probe.typeName })).status).toBe(1);
   await expect(connection.client(Health).check({ service: "none" })).rejects.toMatchObject({ code: "NOT_FOUND" });
+});
+
+test("calls that wait for their clients lend their slots to others", async () => {
+  const { client, until } = await start({ workers: 1 });
+  const controller = new AbortController();
+  async function* silent() {
+    yield await sleep(1e6, {}, { signal: controller.signal });
+  }
+  const upload = client.upload(silent(), controller).catch(() => "ended");
+  await client.download({ count: 1000, size: MB }, controller)[Symbol.asyncIterator]().next();
+  expect((await client.one({ size: 1 })).data).toHaveLength(1);
+  await until("puzzled_parked_workers", 2);
+  controller.abort();
+  await upload;
+  await until("puzzled_busy_workers", 0);
+  const calls = [hold(client), hold(client)];
+  await until("puzzled_queue_depth", 1);
+  for (const call of calls) call.cancel();
+});
+
+test("a request is weighed as it would be decoded", async () => {
+  const { client } = await start({ memoryBytes: 50 * MB });
+  const tooHeavy = { reason: "LIMIT_EXCEEDED", facts: { limit: "--max-memory-bytes" } };
+  await expect(client.one({ numbers: Array(3e6).fill(0) })).rejects.toMatchObject(tooHeavy);
+  await expect(client.upload([{ parts: Array(3e5).fill({}) }])).rejects.toMatchObject(tooHeavy);
+  expect((await client.upload(Array(30).fill({ data: new Uint8Array(3e6) }))).number).toBe(9e7);
+});
+
+/** Starts a call to One by hand, with the prefix of a message of `length` bytes. */
+function rawCall(address, length, headers = {}) {
+  const session = connectHttp2(`http://${address}`).on("error", () => {});
+  onTestFinished(() => session.destroy());
+  const stream = session.request({
+    ":method": "POST",
+    ":path": "/testing.Probe/One",
+    "content-type": "application/grpc",
+    ...headers,
+  });
+  const prefix = Buffer.alloc(5);
+  prefix.writeUInt32BE(length, 1);
+  stream
+    .on("error", () => {})
+    .resume()
+    .write(prefix);
+  const status = once(stream, "response").then(
+    async ([first]) => first["grpc-status"] ?? (await once(stream, "trailers"))[0]["grpc-status"],
+  );
+  return { stream, status: status.catch(() => "broken") };
+}
+
+test("memory is reserved when a message's size is known, before it has arrived", async () => {
+  const { address, memory } = await start({ memoryBytes: 200 * MB });
+  const first = rawCall(address, 40 * MB);
+  await expect.poll(() => memory.reservedBytes).toBeGreaterThan(40 * MB);
+  expect(await rawCall(address, 40 * MB).status).toBe("8");
+  first.stream.destroy();
+  await expect.poll(() => memory.reservedBytes).toBe(0);
+});
+
+test("one message that keeps coming is no stall, and a deadline a month away has not passed", async () => {
+  const { address } = await start({ settings: { maxStallSeconds: 1 } });
+  const { stream, status } = rawCall(address, 40, { "grpc-timeout": "720H" });
+  for (let field = 0; field < 20; field++) stream.write(await sleep(100, Buffer.of(0x10, 1)));
+  stream.end();
+  expect(await status).toBe("0");
 });

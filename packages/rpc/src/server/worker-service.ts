@@ -11,8 +11,6 @@ import type { Telemetry } from "./telemetry.js";
 /** Only requests this small are decoded on the main thread, to choose their lane. */
 const MAX_QUICK_REQUEST_BYTES = 4096;
 const MAX_QUICK_WAITING = 4096;
-/** A request is held three times: as received, as copied to its worker, and decoded. */
-const REQUEST_COPIES = 3;
 
 export interface WorkerOptions {
   workers: number;
@@ -32,13 +30,13 @@ export class WorkerService implements Route {
 
   constructor(
     readonly definition: AnyService,
-    private readonly options: WorkerOptions,
+    options: WorkerOptions,
   ) {
     this.service = definition.descriptor;
     const { telemetry } = options;
     const common = {
       worker: definition.worker,
-      maxHeapBytes: options.memory.capacity,
+      memory: options.memory,
       limits: resolveLimits(definition.limits, options.limits),
       onError: (err: unknown) =>
         telemetry.log.error({ err, service: definition.name }, "a worker failed between calls"),
@@ -55,15 +53,14 @@ export class WorkerService implements Route {
   }
 
   load(): number {
-    return this.long.slots.running + this.long.slots.queued;
+    const { running, parked, queued } = this.long.slots;
+    return running + parked + queued;
   }
 
   async *invoke(call: Call): AsyncGenerator<Uint8Array> {
     const request = streamsIn(call.method) ? undefined : await single(call.requests);
-    const memory = this.options.memory.open();
-    memory.reserve(REQUEST_COPIES * (request?.length ?? 0));
     const lane = this.quick && request && this.isQuick(call, request) ? this.quick : this.long;
-    for await (const response of lane.run(call, request, memory)) {
+    for await (const response of lane.run(call, request)) {
       if (response.length > MAX_REPLY_BYTES) throw this.replyTooLarge(call, response.length);
       yield response;
     }

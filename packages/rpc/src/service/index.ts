@@ -2,6 +2,6 @@
 export type { CallOptions, Client } from "./client.js";
 export type { AnyService, CallContext, Handlers, ServiceDefinition, Stream } from "./definition.js";
 export { createLocalClient, type LocalOptions } from "./local.js";
-export { busy, MemoryBudget } from "./memory.js";
+export { busy, MemoryBudget, Reservation, type SharedReservation } from "./memory.js";
 export { MAX_REPLY_BYTES, mapStream, pathOf, single, streamsIn, streamsOut } from "./methods.js";
 export { availableCpus, availableMemory } from "./resources.js";

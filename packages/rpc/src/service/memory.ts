@@ -27,6 +27,11 @@ export interface SharedReservation {
 export class Reservation {
   constructor(readonly shared: SharedReservation) {}
 
+  /** An empty reservation from the same budget as `other`. */
+  static beside(other: Reservation): Reservation {
+    return new Reservation({ ...other.shared, own: newCounter() });
+  }
+
   get bytes(): number {
     return Number(Atomics.load(this.shared.own, 0));
   }

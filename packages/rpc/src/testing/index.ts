@@ -23,7 +23,11 @@ export function quietTelemetry(): Promise<Telemetry> {
 
 /** Serves `routes` on a free port. */
 export async function startRoutes(
-  parts: Pick<ServerParts, "routes" | "http"> & { telemetry?: Telemetry; settings?: Partial<ServerSettings> },
+  parts: Pick<ServerParts, "routes" | "http"> & {
+    telemetry?: Telemetry;
+    memory?: MemoryBudget;
+    settings?: Partial<ServerSettings>;
+  },
 ): Promise<TestServer> {
   const telemetry = parts.telemetry ?? (await quietTelemetry());
   const settings = {
@@ -34,7 +38,7 @@ export async function startRoutes(
     graceSeconds: 30,
     ...parts.settings,
   };
-  const server = await PuzzledServer.start({ ...parts, telemetry, settings });
+  const server = await PuzzledServer.start({ memory: new MemoryBudget(2 ** 32), ...parts, telemetry, settings });
   const connection = connect(server.addresses.grpc);
   async function close(): Promise<void> {
     connection.close();
@@ -71,6 +75,7 @@ export async function startService<S extends DescService, T extends LimitTable>(
   });
   const running = await startRoutes({
     routes: [service],
+    memory,
     telemetry,
     settings,
   });

@@ -17,12 +17,16 @@ export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
  * Plain text passes through uncopied, so a source may reuse its buffer for each chunk.
  */
 export async function* decodeChunks(source: Chunks, options: TextOptions): AsyncGenerator<Uint8Array> {
-  const unzipped = byHead(source, (head, chunks) => (isGzip(head) ? gunzip(chunks) : chunks));
-  yield* byHead(bounded(unzipped, options), (head, chunks) => {
+  yield* byHead(bounded(gunzipChunks(source), options), (head, chunks) => {
     checkIsText(head);
     const utf16 = sniffUtf16(head);
     return utf16 ? toUtf8(chunks, utf16) : skip(chunks, utf8MarkLength(head));
   });
+}
+
+/** Undoes gzip, if the source is gzipped. The reader must bound what it takes. */
+export function gunzipChunks(source: Chunks): AsyncGenerator<Uint8Array> {
+  return byHead(source, (head, chunks) => (isGzip(head) ? gunzip(chunks) : chunks));
 }
 
 /** Lets `choose` look at the first bytes and decide how to read the whole, those bytes included. */

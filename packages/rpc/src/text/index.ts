@@ -1,4 +1,4 @@
 // The text layer under every file reader.
-export { type Chunks, decodeChunks } from "./chunks.js";
+export { type Chunks, decodeChunks, gunzipChunks } from "./chunks.js";
 export { decodeBytes, type TextOptions } from "./encoding.js";
 export { decodeText, type Line, textLines } from "./whole.js";

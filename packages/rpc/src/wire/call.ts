@@ -18,6 +18,8 @@ export interface Call {
   responseHeaders: Metadata;
   /** Filled by whoever answers, before the end. */
   responseTrailers: Metadata;
+  /** Sets memory aside until the call ends, or throws. Only a server's calls have it. */
+  reserve?(bytes: number): void;
 }
 
 /**

@@ -1,12 +1,13 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import type { DescService } from "@bufbuild/protobuf";
+import type { DescMessage, DescService } from "@bufbuild/protobuf";
 import { packError, Stop } from "../core/index.js";
-import type { CallContext, Handlers } from "../service/definition.js";
+import type { CallContext, Handlers, Stream } from "../service/definition.js";
 import { Reservation } from "../service/memory.js";
-import { single } from "../service/methods.js";
+import { mapStream, single } from "../service/methods.js";
 import { CANCELLED } from "../wire/call.js";
 import { callEncoded } from "../wire/codec.js";
+import { decodedBytes } from "../wire/weigh.js";
 import { PortStream } from "./port-stream.js";
 import type { Task, TaskResult } from "./task.js";
 
@@ -14,11 +15,24 @@ export type { Task, TaskResult };
 
 /** A call that reserved more than this is followed by a collection. */
 const COLLECT_AFTER_BYTES = 64 * 2 ** 20;
+/** A request this small cannot take much, whatever it holds. */
+const UNWEIGHED_BYTES = 16 * 2 ** 10;
 
 /** An idle thread never collects, and would keep a finished call's arrays though their reservation is gone. */
 function collectGarbage(): void {
   setFlagsFromString("--expose-gc");
   runInNewContext("gc")();
+}
+
+/** Reserves for the heaviest request so far, before each is decoded. */
+function withRoomToDecode(requests: Stream<Uint8Array>, schema: DescMessage, memory: Reservation): Stream<Uint8Array> {
+  let heaviest = 0;
+  return mapStream(requests, (request) => {
+    const bytes = request.length > UNWEIGHED_BYTES ? decodedBytes(schema, request) : 0;
+    if (bytes > heaviest) memory.reserve(bytes - heaviest);
+    heaviest = Math.max(heaviest, bytes);
+    return request;
+  });
 }
 
 /** The default export of a service's worker module. Messages are decoded and encoded here too. */
@@ -37,8 +51,13 @@ export function runOnWorker<S extends DescService, L>(
     const stream = task.port && new PortStream(task.port);
     task.port?.once("close", () => stream?.close(CANCELLED));
     try {
-      const requests = task.request ? [task.request] : (stream?.receive() ?? []);
-      const responses = callEncoded(handlers, { method: service.method[task.method], requests }, context);
+      const method = service.method[task.method];
+      const requests = withRoomToDecode(
+        task.request ? [task.request] : (stream?.receive() ?? []),
+        method.input,
+        memory,
+      );
+      const responses = callEncoded(handlers, { method, requests }, context);
       if (!stream) return { response: await single(responses) };
       await stream.send(responses);
       return {};

@@ -1,0 +1,35 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { OrderSchema } from "../gen/testing/probe_pb.js";
+import { EnvelopeScanner } from "./envelopes.js";
+import { decodedBytes } from "./weigh.js";
+
+test("envelopes are found wherever the stream is cut", () => {
+  const property = fc.property(
+    fc.array(fc.uint8Array({ maxLength: 12 })),
+    fc.integer({ min: 1, max: 20 }),
+    (messages, size) => {
+      const stream = Buffer.concat(messages.flatMap((message) => [Uint8Array.of(0, 0, 0, 0, message.length), message]));
+      const found = [];
+      let ended = 0;
+      const scanner = new EnvelopeScanner({
+        start: () => found.push([]),
+        data: (part) => found.at(-1).push(...part),
+        end: () => ended++,
+      });
+      for (let at = 0; at < stream.length; at += size) scanner.write(stream.subarray(at, at + size));
+      expect([found, ended, scanner.isBetweenMessages]).toEqual([
+        messages.map((message) => [...message]),
+        messages.length,
+        true,
+      ]);
+    },
+  );
+  fc.assert(property, { seed: 1 });
+});
+
+test("a list longer than V8 can hold is refused before it is made", () => {
+  const request = new Uint8Array(5 + 2 ** 26);
+  request.set([0x2a, 0x80, 0x80, 0x80, 0x20]); // The field `numbers`, of 2^26 zeros.
+  expect(() => decodedBytes(OrderSchema, request)).toThrow(expect.objectContaining({ reason: "LIMIT_EXCEEDED" }));
+});
