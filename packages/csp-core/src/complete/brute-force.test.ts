@@ -1,5 +1,6 @@
 import { Random } from "@puzzled/rpc/core";
 import { describe, expect, it } from "vitest";
+import { domainSize } from "../model/domain.js";
 import type { Branching, Model } from "../model/types.js";
 import { bruteForce } from "../test-support/brute-force.js";
 import { randomModel } from "../test-support/random-model.js";
@@ -20,7 +21,8 @@ function withRandomAdvice(model: Model, random: Random): Model {
   const branching = Array.from(
     { length: random.below(3) },
     (): Branching => ({
-      variables: someVariables(model, random),
+      // Told to try 2^31 remainders in turn, the search would do so.
+      variables: someVariables(model, random).filter((variable) => domainSize(model, variable) < 1e5),
       variableOrder: (["input", "firstFail", "antiFirstFail", "smallest", "largest", "weightedDegree"] as const)[
         random.below(6)
       ],

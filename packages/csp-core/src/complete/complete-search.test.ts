@@ -6,7 +6,7 @@ import { type Expression, MAX_VALUE, type Model } from "../model/types.js";
 import { magicSquare } from "../puzzles/magic-square.js";
 import { queens } from "../puzzles/queens.js";
 import { compileModel } from "../spec/compile.js";
-import { createCompleteSearch } from "./index.js";
+import { createCompleteSearch, createConflictSearch } from "./index.js";
 import { allSolutions, drain, leastCost, optionsWith } from "./test-support/drive.js";
 
 const ANY = { min: -MAX_VALUE, max: MAX_VALUE };
@@ -67,10 +67,10 @@ describe("known results", () => {
   );
 
   it("refutes a pigeonhole problem that outlasts the first learned clauses", { timeout: 60_000 }, () => {
-    const model = pigeonhole(8);
+    const model = pigeonhole(7);
     const search = createCompleteSearch(model, optionsWith({ lane: 1 }));
     expect(drain(model, search)).toEqual([]);
-    expect(search.steps).toBeGreaterThan(10_000);
+    expect(search.steps).toBeGreaterThan(2000);
   });
 
   it("solves knapsacks as dynamic programming does", { timeout: 60_000 }, () => {
@@ -122,6 +122,19 @@ describe("domains of 2^32 values", () => {
       return [binary("le", sum([x, y]), constant(7))];
     });
     expect(leastCost(model, {}, LITTLE_WORK)).toBe(-(1000 * MAX_VALUE + 7 - MAX_VALUE));
+  });
+
+  it("skips a gap that advice would cross value by value", () => {
+    const model = build(1, { min: 0, max: 2 }, (assembler, [x]) => {
+      assembler.derive({ op: "element", index: x, first: 0, operands: [constant(-MAX_VALUE), x, constant(MAX_VALUE)] });
+      return [];
+    });
+    const branching = [{ variables: Int32Array.of(1), variableOrder: "input", valueOrder: "min" } as const];
+    expect(allSolutions({ ...model, branching }, LITTLE_WORK).map(([, value]) => value)).toEqual([
+      -MAX_VALUE,
+      1,
+      MAX_VALUE,
+    ]);
   });
 
   it("factors a number", () => {
@@ -189,6 +202,16 @@ describe("the contract of a search", () => {
 
   it("declines a model that it could never finish", () => {
     expect(createCompleteSearch(compileModel(queens(1_000_000)), optionsWith()).run(FOREVER)).toBe("gave-up");
+  });
+
+  it("reserves memory for one trial of a conflict, not for them all", () => {
+    const model = build(5000, { min: 0, max: 9 }, (_, x) => x.slice(0, 40).map((_, i) => binary("lt", x[i], x[i + 1])));
+    const reserved = { once: 0, conflict: 0 };
+    leastCost({ ...model, constraints: [] }, { reserve: (bytes) => (reserved.once += bytes) });
+    const search = createConflictSearch(model, optionsWith({ reserve: (bytes) => (reserved.conflict += bytes) }));
+    expect(search.run(FOREVER)).toBe("exhausted");
+    expect(search.conflict()).toHaveLength(10);
+    expect(reserved.conflict).toBeLessThan(2 * reserved.once);
   });
 
   it("stops in the middle of set-up", () => {

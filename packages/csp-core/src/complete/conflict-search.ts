@@ -18,6 +18,8 @@ export class BlockDeletion implements ConflictSearch {
   private proved = false;
   private trial: CompleteSearch | undefined;
   private earlierSteps = 0;
+  /** The most bytes that any trial has asked for. Each reuses what the one before gave up. */
+  private reserved = 0;
 
   constructor(
     private readonly model: Model,
@@ -67,6 +69,15 @@ export class BlockDeletion implements ConflictSearch {
     const constraints = [...suspects.slice(0, suspects.length - this.block), ...this.needed].map(
       (index) => model.constraints[index],
     );
-    return new CompleteSearch({ ...model, constraints }, { ...this.options, enumerate: false, freeSearch: true });
+    let used = 0;
+    const reserve = (bytes: number): void => {
+      used += bytes;
+      if (used > this.reserved) this.options.reserve(used - this.reserved);
+      this.reserved = Math.max(this.reserved, used);
+    };
+    return new CompleteSearch(
+      { ...model, constraints },
+      { ...this.options, reserve, enumerate: false, freeSearch: true },
+    );
   }
 }

@@ -1,6 +1,9 @@
 import type { Literal } from "./literal.js";
 import type { Term } from "./term.js";
 
+/** After this many turns, a run that has just narrowed a term should return, so that the search can be stopped. */
+export const LONG_RUN = 200_000;
+
 /** A rule that narrows terms. */
 export interface Propagator {
   /** A costly propagator runs only when all the cheap ones are at rest. */

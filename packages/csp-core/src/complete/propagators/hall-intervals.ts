@@ -1,4 +1,4 @@
-import type { Propagator, Triggers } from "../kernel/propagator.js";
+import { LONG_RUN, type Propagator, type Triggers } from "../kernel/propagator.js";
 import type { Store } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 import { identity, sortByKey } from "./sort-by-key.js";
@@ -53,6 +53,7 @@ export class HallIntervals implements Propagator {
       room[i] = points[i] - points[i - 1];
     }
     this.store.work += 12 * byEnd.length;
+    const workLimit = this.store.work + LONG_RUN;
     for (let i = 0; i < byEnd.length; i++) {
       const term = byEnd[i];
       const min = this.minRanks[term];
@@ -75,6 +76,7 @@ export class HallIntervals implements Propagator {
         const hallEnd = top(pastHall, pastHall[min]);
         this.explain(term, points[hallEnd]);
         if (!this.terms[term].setMin(points[hallEnd])) return false;
+        if (this.store.work > workLimit) return true;
         relink(pastHall, min, hallEnd, hallEnd);
       }
       if (spare === 0) {

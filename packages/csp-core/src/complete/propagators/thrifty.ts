@@ -4,6 +4,8 @@ import type { Store } from "../kernel/store.js";
 /** Fruitless runs that are forgiven before any call is skipped. */
 const GRACE = 8;
 const MAX_SKIPS = 128;
+/** Once the reasons on the trail fill this many slots, no redundant rule adds to them. */
+const MAX_REASONS = 1 << 23;
 
 /** Runs a redundant propagator less often the less it finds, so that strong reasoning costs little where it does not help. */
 export class Thrifty implements Propagator {
@@ -22,6 +24,7 @@ export class Thrifty implements Propagator {
 
   propagate(): boolean {
     const store = this.store;
+    if (store.reasonsEnd > MAX_REASONS) return true;
     if (this.skips > 0 && store.level > 0) {
       this.skips--;
       return true;

@@ -1,4 +1,4 @@
-import type { Propagator, Triggers } from "../kernel/propagator.js";
+import { LONG_RUN, type Propagator, type Triggers } from "../kernel/propagator.js";
 import type { Store } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 import { identity, sortByKey } from "./sort-by-key.js";
@@ -44,12 +44,12 @@ export class Timetable implements Propagator {
       on.bounds(start);
       on.min(end);
       on.min(duration);
-      on.min(demand);
+      on.bounds(demand);
     }
   }
 
   propagate(): boolean {
-    const { tasks, capacity, heights, times } = this;
+    const { store, tasks, capacity, heights, times } = this;
     this.buildProfile();
     if (this.segments <= 0) return true;
     let peak = 0;
@@ -60,7 +60,8 @@ export class Timetable implements Propagator {
       this.explainLoad(-1, time, time + 1, load);
       if (!capacity.setMin(load)) return false;
     }
-    for (let i = 0; i < tasks.length; i++) {
+    const { trailEnd, work } = store;
+    for (let i = 0; i < tasks.length && (store.trailEnd === trailEnd || store.work < work + LONG_RUN); i++) {
       const { start, demand, duration } = tasks[i];
       if (heights[peak] + demand.max <= capacity.max) continue;
       if (!demand.fixed && !this.limitDemand(i)) return false;

@@ -11,8 +11,8 @@ const MAX_CANDIDATES = 4096;
 /** By weight it looks at fewer still when the last choice changed little, so that choosing never outweighs propagating. */
 const MIN_CANDIDATES = 128;
 const CANDIDATES_PER_CHANGE = 8;
-/** Left to itself, the search tries values one by one only for a variable this narrow. */
-const MAX_LISTED_SPAN = 1 << 20;
+/** A wider range is halved before its values are tried one by one, which visits them in the same order. */
+const MAX_LISTED_SPAN = 1 << 14;
 
 /** Chooses variables and values group by group. */
 export class Brancher {
@@ -82,16 +82,17 @@ export class Brancher {
   split(term: Term): Literal {
     const { min, max } = term;
     const middle = min + Math.floor((max - min) / 2);
-    if (!this.group.advised && max - min > MAX_LISTED_SPAN) {
+    const wide = max - min > MAX_LISTED_SPAN;
+    if (wide && !this.group.advised) {
       // Halve toward 0, where an unbounded variable's useful values are.
       if (min < 0 && max >= 0) return term.atLeast(0);
       return max < 0 ? term.atLeast(middle + 1) : term.atMost(middle);
     }
     switch (this.group.valueOrder) {
       case "min":
-        return term.atMost(min);
+        return term.atMost(wide ? middle : min);
       case "max":
-        return term.atLeast(max);
+        return term.atLeast(wide ? middle + 1 : max);
       case "split":
         return term.atMost(middle);
       case "reverseSplit":
