@@ -1,5 +1,6 @@
 import type { Board, Obstacle } from "../board/board.js";
-import { type Square, SquareMap } from "../board/square.js";
+import type { Leaper } from "../board/leaper.js";
+import { type Square, SquareIds, SquareMap } from "../board/square.js";
 import type { Budget } from "../budget.js";
 import { type Course, landings, movesIn, type Way } from "./course.js";
 import { EmptyBoard } from "./empty-board.js";
@@ -14,8 +15,16 @@ interface Waypoint extends Square {
   arrival?: { previous: Waypoint; course: Course };
 }
 
-/** Waypoints lie within this many moves of an obstacle. */
-const WAYPOINT_MOVES = 2;
+const TASK = "finding a way round these obstacles";
+
+/**
+ * Waypoints lie within this many moves of an obstacle. One path is pulled into another by swapping the
+ * two sides of short circuits, and the longest that is needed, a zigzag of each kind of move, has
+ * 2(a + b) moves.
+ */
+function waypointMoves({ a, b, spacing }: Leaper): number {
+  return Math.max(2, (a + b) / spacing - 1);
+}
 
 /**
  * A shortest path past a few obstacles on a board of any size, in a time that does not grow with the
@@ -30,7 +39,7 @@ export function detour(board: Board, source: Square, target: Square, budget: Bud
   let ignored = board.obstacles.filter(({ x, y }) => x !== target.x || y !== target.y);
   const reach = 2 * board.leaper.b;
   for (;;) {
-    const way = searchWaypoints(empty, waypointsNear(board, heeded, source, target, empty), heeded, budget);
+    const way = searchWaypoints(empty, waypointsNear(board, heeded, [source, target], empty, budget), heeded, budget);
     budget.spend(50 * ignored.length);
     const cluster = new Set(way && landings(source, way.course, ignored));
     if (cluster.size === 0) return way;
@@ -39,7 +48,7 @@ export function detour(board: Board, source: Square, target: Square, budget: Bud
       budget.spend(5 * ignored.length);
       for (const other of ignored)
         if (Math.max(Math.abs(other.x - x), Math.abs(other.y - y)) <= reach) cluster.add(other);
-      budget.expect(200 * cluster.size ** 2, "finding a way round so many obstacles");
+      budget.expect(200 * cluster.size ** 2, TASK);
     }
     for (const obstacle of cluster) heeded.push(obstacle);
     ignored = ignored.filter((obstacle) => !cluster.has(obstacle));
@@ -50,27 +59,39 @@ export function detour(board: Board, source: Square, target: Square, budget: Bud
 function waypointsNear(
   board: Board,
   heeded: Obstacle[],
-  source: Square,
-  target: Square,
+  [source, target]: Square[],
   empty: EmptyBoard,
+  budget: Budget,
 ): Waypoint[] {
-  const waypoints: Waypoint[] = [];
-  const taken = new SquareMap<true>();
-  const add = (x: number, y: number, landing: number): void => {
-    if (taken.get(x, y)) return;
-    taken.set(x, y, true);
-    const ahead = empty.lowerBound(x, y, target);
-    if (landing + ahead !== Infinity) waypoints.push({ x, y, landing, ahead, cost: Infinity });
-  };
-  const addAround = (x: number, y: number, moves: number): void => {
-    add(x, y, 1);
-    if (moves > 0) for (const { dx, dy } of board.leaper.moves) addAround(x + dx, y + dy, moves - 1);
-  };
-  add(source.x, source.y, 1);
-  add(target.x, target.y, board.costAt(target.x, target.y));
-  for (const { x, y, cost } of heeded) add(x, y, cost);
-  for (const { x, y } of heeded) addAround(x, y, WAYPOINT_MOVES);
-  return waypoints;
+  const landingAt = new SquareMap<number>();
+  const near = new SquareIds();
+  for (const { x, y, cost } of heeded) {
+    landingAt.set(x, y, cost);
+    near.add(x, y);
+  }
+  for (let moves = waypointMoves(board.leaper), id = 0; moves > 0 && id < near.size; moves--) {
+    budget.expect(100 * near.size ** 2, TASK);
+    for (const end = near.size; id < end; id++) {
+      budget.spend(500);
+      for (const { dx, dy } of board.leaper.moves) {
+        const [x, y] = [near.x[id] + dx, near.y[id] + dy];
+        if (board.contains(x, y) && near.find(x, y) === undefined) near.add(x, y);
+      }
+    }
+  }
+  landingAt.set(target.x, target.y, board.costAt(target.x, target.y));
+  const between = near.x
+    .map((x, id) => ({ x, y: near.y[id] }))
+    .filter(({ x, y }) => ![source, target].some((end) => end.x === x && end.y === y));
+  return [source, target, ...between]
+    .map(({ x, y }) => ({
+      x,
+      y,
+      landing: landingAt.get(x, y) ?? 1,
+      ahead: empty.lowerBound(x, y, target),
+      cost: Infinity,
+    }))
+    .filter(({ landing, ahead }) => landing + ahead !== Infinity);
 }
 
 /** A* over the waypoints, where any two are joined by the empty board's path if that is clear. */

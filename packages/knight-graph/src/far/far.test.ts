@@ -137,6 +137,24 @@ describe("detours", () => {
     expect(longer).toBeGreaterThan(30);
   });
 
+  it("may swing far out for a long leaper on a narrow board", () => {
+    for (const [width, height, a, b] of [
+      [20, 7, 3, 4],
+      [24, 7, 2, 5],
+      [14, 5, 1, 4],
+    ]) {
+      const random = new Random(width);
+      const shape = { width, height, leaper: [a, b] as const };
+      for (let trial = 0; trial < 60; trial++) {
+        const empty = new Board(shape);
+        const [source, target] = random.shuffle(squaresOf(empty));
+        const on = squaresAlong(shortestPath(empty, source, target)?.route ?? expect.unreachable()).slice(1, -1);
+        const board = new Board({ ...shape, blocked: random.shuffle(on).slice(0, 1) });
+        expect(detour(board, source, target, new Budget())?.cost ?? Infinity).toBe(distance(board, source, target));
+      }
+    }
+  });
+
   it("cost two moves when the only straight line across a billion squares is blocked halfway", () => {
     const far = { x: 800_000_000, y: 400_000_000 };
     const sized = { width: BILLION, height: BILLION };

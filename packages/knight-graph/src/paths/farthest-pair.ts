@@ -45,7 +45,9 @@ export class FarthestPair {
     if (this.reachableOnly) this.keepCandidates((id) => this.hasMove(id));
     while (this.candidates.length > 0) {
       let likeliest = this.candidates[0];
-      for (const id of this.candidates) if (this.upper[id] > this.upper[likeliest]) likeliest = id;
+      this.forEachCandidate((id) => {
+        if (this.upper[id] > this.upper[likeliest]) likeliest = id;
+      });
       const central = this.searchFrom(likeliest);
       if (central !== undefined && this.candidates.length > 0) this.searchFrom(central);
     }
@@ -77,7 +79,9 @@ export class FarthestPair {
     if (this.symmetric) {
       // Both ends of a better pair are then candidates.
       radius = 0;
-      for (const id of this.candidates) if (outward(id) !== Infinity) radius = Math.max(radius, outward(id));
+      this.forEachCandidate((id) => {
+        if (outward(id) !== Infinity) radius = Math.max(radius, outward(id));
+      });
     }
     this.keepCandidates((id) => {
       // The bound holds for a vertex that reaches nothing but what `start` reaches.
@@ -102,13 +106,20 @@ export class FarthestPair {
     return found;
   }
 
+  private forEachCandidate(visit: (id: number) => void): void {
+    const { candidates } = this;
+    for (let index = 0; index < candidates.length; index++) {
+      if (index % VERTICES_PER_SLICE === 0) this.budget.spend(20 * VERTICES_PER_SLICE);
+      visit(candidates[index]);
+    }
+  }
+
   private keepCandidates(keep: (id: number) => boolean): void {
     const { candidates } = this;
     let count = 0;
-    for (let index = 0; index < candidates.length; index++) {
-      if (index % VERTICES_PER_SLICE === 0) this.budget.spend(20 * VERTICES_PER_SLICE);
-      if (keep(candidates[index])) candidates[count++] = candidates[index];
-    }
+    this.forEachCandidate((id) => {
+      if (keep(id)) candidates[count++] = id;
+    });
     this.candidates = candidates.subarray(0, count);
   }
 }

@@ -50,7 +50,10 @@ export class Grid implements Space {
   }
 
   get symmetric(): boolean {
-    return this.cells.every((cell) => cell === 0 || cell === cellOf(1));
+    const { cells } = this;
+    const plain = cellOf(1);
+    for (let id = 0; id < cells.length; id++) if (cells[id] !== 0 && cells[id] !== plain) return false;
+    return true;
   }
 
   idAt(x: number, y: number): number {

@@ -22,7 +22,12 @@ export function searchByCover(
   const { size } = edges;
   const ones = colours.reduce((sum, colour) => sum + colour, 0);
   const firstColour = start === undefined ? Number(2 * ones > size) : colours[start];
-  const ofColour = (colour: number): number[] => Array.from(colours.keys()).filter((id) => colours[id] === colour);
+  const ofColour = (colour: number): number[] => {
+    const ids: number[] = [];
+    budget.spend(30 * size);
+    for (let id = 0; id < size; id++) if (colours[id] === colour) ids.push(id);
+    return ids;
+  };
   /** The neighbours of each extra vertex. The first of them comes just before the tour's start. */
   let extras: number[][] = [];
   let tied: [number, number] | undefined;

@@ -25,15 +25,19 @@ export function searchTour(
   const { size } = edges;
   const refusal = refuseByLinks(graph, nameOf);
   if (refusal) return refusal;
+  budget.spend(100 * size);
   let starts = possibleStarts(graph);
+  budget.spend(100 * size);
   const byCover: Rounds[] = [];
   const colours = graph.directed ? undefined : twoColours(graph);
   if (colours) {
+    budget.spend(100 * size);
     const signOf = (id: number): number => 2 * colours[id] - 1;
     const surplus = colours.reduce((sum, _, id) => sum + signOf(id), 0);
     const byColour = refuseByColour(surplus, closed, start === undefined ? undefined : signOf(start));
     if (byColour) return byColour;
     starts = starts.filter((id) => signOf(id) !== -surplus);
+    budget.spend(100 * size);
     if (size > TINY) {
       // A closed tour will do for an open one, and needs no extra vertices to find.
       const asClosed =
@@ -69,8 +73,7 @@ function possibleStarts({ edges, incoming, directed, closed, start }: TourGraph)
   const forced = closed ? [] : withDegree(incoming, directed ? 0 : 1);
   if (forced.length > 0) return forced.slice(0, 1);
   const ids = Array.from({ length: edges.size }, (_, id) => id);
-  if (edges.size > LARGE && closed) return [0];
-  ids.sort((first, second) => degreeOf(incoming, first) - degreeOf(incoming, second));
+  if (edges.size <= LARGE) ids.sort((first, second) => degreeOf(incoming, first) - degreeOf(incoming, second));
   return closed ? ids.slice(0, 1) : ids;
 }
 

@@ -79,11 +79,11 @@ function boardWalks(
     budget.expect(Math.min(byStepping, recurrenceWork(shape, length, modulus)), WALKS_TASK);
   };
   if (board.isEmpty && leaper.isKnight && Math.min(board.width, board.height) > 20) {
-    // Nothing hems the knight in, so the size is known before any square is visited.
+    // Nothing hems the knight in, so it reaches most of the rectangle, and that is known without visiting it.
     const reach = reachOf(board, source, target, moves);
     const overlap = (start: number, size: number, side: number): number =>
       Math.min(start + size, side) - Math.max(start, 0);
-    const squares = (overlap(reach.x, reach.width, board.width) * overlap(reach.y, reach.height, board.height)) / 2;
+    const squares = 0.75 * overlap(reach.x, reach.width, board.width) * overlap(reach.y, reach.height, board.height);
     if (squares > 4096 && moves > 2 * least) checkSize(squares, 7.8);
   }
   const graph = walkGraphOfBoard(board, source, target, moves, budget, checkSize);

@@ -19,6 +19,7 @@ import {
   squaresOf,
   unweighted,
 } from "../test-support/slow.js";
+import { binomial } from "./binomials.js";
 import { decimalPieces } from "./decimal.js";
 import { multiply } from "./polynomials.js";
 
@@ -176,6 +177,12 @@ describe("long arithmetic", () => {
         expected.map(() => true),
       );
     }
+  });
+
+  it("gives the binomial coefficients of Pascal's triangle", () => {
+    let row = [1n];
+    for (let n = 1; n <= 730; n++) row = [...row, 0n].map((value, k) => value + (row[k - 1] ?? 0n));
+    expect(row.map((_, k) => binomial([730, k], new Budget()))).toEqual(row);
   });
 
   it("writes a long number in pieces, keeping the zeros inside it", () => {
