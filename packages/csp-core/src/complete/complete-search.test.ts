@@ -73,6 +73,15 @@ describe("known results", () => {
     expect(search.steps).toBeGreaterThan(2000);
   });
 
+  it("refutes 14 colours for a clique of 15 without trying their renamings", () => {
+    const model = build(15, { min: 0, max: 13 }, (assembler, x) => {
+      const pairs = x.flatMap((_, i) => x.slice(0, i).flatMap((_, j) => [i, j]));
+      assembler.add({ kind: "notEqual", pairs: Int32Array.from(pairs) });
+      return [];
+    });
+    expect(leastCost(model, {}, 1e6)).toBe(Infinity);
+  });
+
   it("solves knapsacks as dynamic programming does", { timeout: 60_000 }, () => {
     for (const lane of [0, 1, 2]) {
       const random = new Random(lane);

@@ -44,7 +44,9 @@ function audit(store: Store, position: number, value: number, solutions: number[
 /** Makes random choices and audits all that follows from them. Returns the number of reasons audited. */
 function auditDives(model: Model, random: Random): number {
   const expected = bruteForce(model).solutions;
-  const compiled = compileAtOnce(model, true);
+  // Solving would drop the solutions that only rename values, and listing would drop soft constraints.
+  const keepsEverySolution = model.constraints.every((rule) => rule.kind === "notEqual");
+  const compiled = compileAtOnce(model, true, keepsEverySolution);
   if (compiled?.engine.propagate(Infinity) !== "stable") {
     expect(expected).toEqual([]);
     return 0;

@@ -10,6 +10,7 @@ import { type Group, groupsOf } from "./groups.js";
 import { Rules } from "./rules.js";
 import { Selections } from "./selections.js";
 import type { Sum } from "./sum.js";
+import { breakValueSymmetry } from "./symmetry.js";
 import { Tables } from "./tables.js";
 
 /** A model loaded into an engine. Compiling one model twice gives the same views. */
@@ -67,6 +68,7 @@ export function* compile(
     if (!enumerating) costSum = combine(encoder, costs, weights, 0);
     cost = termOf(encoder, costSum);
     yield rules.finish();
+    if (!enumerating) yield breakValueSymmetry(encoder, expressions, model);
     yield* selections.finish();
   }
 

@@ -162,6 +162,16 @@ const FAMILIES = {
     }
     s.optimize("minimize", sum([...variables].map(variable), [...s.numbers(6, -9, 9)]));
   },
+  coloring(s: Sketch) {
+    const domain = { min: s.between(-1, 0), max: s.between(2, 3) };
+    const variables = s.variables(5, () => domain);
+    for (let left = s.between(4, 16); left > 0; left--) {
+      const pairs = s.random.shuffle(variables.slice()).slice(0, 2);
+      s.add({ kind: "notEqual", pairs }, { weight: s.pick([0, 0, 2]) });
+    }
+    const highest: Expression = { op: "max", operands: [...variables.subarray(s.pick([0, 0, 3]))].map(variable) };
+    s.optimize(s.pick(["minimize", "minimize", "maximize"] as const), sum([highest], [s.pick([3, 1, -1])], 1));
+  },
   parity(s: Sketch) {
     const bits = [...s.variables(7, () => s.range(-1, 1, 2))].map(variable);
     for (let i = 0; i < 3; i++) {
