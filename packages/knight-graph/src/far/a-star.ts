@@ -3,11 +3,12 @@ import type { Board } from "../board/board.js";
 import { type Square, SquareIds } from "../board/square.js";
 import type { Budget } from "../budget.js";
 import { MinHeap } from "../search/min-heap.js";
-import type { Course, Way } from "./course.js";
+import { type Course, movesIn, type Way } from "./course.js";
 import { type PlaneDistance, planeDistanceOf } from "./plane-distance.js";
 
 const SQUARES_PER_RESERVATION = 2 ** 16;
 const BYTES_PER_SQUARE = 160;
+const ROUNDS_PER_SHORTCUT = 32;
 
 /** A* (Hart, Nilsson and Raphael, 1968), holding only the squares that it meets. No square may cost less than 1. */
 export class AStar {
@@ -34,7 +35,7 @@ export class AStar {
     return Math.floor(this.queue.leastKey);
   }
 
-  /** Settles the most promising square, and returns its id if it is the goal. Needs a finite `bound`. */
+  /** Settles the most promising square, and returns its id unless that was done before. Needs a finite `bound`. */
   advance(): number | undefined {
     const id = this.queue.pop();
     if (this.settled[id]) return undefined;
@@ -46,7 +47,7 @@ export class AStar {
       const cost = this.costs[id] + this.board.costAt(x + dx, y + dy);
       if (cost !== Infinity) this.reach(x + dx, y + dy, cost, id);
     }
-    return x === this.goal.x && y === this.goal.y ? id : undefined;
+    return id;
   }
 
   /** The moves from a square back to the origin. */
@@ -69,8 +70,9 @@ export class AStar {
     this.costs[id] = cost;
     this.parents[id] = parent;
     this.settled[id] = false;
+    const goalExtra = left === 0 ? 0 : this.board.costAt(this.goal.x, this.goal.y) - 1;
     // The fraction breaks ties in favour of the square nearer the goal.
-    this.queue.push(cost + left + left / (left + 1024), id);
+    this.queue.push(cost + left + goalExtra + left / (left + 1024), id);
   }
 
   private hold(x: number, y: number): number {
@@ -82,28 +84,43 @@ export class AStar {
   }
 }
 
+export interface BothWaysOptions {
+  /** Gives up after this many squares from each end. Default: never. */
+  maxRounds?: number;
+  /** A course as short as the infinite board's that meets no obstacle between its ends, if one is easily found. */
+  shortcut?: (from: Square, to: Square) => Course | undefined;
+}
+
 /**
- * Runs A* from each end in turn, so that it ends soon whichever of them is hemmed in. It gives up
- * after `maxRounds` squares from each.
+ * Runs A* from each end in turn, so that it ends soon whichever of them is hemmed in. Nothing can beat
+ * the estimate of the square just settled, so a shortcut from there finishes the search.
  */
 export function searchBothWays(
   board: Board,
   source: Square,
   target: Square,
   budget: Budget,
-  maxRounds = Infinity,
+  { maxRounds = Infinity, shortcut }: BothWaysOptions = {},
 ): Way | "unreachable" | "unfinished" {
   const forward = new AStar(board, source, target, budget);
   const backward = new AStar(board, target, source, budget);
+  const extraAt = ({ x, y }: Square): number => board.costAt(x, y) - 1;
   for (let round = 0; round < maxRounds; round++) {
-    if (forward.bound === Infinity || backward.bound === Infinity) return "unreachable";
-    const atTarget = forward.advance();
-    if (atTarget !== undefined)
-      return { cost: forward.costs[atTarget], course: turned(forward.courseBackFrom(atTarget)) };
-    const atSource = backward.advance();
-    if (atSource !== undefined) {
-      const cost = backward.costs[atSource] - board.costAt(source.x, source.y) + board.costAt(target.x, target.y);
-      return { cost, course: backward.courseBackFrom(atSource) };
+    for (const search of [forward, backward]) {
+      if (search.bound === Infinity) return "unreachable";
+      const id = search.advance();
+      if (id === undefined) continue;
+      const square = { x: search.squares.x[id], y: search.squares.y[id] };
+      const [from, to] = search === forward ? [square, target] : [source, square];
+      const isThere = from.x === to.x && from.y === to.y;
+      const rest = isThere ? [] : round % ROUNDS_PER_SHORTCUT === 0 ? shortcut?.(from, to) : undefined;
+      if (!rest) continue;
+      const cost = search.costs[id] + movesIn(rest) + extraAt(target);
+      const back = search.courseBackFrom(id);
+      // A search that has reached its goal has paid for it, and the source is not to be paid for.
+      if (search === forward)
+        return { cost: cost - (isThere ? extraAt(target) : 0), course: [...turned(back), ...rest] };
+      return { cost: cost - (isThere ? extraAt(source) : 0), course: [...rest, ...back] };
     }
   }
   return "unfinished";

@@ -22,6 +22,7 @@ import { detour } from "./detour.js";
 import { courseByShrinking } from "./empty-board.js";
 import { knightDistance } from "./knight-distance.js";
 import { knightPlaneDistance, planeDistanceOf } from "./plane-distance.js";
+import { farWay } from "./way.js";
 
 const BILLION = 1_000_000_000;
 
@@ -132,6 +133,7 @@ describe("detours", () => {
       const way = detour(board, source, target, new Budget());
       const walked = way && costAlong(board, routeAlong(board, source, way.course), source, target);
       expect([way?.cost ?? Infinity, walked ?? Infinity]).toEqual([expected, expected]);
+      expect(farWay(board, source, target, new Budget())?.cost ?? Infinity).toBe(expected);
       if (expected > distance(empty, source, target)) longer++;
     }
     expect(longer).toBeGreaterThan(30);
@@ -161,6 +163,27 @@ describe("detours", () => {
     expect(distance(new Board(sized), "A1", far)).toBe(400_000_000);
     expect(distance(new Board({ ...sized, blocked: ["400000000,200000000"] }), "A1", far)).toBe(400_000_002);
     expect(distance(new Board({ ...sized, costs: [["400000000,200000000", 2]] }), "A1", far)).toBe(400_000_001);
+  });
+
+  it("get round a long wall beside either end of a long journey", () => {
+    const wall = Array.from({ length: 200 }, (_, index) => ({ x: 5 + (index % 2), y: index >> 1 }));
+    const sized = { width: 3000, height: 200, blocked: wall };
+    const expected = distance(new Board(sized), "A1", "2999,3");
+    const asIfHuge = { limits: { maxSquares: 0 } };
+    expect([
+      distance(new Board(sized), "A1", "2999,3", asIfHuge),
+      distance(new Board(sized), "2999,3", "A1", asIfHuge),
+    ]).toEqual([expected, expected]);
+  });
+
+  it("take no shortcut to a dear square that is already within cheaper reach", () => {
+    const random = new Random(4);
+    for (let trial = 0; trial < 400; trial++) {
+      const shape = { width: 25, height: 3, leaper: [0, 1] as const };
+      const squares = random.shuffle(squaresOf(new Board(shape)));
+      const board = new Board({ ...shape, costs: squares.slice(0, 25).map((square) => [square, 2 + random.below(5)]) });
+      expect(farWay(board, squares[0], squares[1], new Budget())?.cost).toBe(distance(board, squares[0], squares[1]));
+    }
   });
 
   it("end when either square is walled in, or a narrow board is cut in two", () => {
