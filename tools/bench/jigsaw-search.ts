@@ -19,8 +19,8 @@ const THRESHOLDS: Threshold[] = [
 ];
 const SMALLEST_THRESHOLDS: Threshold[] = [
   [64, 2],
-  [256, 2.07],
-  [1024, 2.11],
+  [256, 2.08],
+  [1024, 2.1],
 ];
 const SHAPES: readonly (readonly [size: string, codes: number])[] = [
   ["1024x1024", 1],

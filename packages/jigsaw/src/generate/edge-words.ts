@@ -64,11 +64,12 @@ function chooseVocabulary(edges: number, codes: number | undefined, wordLength: 
   const room = roomIn(chosen);
   const demand = codes === undefined ? `distinct sides need ${needed} codes` : `the number of codes is ${needed}`;
   const shortage = room < needed ? `allow only ${room}` : "allow no palindrome, which an odd number needs";
+  const wish = room < needed ? "fewer codes" : "an even number";
   const enough = shortestFrom(1)?.wordLength;
   const remedy = enough === undefined ? "" : `use a word length of at least ${enough}, or `;
   throw new InputError(
     "TOO_MANY_CODES",
-    `${demand}, but words of length ${chosen.wordLength} ${shortage}; ${remedy}ask for ${room < needed ? "fewer codes" : "an even number"}`,
+    `${demand}, but words of length ${chosen.wordLength} ${shortage}; ${remedy}ask for ${wish}`,
     { value: needed, expected: room < needed ? `at most ${room} codes` : "an even number of codes" },
   );
 }

@@ -10,7 +10,7 @@ const MAX_SCORE = (1 << 14) - 1;
 export class Agenda {
   /** The top node of each score, as an index into `log`. 0 is none. */
   private readonly tops = new Int32Array(MAX_SCORE + 1);
-  /** A record for each change: the score, its former top, and the cell if one was added. Those records are the nodes. */
+  /** For each change: the score, its former top, and the cell if one was added. Those records are the nodes. */
   private readonly log = new IntStack();
   private size = 0;
   /** No cell has a lower score. */

@@ -28,10 +28,12 @@ const LEVELS = Array.from({ length: 24 }, (_, level) => ({
 }));
 /** From this level, a refutation may also fill open cells that do not touch the one in doubt. */
 const WIDE_LEVEL = 1;
+const MAX_WIDE_RADIUS = 16;
 /** A doubt from this level up starts again when pieces appear within `SURROUNDINGS` cells of it. */
 const HIGH_LEVEL = 3;
 const SURROUNDINGS = 5;
-const MAX_WIDE_RADIUS = 16;
+/** About what it costs to review one doubt. */
+const STEPS_PER_REVIEW = 20;
 /** How many of a high level's latest doubts compete to go next. */
 const SHORTLIST = 16;
 
@@ -78,7 +80,7 @@ export class Deducer {
     }
   }
 
-  /** Places all that it can with up to `levels` levels of effort. It can go on after a stall and a `place`. */
+  /** Places all that it can with up to `levels` levels of effort. */
   *deduce(levels = LEVELS.length): Work<Deduction> {
     const { board } = this;
     const { meter } = board;
@@ -148,7 +150,8 @@ export class Deducer {
   private review(): boolean {
     const { meter } = this.board;
     // Reviews must not cost more than the work between them.
-    if (this.lastProgress <= this.lastReview || meter.steps - this.lastReview < 20 * this.doubts.size) return false;
+    const isDue = meter.steps - this.lastReview >= STEPS_PER_REVIEW * this.doubts.size;
+    if (this.lastProgress <= this.lastReview || !isDue) return false;
     this.lastReview = meter.steps;
     let moved = false;
     for (const doubt of this.doubts.values()) {

@@ -31,22 +31,20 @@ export class Inquest {
 
   /** Finds pieces with a side that nothing fits, or of a shape in surplus, or a first piece that is no corner. */
   *findOddPieces(meter: Meter): Work {
-    const { sides } = this.puzzle;
+    const { sides, firstPieceFixed } = this.puzzle;
+    const isMisshapen = (piece: number): boolean => this.census.shapeSurplus[shapeOf(sides, piece)] > 0;
     const strays: number[] = [];
     const misshapen: number[] = [];
     yield* meter.inRanges(sides.length / 4, (from, to) => {
       for (let piece = from; piece < to; piece++) {
         if (strays.length < MAX_SUSPECTS && this.straysOf(piece) > 0) strays.push(piece);
-        if (misshapen.length <= MAX_SUSPECTS && this.census.shapeSurplus[shapeOf(sides, piece)] > 0)
-          misshapen.push(piece);
+        if (misshapen.length <= MAX_SUSPECTS && isMisshapen(piece)) misshapen.push(piece);
       }
     });
-    const both = strays.filter((piece) => this.census.shapeSurplus[shapeOf(sides, piece)] > 0);
-    const isFirstOdd =
-      this.puzzle.firstPieceFixed &&
-      ![0, 1, 2, 3].some((pose) => this.misfitsOf(0, pose).every((cell) => cell !== OUTSIDE));
-    this.oddPieces =
-      [isFirstOdd ? [0] : [], both, strays, misshapen].find(({ length }) => length > 0 && length <= MAX_SUSPECTS) ?? [];
+    const suitsCorner = (pose: number): boolean => !this.misfitsOf(0, pose).includes(OUTSIDE);
+    const first = firstPieceFixed && ![0, 1, 2, 3].some(suitsCorner) ? [0] : [];
+    const lists = [first, strays.filter(isMisshapen), strays, misshapen];
+    this.oddPieces = lists.find(({ length }) => length > 0 && length <= MAX_SUSPECTS) ?? [];
   }
 
   /** Takes a piece whose cell is known. One with a stray side waits, so that its sound neighbours get in first. */
@@ -98,6 +96,7 @@ export class Inquest {
   /** What is known so far. */
   verdict(): SearchFailure {
     const suspects = new Map<number, { guilt: number; cell: number }>();
+    // Of two pieces that are equally guilty, the one that was left out is named first.
     for (const [position, pose] of this.aside) {
       const guilt = this.guiltAt(position);
       for (const neighbour of this.misfitsOf(position, pose)) {
@@ -157,7 +156,7 @@ export class Inquest {
     return true;
   }
 
-  /** The neighbours, in the ledger or set aside, that a pose does not fit. OUTSIDE for a side that is wrongly flat or not. */
+  /** The neighbours that a pose does not fit, with OUTSIDE for each side that is wrongly flat or wrongly not. */
   private misfitsOf(position: number, pose: number): number[] {
     return [0, 1, 2, 3].flatMap((direction) => {
       const neighbour = this.neighbourOf(position, direction);

@@ -55,7 +55,7 @@ export function* mend(puzzle: CodedPuzzle, { counts }: Census, meter: Meter): Wo
     return { puzzle: mended, census: yield* takeCensus(mended, meter), isBlurred };
   }
 
-  // Where it is plain which codes the damage made, they merge with the ones it removed, and their mates with each other.
+  // Where it is plain which codes the damage made, they merge with those it removed, and their mates likewise.
   const isMade = (code: number): boolean => (strays > 0 ? isStray(counts, code, firstPaired) : code === firstSurplus);
   const asPair = yield* merge((code) => {
     if (code === FLAT) return mateOfMade;

@@ -6,8 +6,13 @@ import { KindTable } from "./kind-table.js";
 import { FLAT, turned } from "./pose.js";
 import type { Work } from "./work.js";
 
-/** Idle moves between two kicks, and how many more flawed cells than the fewest yet may be made by them. */
-const KICK_INTERVAL = 2000;
+/**
+ * The last misfits meet after a few moves for each kind, so that is the unit of patience, and of the idle time
+ * between two kicks.
+ */
+const MOVES_PER_KIND = 3;
+const BASE_MOVES = 1000;
+/** Kicks stop while there are this many more flawed cells than the fewest yet. */
 const KICK_ROOM = 6;
 const MAX_PARTNER_TRIES = 256;
 
@@ -32,6 +37,7 @@ export class MisfitWalk {
   /** How many of `flawed` hold each kind. */
   private readonly flawedOfKind: Int32Array;
   private readonly codes = new Int32Array(4);
+  private kinds = 0;
 
   private constructor(
     private readonly board: Board,
@@ -53,8 +59,11 @@ export class MisfitWalk {
     const walk = new MisfitWalk(board, cells.length, random);
     const { groupStarts, holders, seats } = walk;
     yield* meter.inRanges(cells.length, (from, to) => {
-      for (let at = from; at < to; at++)
-        if (groupStarts[poses[cells[at]] >> 2]++ === 0) walk.table.add(poses[cells[at]] >> 2);
+      for (const cell of cells.subarray(from, to)) {
+        if (groupStarts[poses[cell] >> 2]++ > 0) continue;
+        walk.table.add(poses[cell] >> 2);
+        walk.kinds++;
+      }
     });
     yield* meter.accumulate(groupStarts, groupStarts.length);
     yield* meter.inRanges(cells.length, (from, to) => {
@@ -67,17 +76,15 @@ export class MisfitWalk {
     return walk;
   }
 
-  /** True once every piece fits. False after `patience` moves that bring the flawed cells to no new low. */
+  /** True once every piece fits. False after `patience` kicks' worth of moves that bring the flawed cells to no new low. */
   *run(patience: number): Work<boolean> {
     const { flawed, random } = this;
     const { meter } = this.board;
+    const interval = BASE_MOVES + MOVES_PER_KIND * this.kinds;
     let fewest = flawed.length;
     for (let idle = 1; flawed.length > 0; idle++) {
-      if (idle > patience) return false;
-      this.move(
-        flawed.items[random.below(flawed.length)],
-        idle % KICK_INTERVAL === 0 && flawed.length < fewest + KICK_ROOM,
-      );
+      if (idle > patience * interval) return false;
+      this.move(flawed.items[random.below(flawed.length)], idle % interval === 0 && flawed.length < fewest + KICK_ROOM);
       if (flawed.length < fewest) [fewest, idle] = [flawed.length, 0];
       meter.steps += 2;
       if (meter.sliceIsOver()) yield;

@@ -1,4 +1,4 @@
-/** Term `run`, from 1, of 1, 1, 2, 1, 1, 2, 4, …, which spends alike on every scale (Luby, Sinclair and Zuckerman). */
+/** Term `run`, from 1, of 1, 1, 2, 1, 1, 2, 4, …, which spends alike on every scale (Luby et al., 1993). */
 export function luby(run: number): number {
   for (let rest = run; ; ) {
     const power = 2 ** Math.floor(Math.log2(rest + 1));

@@ -25,7 +25,7 @@ const EVEN_HANDED: Taste = { rarity: 0, plenty: 1, noise: 0.5 };
 /** The failed stretches after which a first walk begins, with the frame whole and without. Later runs allow more. */
 const FAILURES_INSIDE_FRAME = 8;
 const FAILURES_IN_FRAME = 64;
-const WALK_PATIENCE = 1_000_000;
+const WALK_PATIENCE = 100;
 
 /** Sweeps line by line. This suits small boards and thin ones. */
 export function* sweepLines(facts: Facts, random: Random): Work<Board> {

@@ -6,6 +6,8 @@ export function* mapped<A, B>(work: Work<A>, map: (result: A) => B): Work<B> {
 }
 
 const STEPS_PER_SLICE = 1 << 15;
+const STEPS_PER_ITEM = 2;
+const ITEMS_PER_RANGE = STEPS_PER_SLICE / STEPS_PER_ITEM;
 
 /** Counts steps of about a memory access each. Budgets are in steps, never time, so that a search repeats exactly. */
 export class Meter {
@@ -20,12 +22,12 @@ export class Meter {
     return true;
   }
 
-  /** Covers 0 to `count` with calls of `visit`, in order, at a step an item. */
+  /** Covers 0 to `count` with calls of `visit`, in order. */
   *inRanges(count: number, visit: (from: number, to: number) => void): Work {
-    for (let from = 0; from < count; from += STEPS_PER_SLICE) {
-      const to = Math.min(count, from + STEPS_PER_SLICE);
+    for (let from = 0; from < count; from += ITEMS_PER_RANGE) {
+      const to = Math.min(count, from + ITEMS_PER_RANGE);
       visit(from, to);
-      this.steps += to - from;
+      this.steps += STEPS_PER_ITEM * (to - from);
       if (this.sliceIsOver()) yield;
     }
   }
