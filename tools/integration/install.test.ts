@@ -30,7 +30,7 @@ const distance: number | undefined = (await knight.getDistance({ source: "A1", t
 // @ts-expect-error The types must be real, and so know that there is no such field.
 const refusal: unknown = await knight.getDistance({ sorce: "A1" }).catch((error) => error);
 connection.close();
-const { summary } = await solve(await readPuzzle(generatePuzzle({ width: 4, height: 4 }).chunks()));
+const { summary } = await solve(await readPuzzle(generatePuzzle({ picture: { width: 4, height: 4 } }).chunks()));
 const { status } = await solveModel(queens(100), { threads: 2 });
 const walks: bigint = await countWalks(new Board(), "A1", "H8", 10);
 console.log(distance, refusal instanceof PuzzledError, summary.outcome, status, Status[Status.FOUND], String(walks));
