@@ -14,8 +14,8 @@ import { parseSquare } from "../board/square.js";
 type GraphChoice = GetDistanceRequest["graph"];
 type Journey = Pick<GetDistanceRequest, "graph" | "source" | "target">;
 
-/** Squares, or characters of a file. */
-const SMALL = 20_000;
+/** Squares, or characters of a file. So few fit in one part of a stream, which a slow reader then cannot hold up. */
+const SMALL = 16_000;
 const SHORT_JOURNEY = 10_000;
 
 /** A file's length, unless gzip hides it. */
@@ -88,7 +88,7 @@ function matrix({ graph, power = 1n, modulus }: Pick<GetMatrixRequest, "graph" |
 
 function picture({ board, subject }: Pick<GetPictureRequest, "board" | "subject">): boolean {
   const graph: GraphChoice = board ? { case: "board", value: board } : { case: undefined };
-  return sizeOf(graph) <= SMALL / 4 && (subject.case !== "tour" || isPlain(graph));
+  return sizeOf(graph) <= SMALL / 8 && (subject.case !== "tour" || isPlain(graph));
 }
 
 export const isQuick: ServiceDefinition<typeof KnightService>["isQuick"] = {
