@@ -6,13 +6,16 @@ import { Tabu } from "./strategies/tabu.js";
 import { type Ending, sliceAfter, type Task } from "./task.js";
 import type { Walk } from "./walk.js";
 
-/** The first rounds get this much work, and this much more for each variable. Each later one gets more than the last. */
+/** The first rounds get this much work, and this much more for each variable and for each input of a gauge. Each later one gets more than the last. */
 const FIRST_WORK = 20_000;
-const WORK_PER_VARIABLE = 400;
+const WORK_PER_ITEM = 130;
 const GROWTH = 1.3;
 
 /** Once there is a solution, rounds begin from the best one, but for one in this many. */
 const FRESH_EVERY = 4;
+
+/** A round that keeps improving a solution still makes way for the other strategies at this many times its work. */
+const MAX_OVERRUN = 3;
 
 /** A strategy's part in a phase of the search. */
 interface Part {
@@ -29,7 +32,7 @@ interface Part {
  */
 const SHARES = {
   rules: [
-    [3, 2, 2],
+    [3, 2, 3],
     [0, 1, 0],
     [0, 0, 1],
     [1, 0, 0],
@@ -62,16 +65,17 @@ function partsFor(walk: Walk, subject: "rules" | "cost", { algorithm, lane }: Lo
     { name: "annealing", restarts: false, make: () => new Annealing(walk, subject) },
     { name: "tabu", restarts: true, make: () => new Tabu(walk) },
   ];
-  return makers.flatMap(({ name, restarts, make }, index) => {
+  const parts = makers.flatMap(({ name, restarts, make }, index) => {
     const share = algorithm === "auto" ? shares[index] : Number(algorithm === name);
     return share > 0 ? [{ strategy: make(), share, restarts }] : [];
   });
+  return parts.sort((a, b) => b.share - a.share);
 }
 
 /** Gives the next round to the part that is furthest behind its share, until the phase is over. */
 function* runRounds(walk: Walk, parts: readonly Part[], isOver: () => boolean): Task {
-  const { ledger, board, space } = walk;
-  const firstWork = FIRST_WORK + WORK_PER_VARIABLE * space.movable.length;
+  const { ledger, board, space, network } = walk;
+  const firstWork = FIRST_WORK + WORK_PER_ITEM * (space.movable.length + network.graph.readers.length / 2);
   const turns = parts.map((part) => ({ ...part, spent: 0, work: firstWork }));
   for (let round = 0; !isOver(); round++) {
     const turn = turns.reduce((a, b) => (b.spent / b.share < a.spent / a.share ? b : a));
@@ -79,10 +83,11 @@ function* runRounds(walk: Walk, parts: readonly Part[], isOver: () => boolean): 
       yield* walk.restart(undefined);
     else if (round > 0 && ledger.bound < Infinity) yield* walk.restart(ledger.offered ?? ledger.best);
     const began = board.work;
+    const end = parts.length > 1 && ledger.bound < Infinity ? began + MAX_OVERRUN * turn.work : Infinity;
     turn.strategy.begin(turn.work);
-    while (!isOver() && !turn.strategy.isFinished) {
+    while (!isOver() && !turn.strategy.isFinished && board.work < end) {
       const before = board.work;
-      advance(walk, turn.strategy, before + sliceAfter(before));
+      advance(walk, turn.strategy, Math.min(end, before + sliceAfter(before)));
       yield board.work - before;
     }
 

@@ -12,13 +12,18 @@ import { discoverStructures } from "./structures/discover.js";
 import { Space } from "./structures/space.js";
 import type { Task } from "./task.js";
 
+/** The goal asks for at most this share of the way from the best cost to its lower bound. */
+const MAX_LEAP = 0.04;
+
 /** The current assignment of a search over any model. It makes moves, and enters each new best in the ledger. */
 export class Walk {
   readonly board: Board;
   readonly random: Random;
   /** Whether the goal asks only to beat the best cost, rather than for the least cost there could be. */
   private chasesBound = true;
-  private aimedAt = Infinity;
+  /** The best cost when the goal was last set, and how much further than just below it the goal asks to go. */
+  private aimedFrom = Infinity;
+  private leap = 0;
   /** The best assignment, and the variables that have moved since it was taken. */
   private readonly snapshot: Int32Array;
   private readonly movedSince: SparseSet;
@@ -83,6 +88,8 @@ export class Walk {
   /** Sets the goal to beating the best cost so far, from now on. */
   chaseBound(): void {
     this.chasesBound = true;
+    this.leap = 0;
+    this.aimedFrom = this.ledger.bound;
     this.aim(this.ledger.bound);
   }
 
@@ -98,11 +105,20 @@ export class Walk {
     const conflicts = network.violation;
     ledger.conflicts = conflicts;
     if (ledger.wants(conflicts, this.goal.cost)) ledger.enter(this.takeSnapshot(), conflicts, this.goal.cost);
-    if (this.chasesBound && this.aimedAt !== ledger.bound) this.aim(ledger.bound);
+    if (this.chasesBound && this.aimedFrom !== ledger.bound) this.aimLower();
+  }
+
+  /** Each time the goal is met it asks for a greater gain, so that a cost far from its best need not creep down by ones. */
+  private aimLower(): void {
+    const { bound } = this.ledger;
+    const gain = this.aimedFrom - bound;
+    const leap = gain > this.leap ? 2 * this.leap + 1 : this.leap - gain;
+    this.leap = Math.min(leap, Math.floor(MAX_LEAP * (bound - this.goal.floor)));
+    this.aimedFrom = bound;
+    this.aim(bound - this.leap);
   }
 
   private aim(bound: number): void {
-    this.aimedAt = bound;
     this.goal.askBelow(bound);
     this.network.recountGoal(this.goal.gauge.recount());
   }

@@ -10,10 +10,10 @@ export class AllDifferent implements ClashGauge {
   /** The least and the greatest key that there can be. */
   readonly lowest: number;
   readonly highest: number;
-  /** How many inputs each cell holds. A cell stands for one key. */
-  private counts = new Int32Array(0);
-  /** The xor of the positions in each cell, which names the holder when there is just one. */
-  private holders = new Int32Array(0);
+  /** Two entries for each key: how many inputs have it, and the xor of their positions, which names a lone holder. */
+  private cells = new Int32Array(0);
+  /** The counts during a layout, which looks at many at random and is quickest when they fit in the cache. */
+  private placed = new Uint8ClampedArray(0);
   /** For keys that are spread thinly: the cell of each key in use, and the cells that are not in use. */
   private readonly hashed: Map<number, number> | undefined;
   private spareCells: number[] = [];
@@ -27,11 +27,13 @@ export class AllDifferent implements ClashGauge {
     readonly inputs: Int32Array,
     readonly offsets: Int32Array | Float64Array | undefined,
   ) {
-    let [lowest, highest] = [Infinity, -Infinity];
+    const { low, high } = board;
+    let lowest = Infinity;
+    let highest = -Infinity;
     for (let position = 0; position < inputs.length; position++) {
       const offset = offsets === undefined ? 0 : offsets[position];
-      lowest = Math.min(lowest, board.low[inputs[position]] + offset);
-      highest = Math.max(highest, board.high[inputs[position]] + offset);
+      lowest = Math.min(lowest, low[inputs[position]] + offset);
+      highest = Math.max(highest, high[inputs[position]] + offset);
     }
     this.lowest = lowest;
     this.highest = highest;
@@ -39,37 +41,23 @@ export class AllDifferent implements ClashGauge {
   }
 
   clear(): void {
-    const { length } = this.inputs;
-    if (this.counts.length > 0) {
-      this.counts.fill(0);
-      this.holders.fill(0);
-      this.suspected.fill(0);
-    } else {
-      const cells = this.hashed ? length : this.highest - this.lowest + 1;
-      this.board.reserve((this.hashed ? 64 : 8) * cells + length);
-      this.counts = new Int32Array(cells);
-      this.holders = new Int32Array(cells);
-      this.suspected = new Uint8Array(length);
-    }
     this.hashed?.clear();
-    if (this.hashed) this.spareCells = Array.from(this.counts.keys());
-    this.suspects = [];
-    this.repeats = 0;
+    if (this.hashed === undefined) this.placed = new Uint8ClampedArray(this.highest - this.lowest + 1);
   }
 
   clashes(position: number, value: number): number {
     const key = this.keyOf(position, value);
-    if (this.hashed === undefined) return this.counts[key | 0];
-    const cell = this.hashed.get(key);
-    return cell === undefined ? 0 : this.counts[cell];
+    return this.hashed === undefined ? this.placed[key | 0] : Number(this.hashed.has(key));
   }
 
   place(position: number, value: number): void {
-    this.counts[this.cellOf(position, value)]++;
+    const key = this.keyOf(position, value);
+    if (this.hashed === undefined) this.placed[key | 0]++;
+    else this.hashed.set(key, 0);
   }
 
   *recount(): Task<number> {
-    this.clear();
+    this.empty();
     yield* inStrides(this.inputs.length, (from, to) => {
       for (let position = from; position < to; position++)
         this.enter(position, this.board.values[this.inputs[position]]);
@@ -80,20 +68,20 @@ export class AllDifferent implements ClashGauge {
   price(first: number): number {
     const { position, from, to, next } = this.board.changes;
     if (next[first] < 0) {
-      const leaves = this.clashes(position[first], from[first]) > 1 ? 1 : 0;
-      return this.repeats - leaves + (this.clashes(position[first], to[first]) > 0 ? 1 : 0);
+      const leaves = this.countOf(position[first], from[first]) > 1 ? 1 : 0;
+      return this.repeats - leaves + (this.countOf(position[first], to[first]) > 0 ? 1 : 0);
     }
     if (this.hashed) return this.priceHashed(first);
     // Changes may meet in a cell, so play them out on the counts and then take them back.
-    const { counts } = this;
+    const { cells } = this;
     let repeats = this.repeats;
     for (let at = first; at >= 0; at = next[at]) {
-      if (--counts[this.keyOf(position[at], from[at]) | 0] > 0) repeats--;
-      if (counts[this.keyOf(position[at], to[at]) | 0]++ > 0) repeats++;
+      if (--cells[this.keyOf(position[at], from[at]) << 1] > 0) repeats--;
+      if (cells[this.keyOf(position[at], to[at]) << 1]++ > 0) repeats++;
     }
     for (let at = first; at >= 0; at = next[at]) {
-      counts[this.keyOf(position[at], from[at]) | 0]++;
-      counts[this.keyOf(position[at], to[at]) | 0]--;
+      cells[this.keyOf(position[at], from[at]) << 1]++;
+      cells[this.keyOf(position[at], to[at]) << 1]--;
     }
     return repeats;
   }
@@ -102,8 +90,8 @@ export class AllDifferent implements ClashGauge {
     const { position, from, to, next } = this.board.changes;
     for (let at = first; at >= 0; at = next[at]) {
       const cell = this.cellOf(position[at], from[at]);
-      this.holders[cell] ^= position[at];
-      if (--this.counts[cell] > 0) this.repeats--;
+      this.cells[cell + 1] ^= position[at];
+      if (--this.cells[cell] > 0) this.repeats--;
       else if (this.hashed) this.release(this.keyOf(position[at], from[at]), cell);
       this.enter(position[at], to[at]);
     }
@@ -114,7 +102,7 @@ export class AllDifferent implements ClashGauge {
     while (suspects.length > 0) {
       const index = board.random.below(suspects.length);
       const position = suspects[index];
-      if (!board.isFixed(inputs[position]) && this.clashes(position, board.values[inputs[position]]) > 1) {
+      if (!board.isFixed(inputs[position]) && this.countOf(position, board.values[inputs[position]]) > 1) {
         advice.give(inputs[position]);
         return;
       }
@@ -125,13 +113,37 @@ export class AllDifferent implements ClashGauge {
     advice.give(inputs[board.random.below(inputs.length)]);
   }
 
+  private empty(): void {
+    const { length } = this.inputs;
+    if (this.cells.length > 0) {
+      this.cells.fill(0);
+      this.suspected.fill(0);
+    } else {
+      const count = this.hashed ? length : this.highest - this.lowest + 1;
+      this.board.reserve((this.hashed ? 64 : 9) * count + length);
+      this.cells = new Int32Array(2 * count);
+      this.suspected = new Uint8Array(length);
+    }
+    this.hashed?.clear();
+    if (this.hashed) this.spareCells = Array.from(this.inputs, (_, position) => 2 * position);
+    this.suspects = [];
+    this.repeats = 0;
+  }
+
+  /** How many inputs have the key that this value would give. */
+  private countOf(position: number, value: number): number {
+    const key = this.keyOf(position, value);
+    const cell = this.hashed === undefined ? key << 1 : this.hashed.get(key);
+    return cell === undefined ? 0 : this.cells[cell];
+  }
+
   private keyOf(position: number, value: number): number {
     return (this.offsets === undefined ? value : value + this.offsets[position]) - this.lowest;
   }
 
   private cellOf(position: number, value: number): number {
     const key = this.keyOf(position, value);
-    if (this.hashed === undefined) return key | 0;
+    if (this.hashed === undefined) return key << 1;
     const cell = this.hashed.get(key) ?? this.spareCells.pop() ?? 0;
     this.hashed.set(key, cell);
     return cell;
@@ -142,7 +154,7 @@ export class AllDifferent implements ClashGauge {
     const trial = new Map<number, number>();
     const shift = (at: number, value: number, by: number): number => {
       const key = this.keyOf(position[at], value);
-      const count = (trial.get(key) ?? this.clashes(position[at], value)) + by;
+      const count = (trial.get(key) ?? this.countOf(position[at], value)) + by;
       trial.set(key, count);
       return count;
     };
@@ -162,13 +174,13 @@ export class AllDifferent implements ClashGauge {
 
   private enter(position: number, value: number): void {
     const cell = this.cellOf(position, value);
-    const others = this.counts[cell]++;
+    const others = this.cells[cell]++;
     if (others > 0) {
       this.repeats++;
       this.suspect(position);
-      if (others === 1) this.suspect(this.holders[cell]);
+      if (others === 1) this.suspect(this.cells[cell + 1]);
     }
-    this.holders[cell] ^= position;
+    this.cells[cell + 1] ^= position;
   }
 
   private suspect(position: number): void {

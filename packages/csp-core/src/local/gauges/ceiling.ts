@@ -12,6 +12,7 @@ export class Ceiling implements Gauge {
     private readonly board: Board,
     readonly inputs: Int32Array,
     private readonly sign: 1 | -1,
+    readonly unit: number,
   ) {}
 
   recount(): number {

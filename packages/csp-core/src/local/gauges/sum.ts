@@ -73,7 +73,8 @@ export class Sum implements Gauge {
   /** Picks a term that has room to move the right way, and asks it to close the whole gap. */
   advise(wanted: number, advice: Advice): void {
     const { board, inputs } = this;
-    const gap = this.totalFor(wanted) - this.total;
+    const target = this.totalFor(wanted);
+    const gap = Number.isNaN(target) ? 2 * board.random.below(2) - 1 : target - this.total;
     let position = inputs.length < LONG ? board.random.below(inputs.length) : this.cursor;
     for (let tries = 0; tries < inputs.length && gap !== 0; tries++) {
       const slot = inputs[position];
@@ -83,7 +84,7 @@ export class Sum implements Gauge {
       if (value !== now) {
         board.work += tries >> 2;
         this.cursor = position + 1 === inputs.length ? 0 : position + 1;
-        advice.give(slot, value);
+        advice.give(slot, Number.isNaN(target) ? target : value);
         return;
       }
       if (++position === inputs.length) position = 0;
@@ -96,11 +97,13 @@ export class Sum implements Gauge {
     return this.commonCoefficient || this.coefficients[position];
   }
 
+  /** The nearest total that reads as wanted. NaN when almost any other total would. */
   private totalFor(wanted: number): number {
     const { readout, low, high } = this.band;
     if (readout === "clamped") return wanted;
     const wantsInside = wanted < readBand(this.total, this.band) !== (readout === "inside");
     if (wantsInside) return clamp(this.total, low, high);
+    if (low === high) return Number.NaN;
     const goesUp = low === -Infinity || (high !== Infinity && this.board.random.below(2) === 0);
     return goesUp ? high + 1 : low - 1;
   }

@@ -27,6 +27,11 @@ const DIFFERENCES: Record<Comparison, readonly [number, number]> = {
   le: [-Infinity, 0],
 };
 
+/** A variable against a constant. There are often very many, and the wiring shares them without help. */
+function isSimpleTest(condition: Expression): boolean {
+  return "left" in condition && condition.left.op === "variable" && condition.right.op === "constant";
+}
+
 /** Turns expressions into gauges. Shared parts are wired once. */
 export class ExpressionLowering {
   private readonly derived = new Map<number, Form>();
@@ -191,7 +196,7 @@ export class ExpressionLowering {
     const known = memo.get(condition);
     if (known) return this.wiring.shared(known);
     const form = this.grade(condition, wanted, depth + 1);
-    memo.set(condition, form);
+    if (!isSimpleTest(condition)) memo.set(condition, form);
     this.wiring.board.work += NODE_WORK;
     return form;
   }

@@ -36,6 +36,11 @@ export class Wiring {
   private readonly slotsOfForms = new WeakMap<Form, number>();
   private readonly slotsOfConstants = new Map<number, number>();
 
+  /** Tests on one slot, such as `x = 3`, which many rules tend to repeat. */
+  private readonly tests = new Map<string, Form>();
+  /** Scratch for `add`: where a slot stands in the sum being built. An entry counts only if the sum has that slot there. */
+  private termOfSlot = new Int32Array(0);
+
   constructor(readonly board: Board) {}
 
   formOf(slot: number): Form {
@@ -74,28 +79,36 @@ export class Wiring {
 
   /** `constant + Σ weights[i] × forms[i]`. The weights default to 1. */
   add(forms: readonly Form[], weights?: readonly number[], constant = 0): Form {
+    let reach = Math.abs(constant);
+    for (let i = 0; i < forms.length; i++) reach += Math.abs(weights?.[i] ?? 1) * this.reachOf(forms[i]);
     // Multiplying out can overflow where the sum as written does not.
-    const reach = forms.reduce(
-      (sum, form, i) => sum + Math.abs(weights?.[i] ?? 1) * this.reachOf(form),
-      Math.abs(constant),
-    );
     const parts = reach > Number.MAX_SAFE_INTEGER ? forms.map((form) => this.formOf(this.slotOf(form))) : forms;
-    const terms = new Map<number, number>();
+    if (this.termOfSlot.length < this.board.size) this.termOfSlot = new Int32Array(2 * this.board.size);
+    const { termOfSlot } = this;
+    const slots: number[] = [];
+    const coefficients: number[] = [];
     let offset = constant;
-    let [min, max] = [constant, constant];
-    parts.forEach((form, i) => {
+    let min = constant;
+    let max = constant;
+    for (let i = 0; i < parts.length; i++) {
+      const form = parts[i];
       const weight = weights?.[i] ?? 1;
       offset += weight * form.constant;
       min += weight * (weight > 0 ? form.min : form.max);
       max += weight * (weight > 0 ? form.max : form.min);
-      form.slots.forEach((slot, term) => {
-        const coefficient = (terms.get(slot) ?? 0) + weight * form.coefficients[term];
-        if (coefficient === 0) terms.delete(slot);
-        else terms.set(slot, coefficient);
-      });
-    });
-    if (terms.size === 0) return constantForm(offset);
-    return { slots: [...terms.keys()], coefficients: [...terms.values()], constant: offset, min, max };
+      for (let term = 0; term < form.slots.length; term++) {
+        const slot = form.slots[term];
+        if (termOfSlot[slot] >= slots.length || slots[termOfSlot[slot]] !== slot) {
+          termOfSlot[slot] = slots.push(slot) - 1;
+          coefficients.push(0);
+        }
+        coefficients[termOfSlot[slot]] += weight * form.coefficients[term];
+      }
+    }
+    const isKept = (_: number, term: number): boolean => coefficients[term] !== 0;
+    if (!coefficients.some(isKept)) return constantForm(offset);
+    if (coefficients.every(isKept)) return { slots, coefficients, constant: offset, min, max };
+    return { slots: slots.filter(isKept), coefficients: coefficients.filter(isKept), constant: offset, min, max };
   }
 
   /** A form read against a band, without a gauge if the result is linear over the form's range. */
@@ -111,9 +124,14 @@ export class Wiring {
       const slope = Math.sign(atMax - atMin);
       return this.add([form], [slope], atMin - slope * form.min);
     }
-    const gauge = this.sumOf(form, band);
-    if (readout === "clamped") return this.connect(gauge, atMin, atMax);
-    return this.connect(gauge, 0, readout === "distance" ? Math.max(atMin, atMax) : 1);
+    if (readout === "clamped") return this.connect(this.sumOf(form, band), atMin, atMax);
+    const connect = (): Form =>
+      this.connect(this.sumOf(form, band), 0, readout === "distance" ? Math.max(atMin, atMax) : 1);
+    if (form.slots.length > 1) return connect();
+    const key = `${form.coefficients[0]} ${form.slots[0]} ${form.constant} ${readout} ${low} ${high}`;
+    const test = this.tests.get(key) ?? connect();
+    this.tests.set(key, test);
+    return test;
   }
 
   distance(form: Form, low: number, high: number): Form {

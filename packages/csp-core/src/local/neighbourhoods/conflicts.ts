@@ -2,14 +2,15 @@ import { domainSize, valueAt } from "../../model/domain.js";
 import type { Move } from "../network/move.js";
 import type { Walk } from "../walk.js";
 
-/** Every value of a domain up to this size is a candidate. */
+/** Every value of a small domain is a candidate, and of a modest one too when its rule cannot say what it needs. */
 const SMALL_DOMAIN = 32;
+const MODEST_DOMAIN = 128;
 
 /** How many values of a larger domain are tried at random, when its rule cannot say what it needs. */
 const SAMPLES = 32;
 
-/** When the rule can say, random values are still tried one time in this many. */
-const DISTRUST = 64;
+/** When the rule can say, a random value is still tried one time in this many. */
+const DISTRUST = 128;
 
 /** A value part of the way to the one needed is tried one time in this many, and whenever that one is out of reach. */
 const HESITATION = 8;
@@ -35,10 +36,10 @@ export class Conflicts {
     const isMovable = space.canMove(slot);
     this.variable = isMovable ? slot : space.anyVariable();
     const size = domainSize(space.model, this.variable);
-    this.isExhaustive = size <= SMALL_DOMAIN;
-    const isTrusted = isMovable && !this.isExhaustive && random.below(DISTRUST) !== 0;
-    this.needed = isTrusted ? value : Number.NaN;
-    this.left = this.isExhaustive ? size : Number.isNaN(this.needed) ? SAMPLES : 1;
+    const isAdvised = isMovable && !Number.isNaN(value);
+    this.isExhaustive = size <= (isAdvised ? SMALL_DOMAIN : MODEST_DOMAIN);
+    this.needed = isAdvised && random.below(DISTRUST) !== 0 ? value : Number.NaN;
+    this.left = this.isExhaustive ? size : isAdvised ? 1 : SAMPLES;
     this.turn = this.isExhaustive ? random.below(size) : 0;
   }
 

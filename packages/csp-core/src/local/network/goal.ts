@@ -41,7 +41,7 @@ export class Goal {
     const sign = scale > 0 ? 1 : -1;
     const capped = source instanceof Extreme && source.sign === sign ? source.inputs : Int32Array.of(slot);
     this.isBottleneck = capped.length > 1;
-    this.gauge = new Ceiling(wiring.board, capped, sign);
+    this.gauge = new Ceiling(wiring.board, capped, sign, source?.unit ?? 1);
     this.cappedScale = Math.abs(scale);
     this.cappedOffset = offset;
   }

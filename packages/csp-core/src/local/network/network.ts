@@ -161,13 +161,16 @@ export class Network {
   blame(rule: number): Advice {
     const { advice, board, graph } = this;
     advice.give(-1, 0);
+    let isGuess = false;
     for (let gauge = rule; gauge >= 0; gauge = graph.sources[advice.slot]) {
       const { inputs } = graph.gauges[gauge];
       if (inputs.length === 0) break;
       const wanted = Number.isNaN(advice.value) ? this.otherValue(advice.slot) : advice.value;
       graph.gauges[gauge].advise(wanted, advice);
+      isGuess ||= Number.isNaN(advice.value);
       board.work++;
     }
+    if (isGuess) advice.value = Number.NaN;
     return advice;
   }
 

@@ -65,7 +65,7 @@ test("only models of differences alone are partitions", () => {
 test("tiny models of differences come out as by brute force", () => {
   for (let seed = 0; seed < 500; seed++) {
     const model = randomModel(seed, { kinds: ["notEqual", "allDifferent"], derived: false, costs: false });
-    expect(runSearch(model, { seed, work: 20_000 }).cost, `seed ${seed}`).toBe(bruteForce(model).bestCost);
+    expect(runSearch(model, { seed, work: 4000 }).cost, `seed ${seed}`).toBe(bruteForce(model).bestCost);
   }
 });
 

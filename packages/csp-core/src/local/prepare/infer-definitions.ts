@@ -17,6 +17,10 @@ const STRUCTURAL: ReadonlySet<Constraint["kind"]> = new Set(["circuit", "inverse
  */
 export function* inferDefinitions(model: Model): Task<Model> {
   const inference = new Inference(model);
+  for (const definition of model.definitions) {
+    inference.define(definition);
+    yield inference.collectWork();
+  }
   const used = new Set<Constraint>();
   for (const rule of model.constraints) {
     if (rule.weight === 0 && inference.defineBy(rule)) used.add(rule);
@@ -39,9 +43,7 @@ class Inference {
   private structural: Uint8Array | undefined;
   private work = 0;
 
-  constructor(private readonly model: Model) {
-    for (const definition of model.definitions) this.define(definition);
-  }
+  constructor(private readonly model: Model) {}
 
   collectWork(): number {
     const { work } = this;
@@ -117,16 +119,20 @@ class Inference {
 
   /** The term with a coefficient of ±1 that can take up more than any other term can change by, or -1. */
   private widestTerm({ variables, coefficients }: LinearRule): number {
-    let [widest, greatest, ties] = [-1, 0, 0];
-    variables.forEach((variable, term) => {
-      const reach = Math.abs(coefficients[term]) * (domainSize(this.model, variable) - 1);
-      if (reach < greatest || this.definitions.has(variable)) return;
+    let widest = -1;
+    let greatest = 0;
+    let ties = 0;
+    for (let term = 0; term < variables.length; term++) {
+      const reach = Math.abs(coefficients[term]) * (domainSize(this.model, variables[term]) - 1);
+      if (reach < greatest || this.definitions.has(variables[term])) continue;
       ties = reach === greatest ? ties + 1 : 1;
-      if (ties === 1 || this.isStructural(variables[widest])) widest = term;
+      if (ties === 1) widest = term;
       greatest = reach;
-    });
-    const isClear = ties === 1 || variables.length === 2;
-    return widest >= 0 && isClear && Math.abs(coefficients[widest]) === 1 ? widest : -1;
+    }
+    // Of two variables that are tied to each other, either will do.
+    if (ties === 2 && variables.length === 2) widest = this.isStructural(variables[0]) ? 1 : 0;
+    else if (ties !== 1) return -1;
+    return Math.abs(coefficients[widest]) === 1 ? widest : -1;
   }
 
   private tryDefining(variable: number, makeExpression: () => Expression): boolean {
@@ -168,7 +174,7 @@ class Inference {
     return false;
   }
 
-  private define(definition: Definition): void {
+  define(definition: Definition): void {
     const inputs = variablesIn(definition.expression);
     this.definitions.set(definition.variable, definition);
     this.inputs.set(definition.variable, inputs);

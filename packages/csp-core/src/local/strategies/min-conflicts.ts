@@ -16,7 +16,7 @@ interface Temper {
 }
 
 const TEMPERS: readonly Temper[] = [
-  { persistence: 8, memory: 2, noise: 0.1 },
+  { persistence: 8, memory: 2, noise: 0.01 },
   { persistence: 1, memory: 5, noise: 0.7 },
   { persistence: 3, memory: 50, noise: 0 },
 ];

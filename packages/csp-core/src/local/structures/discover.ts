@@ -41,9 +41,11 @@ const BLIND: Layout = { given: () => UNSET, clashes: () => 0, place: () => {} };
 
 /** Picks structures over disjoint sets of variables, the tightest first. */
 export function* discoverStructures(model: Model, board: Board, rules: readonly Gauge[]): Task<Discovery> {
-  const candidates = rules
-    .flatMap((rule) => candidatesFor(model, board, rule))
-    .concat(countCandidates(model, board, rules));
+  const candidates = yield* countCandidates(model, board, rules);
+  for (const rule of rules) {
+    candidates.push(...candidatesFor(model, board, rule));
+    yield 4;
+  }
   candidates.sort((a, b) => b.rank - a.rank || b.inputs.length - a.inputs.length);
   const structures: Structure[] = [];
   const owners = new Int32Array(model.variableCount).fill(-1);
@@ -109,10 +111,11 @@ function candidatesFor(model: Model, board: Board, rule: Gauge): Candidate[] {
 }
 
 /** Counts of different values over one list of variables, such as the cover of each shift on a day, make one structure. */
-function countCandidates(model: Model, board: Board, rules: readonly Gauge[]): Candidate[] {
+function* countCandidates(model: Model, board: Board, rules: readonly Gauge[]): Task<Candidate[]> {
   const groups = new Map<string, { tallies: Tally[]; values: Set<number> }>();
   for (const rule of rules) {
     if (!(rule instanceof Tally)) continue;
+    yield 100 + 8 * rule.inputs.length;
     const key = rule.inputs.toSorted().join();
     const group = groups.get(key) ?? { tallies: [], values: new Set() };
     groups.set(key, group);

@@ -79,17 +79,14 @@ export class Matching {
     const variable = this.variables[member];
     let best = -1;
     let fewest = Infinity;
-    const tries = Math.min(GREEDY_TRIES, this.poolSize);
-    // The values tried gather at the end of the pool, so that none is tried twice.
-    for (let end = this.poolSize - 1; end >= this.poolSize - tries && fewest > 0; end--) {
-      const drawn = this.board.random.below(end + 1);
-      const value = pool[drawn];
-      pool[drawn] = pool[end];
-      pool[end] = value;
-      const clashes = inDomain(domains, variable, value) ? layout.clashes(variable, value) : Infinity;
+    // Going on from one random place tries no value twice, and stays within the cache.
+    let at = this.board.random.below(this.poolSize);
+    for (let tries = Math.min(GREEDY_TRIES, this.poolSize); tries > 0 && fewest > 0; tries--) {
+      at = at + 1 === this.poolSize ? 0 : at + 1;
+      const clashes = inDomain(domains, variable, pool[at]) ? layout.clashes(variable, pool[at]) : Infinity;
       if (clashes >= fewest) continue;
       fewest = clashes;
-      best = end;
+      best = at;
     }
     if (best < 0) return false;
     this.take(member, pool[best], layout);
