@@ -19,7 +19,7 @@ const THRESHOLDS: Threshold[] = [
 ];
 const SMALLEST_THRESHOLDS: Threshold[] = [
   [64, 2],
-  [256, 2.08],
+  [256, 2.066],
   [1024, 2.1],
 ];
 const SHAPES: readonly (readonly [size: string, codes: number])[] = [
