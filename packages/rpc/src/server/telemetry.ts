@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { destination, type Logger, pino, stdTimeFunctions } from "pino";
+import { type DestinationStream, destination, type Logger, pino, stdTimeFunctions } from "pino";
 import type { PuzzledError } from "../core/index.js";
 import { type Call, metadataValue, withMetadata } from "../wire/call.js";
 import { statusMessage } from "../wire/status.js";
@@ -19,6 +19,23 @@ export interface TelemetrySettings {
   otlpEndpoint?: string;
 }
 
+/** Writes once for each turn of the event loop. A write for each call would cost a busy gateway a tenth of its time. */
+function batchedStderr(): DestinationStream {
+  const stderr = destination(2);
+  const lines: string[] = [];
+  function flush(): void {
+    process.off("exit", flush);
+    stderr.write(lines.splice(0).join(""));
+  }
+  return {
+    write(line) {
+      if (lines.push(line) > 1) return;
+      setImmediate(flush);
+      process.on("exit", flush);
+    },
+  };
+}
+
 /** A server's logs, metrics and traces. */
 export class Telemetry {
   readonly metrics = new Metrics();
@@ -36,7 +53,7 @@ export class Telemetry {
       formatters: { level: (level: string) => ({ level }) },
     };
     const tracer = otlpEndpoint ? (await import("./tracing.js")).createTracer(name, otlpEndpoint) : undefined;
-    return new Telemetry(pino(options, destination(2)), tracer);
+    return new Telemetry(pino(options, batchedStderr()), tracer);
   }
 
   /** Gives the call a request id, and returns the function that records its end. */
