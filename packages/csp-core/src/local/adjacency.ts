@@ -11,7 +11,9 @@ export function accumulate(starts: Int32Array): void {
   for (let list = 1; list < starts.length; list++) starts[list] += starts[list - 1];
 }
 
-/** The neighbours of each vertex below `size`, given edges as consecutive pairs. Loops and repeated edges are dropped. */
+/**
+ * The neighbours of each vertex below `size`, given edges as consecutive pairs. Loops and repeated edges are dropped.
+ */
 export function* neighbourLists(size: number, pairs: Int32Array): Task<Adjacency> {
   const starts = new Int32Array(size + 1);
   const items = new Int32Array(pairs.length);

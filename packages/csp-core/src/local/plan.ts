@@ -6,7 +6,10 @@ import { Tabu } from "./strategies/tabu.js";
 import { type Ending, sliceAfter, type Task } from "./task.js";
 import type { Walk } from "./walk.js";
 
-/** The first rounds get this much work, and this much more for each variable and for each input of a gauge. Each later one gets more than the last. */
+/**
+ * The first rounds get this much work, and this much more for each variable and for each input of a gauge. Each later
+ * one gets more than the last.
+ */
 const FIRST_WORK = 20_000;
 const WORK_PER_ITEM = 130;
 const GROWTH = 1.3;
@@ -27,8 +30,8 @@ interface Part {
 }
 
 /**
- * `auto`'s shares for min-conflicts, annealing and tabu, by lane. Lane 0 runs them all, and the next lanes each back one.
- * Focused repair is mostly the quickest way to a solution, and annealing mostly the best way to a cheap one.
+ * `auto`'s shares for min-conflicts, annealing and tabu, by lane. Lane 0 runs them all, and the next lanes each back
+ * one. Focused repair is mostly the quickest way to a solution, and annealing mostly the best way to a cheap one.
  */
 const SHARES = {
   rules: [
@@ -79,18 +82,18 @@ function* runRounds(walk: Walk, parts: readonly Part[], isOver: () => boolean): 
   const turns = parts.map((part) => ({ ...part, spent: 0, work: firstWork }));
   for (let round = 0; !isOver(); round++) {
     const turn = turns.reduce((a, b) => (b.spent / b.share < a.spent / a.share ? b : a));
-    if (round > 0 && turn.restarts && (ledger.bound === Infinity || round % FRESH_EVERY === 0))
-      yield* walk.restart(undefined);
-    else if (round > 0 && ledger.bound < Infinity) yield* walk.restart(ledger.offered ?? ledger.best);
+    const hasSolution = ledger.bound < Infinity;
+    const startsFresh = round > 0 && turn.restarts && (!hasSolution || round % FRESH_EVERY === 0);
+    if (startsFresh) yield* walk.restart(undefined);
+    else if (hasSolution && (round > 0 || !network.feasible)) yield* walk.restart(ledger.offered ?? ledger.best);
     const began = board.work;
-    const end = parts.length > 1 && ledger.bound < Infinity ? began + MAX_OVERRUN * turn.work : Infinity;
+    const end = parts.length > 1 && hasSolution ? began + MAX_OVERRUN * turn.work : Infinity;
     turn.strategy.begin(turn.work);
     while (!isOver() && !turn.strategy.isFinished && board.work < end) {
       const before = board.work;
       advance(walk, turn.strategy, Math.min(end, before + sliceAfter(before)));
       yield board.work - before;
     }
-
     turn.spent += board.work - began;
     turn.work *= GROWTH;
   }

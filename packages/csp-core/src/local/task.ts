@@ -1,6 +1,6 @@
 /**
- * Long work that yields every few milliseconds, so that the search can poll its stop. What it yields is the work done since
- * it last did, in the units of `Budget.work`.
+ * Long work that yields every few milliseconds, so that the search can poll its stop. What it yields is the work done
+ * since it last did, in the units of `Budget.work`.
  */
 export type Task<Result = void> = Generator<number, Result, void>;
 
@@ -18,7 +18,10 @@ export function* inStrides(count: number, visit: (from: number, to: number) => v
 
 const LONGEST_SLICE = 20_000;
 
-/** How much work a running search does before it yields again. Early slices are short, so that short searches show progress. */
+/**
+ * How much work a running search does before it yields again. Early slices are short, so that short searches show
+ * progress.
+ */
 export function sliceAfter(work: number): number {
   return Math.min(LONGEST_SLICE, 1 + work / 8);
 }

@@ -108,7 +108,9 @@ export class Walk {
     if (this.chasesBound && this.aimedFrom !== ledger.bound) this.aimLower();
   }
 
-  /** Each time the goal is met it asks for a greater gain, so that a cost far from its best need not creep down by ones. */
+  /**
+   * Each time the goal is met it asks for a greater gain, so that a cost far from its best need not creep down by ones.
+   */
   private aimLower(): void {
     const { bound } = this.ledger;
     const gain = this.aimedFrom - bound;

@@ -38,8 +38,8 @@ export class Changes {
 }
 
 /**
- * What all the gauges of a search share. Its *slots* hold integers: first the model's variables, under their own numbers,
- * then the readings that gauges pass to each other.
+ * What all the gauges of a search share. Its *slots* hold integers: first the model's variables, under their own
+ * numbers, then the readings that gauges pass to each other.
  */
 export class Board {
   values: Float64Array;

@@ -120,7 +120,9 @@ export class Circuit implements Gauge {
     return cycles;
   }
 
-  /** Counts the cycles through the changed nodes by jumping over the stretches between them, which stay as they were. */
+  /**
+   * Counts the cycles through the changed nodes by jumping over the stretches between them, which stay as they were.
+   */
   private cyclesByJumps(): number {
     const { changed, visited } = this;
     let cycles = this.cycles;

@@ -2,9 +2,9 @@ import type { Board } from "./board.js";
 import type { Advice, Gauge } from "./gauge.js";
 
 /**
- * The demand beyond a capacity, summed over time. The inputs are the tasks' starts, then their durations, then their demands,
- * and last the capacity. A price sweeps only the stretch of time in which the changed tasks lay or will lie, so its cost
- * does not grow with the horizon.
+ * The demand beyond a capacity, summed over time. The inputs are the tasks' starts, then their durations, then their
+ * demands, and last the capacity. A price sweeps only the stretch of time in which the changed tasks lay or will lie,
+ * so its cost does not grow with the horizon.
  */
 export class Cumulative implements Gauge {
   private readonly tasks: number;
@@ -71,7 +71,10 @@ export class Cumulative implements Gauge {
     this.overload = this.pricedOverload;
   }
 
-  /** Finds a task that runs during an overload. Mostly asks it to start as another task ends, or to end as another starts. */
+  /**
+   * Finds a task that runs during an overload. Mostly asks it to start as another task ends, or to end as another
+   * starts.
+   */
   advise(_wanted: number, advice: Advice): void {
     const { board, inputs, tasks, held } = this;
     const { random } = board;

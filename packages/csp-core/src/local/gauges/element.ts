@@ -1,7 +1,9 @@
 import type { Board } from "./board.js";
 import type { Advice, Gauge } from "./gauge.js";
 
-/** The operand that an index selects. Input 0 is the index, which never leaves `first..`, and the operands follow it. */
+/**
+ * The operand that an index selects. Input 0 is the index, which never leaves `first..`, and the operands follow it.
+ */
 export class Element implements Gauge {
   constructor(
     private readonly board: Board,

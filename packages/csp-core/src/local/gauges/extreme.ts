@@ -1,7 +1,9 @@
 import type { Board } from "./board.js";
 import type { Advice, Gauge } from "./gauge.js";
 
-/** The greatest of its inputs when `sign` is 1, and the least when it is -1. It rescans only when every holder has left. */
+/**
+ * The greatest of its inputs when `sign` is 1, and the least when it is -1. It rescans only when every holder has left.
+ */
 export class Extreme implements Gauge {
   /** The greatest `sign × input`, and how many inputs hold it. */
   private peak = 0;

@@ -1,8 +1,8 @@
 import type { Task } from "../task.js";
 
 /**
- * Keeps an integer function of some slots, its *reading*, up to date. For a constraint the reading is 0 when it holds, and
- * otherwise says how far off it is. A gauge never picks a move.
+ * Keeps an integer function of some slots, its *reading*, up to date. For a constraint the reading is 0 when it holds,
+ * and otherwise says how far off it is. A gauge never picks a move.
  */
 export interface Gauge {
   /** The slots it reads, by position. A slot may repeat. */
@@ -12,15 +12,17 @@ export interface Gauge {
   recount(): number | Task<number>;
 
   /**
-   * The reading after the changes listed from `first`, which the board's values already show. The gauge stays as it was,
-   * though it may remember its working for `commit`.
+   * The reading after the changes listed from `first`, which the board's values already show. The gauge stays as it
+   * was, though it may remember its working for `commit`.
    */
   price(first: number): number;
 
   /** Takes the changes that were priced last. The board shows them. */
   commit(first: number): void;
 
-  /** Names an input whose change could bring the reading nearer to `wanted`, and if it can, the value that input needs. */
+  /**
+   * Names an input whose change could bring the reading nearer to `wanted`, and if it can, the value that input needs.
+   */
   advise(wanted: number, advice: Advice): void;
 
   /** How far one small change of an input moves the reading, if that is not about 1. Weights start at its inverse. */

@@ -1,7 +1,10 @@
 import type { Board } from "./board.js";
 import type { Advice, Gauge } from "./gauge.js";
 
-/** The inputs are two lists of one length, end to end. Reads how many of the first are not pointed back at by their target. */
+/**
+ * The inputs are two lists of one length, end to end. Reads how many of the first are not pointed back at by their
+ * target.
+ */
 export class Inverse implements Gauge {
   private readonly half: number;
   /** The position that each input points at, as last committed, or -1. */

@@ -2,7 +2,10 @@ import { clamp, distanceTo } from "../numbers.js";
 import type { Board } from "./board.js";
 import type { Advice, Gauge } from "./gauge.js";
 
-/** What a gauge makes of a total and a band: the total kept within it, the distance to it, or 1 when inside or outside it. */
+/**
+ * What a gauge makes of a total and a band: the total kept within it, the distance to it, or 1 when inside or outside
+ * it.
+ */
 export type Readout = "clamped" | "distance" | "inside" | "outside";
 
 export interface Band {
@@ -21,7 +24,10 @@ export function readBand(total: number, { readout, low, high }: Band): number {
 /** A sum with this many terms blames them in turn, which wastes no tries and suits the cache. */
 const LONG = 32;
 
-/** `constant + Σ coefficients[i] × inputs[i]`, read against a band. It serves linear constraints, comparisons and clauses. */
+/**
+ * `constant + Σ coefficients[i] × inputs[i]`, read against a band. It serves linear constraints, comparisons and
+ * clauses.
+ */
 export class Sum implements Gauge {
   readonly unit: number;
   /** The coefficient of every term, or 0 if they differ. Not reading the array saves a cache miss in most prices. */

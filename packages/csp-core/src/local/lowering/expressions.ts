@@ -52,7 +52,10 @@ export class ExpressionLowering {
     return this.derived.get(variable) ?? this.wiring.formOf(variable);
   }
 
-  /** Wires the operands of long sums at or near the root, so that wiring the whole expression then holds the thread only briefly. */
+  /**
+   * Wires the operands of long sums at or near the root, so that wiring the whole expression then holds the thread only
+   * briefly.
+   */
   *prepare(expression: Expression, depth = 3): Task {
     const children = childrenOf(expression);
     for (const child of children) {

@@ -27,8 +27,8 @@ const MAX_COPIED_TERMS = 4;
 const WHOLE: Band = { readout: "clamped", low: -Infinity, high: Infinity };
 
 /**
- * Connects gauges through slots. Linear arithmetic is done on forms and costs no gauge until its result is needed in a slot,
- * so `q[i] + i` is only ever a view of `q[i]`.
+ * Connects gauges through slots. Linear arithmetic is done on forms and costs no gauge until its result is needed in a
+ * slot, so `q[i] + i` is only ever a view of `q[i]`.
  */
 export class Wiring {
   /** The gauge that fills each slot that is neither a variable nor a constant. Inputs come before their readers. */
@@ -38,7 +38,9 @@ export class Wiring {
 
   /** Tests on one slot, such as `x = 3`, which many rules tend to repeat. */
   private readonly tests = new Map<string, Form>();
-  /** Scratch for `add`: where a slot stands in the sum being built. An entry counts only if the sum has that slot there. */
+  /**
+   * Scratch for `add`: where a slot stands in the sum being built. An entry counts only if the sum has that slot there.
+   */
   private termOfSlot = new Int32Array(0);
 
   constructor(readonly board: Board) {}

@@ -16,7 +16,9 @@ const FADE = 0.9;
 
 const TICKETS = 512;
 
-/** Draws from every neighbourhood, and gives each a share of the work that follows what it has lately yielded for it. */
+/**
+ * Draws from every neighbourhood, and gives each a share of the work that follows what it has lately yielded for it.
+ */
 export class Mix {
   private readonly kinds: readonly Neighbourhood[];
   private readonly proposals: Float64Array;

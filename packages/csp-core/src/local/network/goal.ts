@@ -4,8 +4,8 @@ import { Sum } from "../gauges/sum.js";
 import type { Form, Wiring } from "../lowering/wiring.js";
 
 /**
- * The cost, and a rule that asks for a lower one. Where the cost is the greatest of many things (a makespan, a count of bins),
- * the rule caps each of them, which tells far more moves apart than the cost itself does.
+ * The cost, and a rule that asks for a lower one. Where the cost is the greatest of many things (a makespan, a count of
+ * bins), the rule caps each of them, which tells far more moves apart than the cost itself does.
  */
 export class Goal {
   readonly gauge: Ceiling;

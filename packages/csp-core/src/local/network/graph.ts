@@ -14,12 +14,17 @@ export interface Graph {
   readonly levels: Int32Array;
   /** For each slot, the gauge that fills it, or -1. */
   readonly sources: Int32Array;
-  /** The readers of slot `s` are the pairs (gauge, position) in `readers` from `2 × starts[s]` up to `2 × starts[s + 1]`. */
+  /**
+   * The readers of slot `s` are the pairs (gauge, position) in `readers` from `2 × starts[s]` up to `2 × starts[s +
+   * 1]`.
+   */
   readonly starts: Int32Array;
   readonly readers: Int32Array;
 }
 
-/** The graph of the given rules and of whatever they, or the slot `watched`, depend on. The last rule is the last gauge. */
+/**
+ * The graph of the given rules and of whatever they, or the slot `watched`, depend on. The last rule is the last gauge.
+ */
 export function* buildGraph(wiring: Wiring, rules: readonly Gauge[], watched: number): Task<Graph> {
   const { board } = wiring;
   const ruleSet = new Set(rules);

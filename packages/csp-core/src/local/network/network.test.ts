@@ -39,7 +39,9 @@ function agreesWithChecker(model: Model, network: Network, goal: Goal): boolean 
   return network.feasible === feasible && (!feasible || goal.cost === cost);
 }
 
-/** Prices random moves and commits half of them, beside a twin that is recounted from scratch. Returns the first fault. */
+/**
+ * Prices random moves and commits half of them, beside a twin that is recounted from scratch. Returns the first fault.
+ */
 function compareWithRecount(model: Model, seed: number, moves: number): string | undefined {
   const { board, goal, network, space } = bareNetwork(model, seed);
   const twin = bareNetwork(model, seed);

@@ -1,8 +1,8 @@
 import type { Random } from "@puzzled/rpc/core";
 
 /**
- * Greedy partition crossover (Galinier and Hao, 1999). The parents take turns to give the child their largest class, less the
- * vertices that it has already. Vertices left over go to classes at random.
+ * Greedy partition crossover (Galinier and Hao, 1999). The parents take turns to give the child their largest class,
+ * less the vertices that it has already. Vertices left over go to classes at random.
  */
 export function crossOver(mother: Int32Array, father: Int32Array, count: number, random: Random): Int32Array {
   const parents = [mother, father];

@@ -24,8 +24,8 @@ const CONVERGED = 0.99;
 const DEEPENING = 1.5;
 
 /**
- * HEAD (Moalic and Gondran, arXiv 1401.2184): two partitions breed by crossover, tabu search improves both children, and the
- * best of the cycle before last returns now and then to keep them apart.
+ * HEAD (Moalic and Gondran, arXiv 1401.2184): two partitions breed by crossover, tabu search improves both children,
+ * and the best of the cycle before last returns now and then to keep them apart.
  */
 export class Duet {
   private depth: number;

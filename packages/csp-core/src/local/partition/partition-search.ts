@@ -9,16 +9,24 @@ import { completeGreedily, UNPLACED } from "./greedy.js";
 import { PartitionTabu } from "./partition-tabu.js";
 import type { PartitionProblem } from "./problem.js";
 
-/** The weighted form's share of the work, by lane. It wins on graphs with hidden structure, and loses on random ones. */
+/**
+ * The weighted form's share of the work, by lane. It wins on graphs with hidden structure, and loses on random ones.
+ */
 const WEIGHTED_SHARES = [0.12, 0, 0.75, 0];
 
 /** The first try at each number of classes is a tabu search of this many steps for each vertex. */
 const FIRST_TRY = 20;
 
-/** Without crossover, plain tabu search starts afresh after this much work for each step of that try, then at doubling intervals. */
+/**
+ * Without crossover, plain tabu search starts afresh after this much work for each step of that try, then at doubling
+ * intervals.
+ */
 const FIRST_RESTART = 2000;
 
-/** Looks for a partition into as many classes as are allowed, and after each success into one fewer, while that costs less. */
+/**
+ * Looks for a partition into as many classes as are allowed, and after each success into one fewer, while that costs
+ * less.
+ */
 export class PartitionSearch {
   private readonly assignment: Int32Array;
   /** The number of classes being tried. */

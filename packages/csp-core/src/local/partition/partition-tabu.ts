@@ -11,7 +11,9 @@ const MAX_LOOKS = 256;
 const TENURE = 10;
 const TENURE_SHARE = 0.6;
 
-/** The weighted form needs little tenure. Its weights are halved when this much has been added for each end of an edge. */
+/**
+ * The weighted form needs little tenure. Its weights are halved when this much has been added for each end of an edge.
+ */
 const WEIGHTED_TENURE = 3;
 const MEAN_ADDED_WEIGHT = 2;
 
@@ -22,8 +24,9 @@ const LAST_STEP = 2 ** 30 - 2 ** 20;
 const NEVER = 2 ** 29;
 
 /**
- * Tabu search over the partitions of a graph into `count` classes (Hertz and de Werra, 1987). A table holds what every move
- * would cost, so each step makes the best of them all. In its weighted form, edges in conflict gain weight at a local minimum.
+ * Tabu search over the partitions of a graph into `count` classes (Hertz and de Werra, 1987). A table holds what every
+ * move would cost, so each step makes the best of them all. In its weighted form, edges in conflict gain weight at a
+ * local minimum.
  */
 export class PartitionTabu {
   readonly classes: Int32Array;
@@ -36,7 +39,10 @@ export class PartitionTabu {
 
   private readonly graph: Adjacency;
   private readonly barred: Uint8Array | undefined;
-  /** At `vertex × count + class`, the weight of the vertex's edges into the class, and the step from which it may go there. */
+  /**
+   * At `vertex × count + class`, the weight of the vertex's edges into the class, and the step from which it may go
+   * there.
+   */
   private readonly pull: Int32Array;
   private readonly allowedFrom: Int32Array;
   /** For each vertex, a lower bound on its pull toward any class but its own, by which most vertices need no scan. */

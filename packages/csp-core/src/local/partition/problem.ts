@@ -6,8 +6,8 @@ import { inStrides, type Task } from "../task.js";
 import { costOfGreatest } from "./class-cost.js";
 
 /**
- * A model whose rules only say that some variables differ. Its solutions are partitions of a graph into classes with no edge
- * inside. Vertex `v` is variable `v`; variables that are fixed or derived have no edges.
+ * A model whose rules only say that some variables differ. Its solutions are partitions of a graph into classes with no
+ * edge inside. Vertex `v` is variable `v`; variables that are fixed or derived have no edges.
  */
 export interface PartitionProblem {
   readonly size: number;
@@ -16,9 +16,14 @@ export interface PartitionProblem {
   readonly isVertex: Uint8Array;
   /** The value that stands for each class, in ascending order. */
   readonly values: Int32Array;
-  /** 1 at `vertex × values.length + class` if the vertex may not go there. Undefined when the classes are interchangeable. */
+  /**
+   * 1 at `vertex × values.length + class` if the vertex may not go there. Undefined when the classes are
+   * interchangeable.
+   */
   readonly barred: Uint8Array | undefined;
-  /** The cost of a solution whose last class is the given one, or Infinity if the model forbids that. It never falls. */
+  /**
+   * The cost of a solution whose last class is the given one, or Infinity if the model forbids that. It never falls.
+   */
   costOf(lastClass: number): number;
 }
 
@@ -29,7 +34,9 @@ const MAX_CLIQUE_EDGES = 1 << 21;
 const MAX_CELLS = 1 << 25;
 const MAX_LISTED_CLASSES = 256;
 
-/** Undefined if the model has some other form. An objective needs equal domains, and must grow with the greatest value. */
+/**
+ * Undefined if the model has some other form. An objective needs equal domains, and must grow with the greatest value.
+ */
 export function* recognizePartition(
   model: Model,
   reserve: (bytes: number) => void,
@@ -81,7 +88,9 @@ function* interchangeable(model: Model, isVertex: Uint8Array, pairs: Int32Array)
   return { size, graph, isVertex, values, barred: undefined, costOf: (lastClass) => costOfValue(values[lastClass]) };
 }
 
-/** Each vertex has its own list of classes. Edges to fixed variables shorten the lists, and edges that cannot clash go. */
+/**
+ * Each vertex has its own list of classes. Edges to fixed variables shorten the lists, and edges that cannot clash go.
+ */
 function* listed(model: Model, isVertex: Uint8Array, pairs: Int32Array): Task<PartitionProblem | undefined> {
   const { min, max, variableCount: size } = model;
   const lowest = isVertex.reduce((least, flag, v) => (flag === 1 ? Math.min(least, min[v]) : least), Infinity);

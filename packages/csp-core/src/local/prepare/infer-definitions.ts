@@ -11,8 +11,8 @@ const MAX_VISITS = 20_000;
 const STRUCTURAL: ReadonlySet<Constraint["kind"]> = new Set(["circuit", "inverse", "allDifferent"]);
 
 /**
- * Turns constraints that really define a variable into definitions, so that the search need not stumble on the one value that
- * keeps them: `total = Σ …`, `y = table[x]`, and a makespan that is only ever asked to be at least each end.
+ * Turns constraints that really define a variable into definitions, so that the search need not stumble on the one
+ * value that keeps them: `total = Σ …`, `y = table[x]`, and a makespan that is only ever asked to be at least each end.
  * The result has the same variables and the same least cost, and its solutions are solutions of the model.
  */
 export function* inferDefinitions(model: Model): Task<Model> {

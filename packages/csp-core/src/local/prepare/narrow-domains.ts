@@ -9,9 +9,9 @@ const MAX_DOMAIN = 1024;
 const MAX_WORK = 3_000_000;
 
 /**
- * Removes values that no solution has, where that is plain to see: from rules on one variable, and from the values that fixed
- * variables deny to those that must differ from them. The result has the same solutions. If it turns out that there are none,
- * the model is returned as it was, so that the search can still show its least bad assignment.
+ * Removes values that no solution has, where that is plain to see: from rules on one variable, and from the values that
+ * fixed variables deny to those that must differ from them. The result has the same solutions. If it turns out that
+ * there are none, the model is returned as it was, so that the search can still show its least bad assignment.
  */
 export function* narrowDomains(model: Model): Task<Model> {
   const narrowing = new Narrowing(model);
@@ -117,7 +117,10 @@ class Narrowing {
     if (offsets === undefined) this.placeLoneValues(open.map((position) => variables[position]));
   }
 
-  /** Where variables that all differ have only as many values as they need, a value that only one of them can take is its. */
+  /**
+   * Where variables that all differ have only as many values as they need, a value that only one of them can take is
+   * its.
+   */
   private placeLoneValues(variables: readonly number[]): void {
     const takers = new Map<number, number>();
     for (const variable of variables) {

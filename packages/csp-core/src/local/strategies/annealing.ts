@@ -18,8 +18,8 @@ const EMPHASIS = 0.01;
 const OUT_OF_REACH = 24;
 
 /**
- * Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983), one cooling to a round. It cools either the broken rules, with
- * the goal among them, or the cost, with penalties for the rules.
+ * Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983), one cooling to a round. It cools either the broken rules,
+ * with the goal among them, or the cost, with penalties for the rules.
  */
 export class Annealing implements Strategy {
   private readonly mix: Mix;

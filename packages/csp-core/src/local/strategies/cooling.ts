@@ -7,30 +7,35 @@ const FIRST_QUANTILE = 0.1;
 /** Coolings start these many times above the freezing point, in turn. */
 const REHEATS = [16, 4];
 
-/** A cooling is over when it has passed the freezing point and has found nothing better for this share of its length. */
+/**
+ * A cooling is over when it has passed the freezing point and has found nothing better for this share of its length.
+ */
 const FROZEN_SHARE = 0.15;
 
-/** The freezing point is put this share of a cooling after the last improvement, and no lower than the least climb over this. */
+/** The freezing point is put this share of a cooling after the last improvement. */
 const LAG = 0.1;
+
+/** Nothing moves once the least climb is this many times the temperature, so the freezing point is never lower. */
 const COLDEST = 8;
 
 /** Improvements this early in a cooling only recover from the reheating, or are left over from before it. */
 const WARM_UP_SHARE = 0.25;
 
 /**
- * Sets the temperatures of a series of geometric coolings. Each goes on until the walk freezes, and the temperature of its last
- * improvement tells the next ones where the freezing point is. So it suits any model, whatever the size of its numbers.
+ * Sets the temperatures of a series of geometric coolings. Each goes on until the walk freezes, and the temperature of
+ * its last improvement tells the next ones where the freezing point is. So it suits any model, whatever the size of its
+ * numbers.
  */
 export class Cooling {
   /** 0 until enough uphill moves have been seen, which makes the first steps a plain descent. */
   temperature = 0;
+  /** How far the cooling has got: 0 at its start, and 1 at the freezing point. */
+  progress = 0;
   private readonly sample: number[] = [];
   private freezingPoint = Number.NaN;
   private leastHeight = Infinity;
   private coolings = 0;
   private hot = 0;
-  /** How far the cooling has got: 0 at its start, and 1 at the freezing point. */
-  progress = 0;
   private lowest = Infinity;
   private lowestAt = 0;
 

@@ -22,8 +22,9 @@ const TEMPERS: readonly Temper[] = [
 ];
 
 /**
- * Takes a variable in conflict and gives it its least conflicting value (Minton, Johnston, Philips and Laird, 1992), walking
- * along plateaus. A rule that no move mends gains weight, and now and then has its least bad move made all the same.
+ * Takes a variable in conflict and gives it its least conflicting value (Minton, Johnston, Philips and Laird, 1992),
+ * walking along plateaus. A rule that no move mends gains weight, and now and then has its least bad move made all the
+ * same.
  */
 export class MinConflicts implements Strategy {
   private readonly conflicts: Conflicts;

@@ -9,15 +9,18 @@ const RAISE = 0.25;
 /** A review that finds a solution divides every penalty by this. */
 const EASE = 1.07;
 
-/** Late in a cooling, when solutions are worth the most, a review that finds none raises every penalty by up to this share. */
+/**
+ * Late in a cooling, when solutions are worth the most, a review that finds none raises every penalty by up to this
+ * share.
+ */
 const SQUEEZE = 0.025;
 
 /** `scale` stays within this factor of the temperature. */
 const MAX_DRIFT = 1e12;
 
 /**
- * What breaking each rule costs while the cost is being annealed. Like a Lagrange multiplier, each settles where its rule is
- * broken now and then, so the walk can cut through infeasible ground and still keeps coming back to solutions.
+ * What breaking each rule costs while the cost is being annealed. Like a Lagrange multiplier, each settles where its
+ * rule is broken now and then, so the walk can cut through infeasible ground and still keeps coming back to solutions.
  */
 export class Penalties {
   /** A price from the network times this is in units of cost. Easing every rule at once only changes this. */

@@ -1,6 +1,9 @@
 import type { Walk } from "../walk.js";
 
-/** Tells when a round has stalled: it has gone without a new best for longer than its patience, and than it took to get there. */
+/**
+ * Tells when a round has stalled: it has gone without a new best for longer than its patience, and than it took to get
+ * there.
+ */
 export class Progress {
   private began = 0;
   private patience = 0;

@@ -1,4 +1,6 @@
-/** A way to choose moves, which knows no particular constraint. It runs in rounds, and may learn from one for the next. */
+/**
+ * A way to choose moves, which knows no particular constraint. It runs in rounds, and may learn from one for the next.
+ */
 export interface Strategy {
   /** Starts a round from the walk's assignment. `work` is about how long it should go on without getting anywhere. */
   begin(work: number): void;

@@ -19,8 +19,8 @@ const MEMORY = 10;
 const TABLE_BITS = 12;
 
 /**
- * Makes the best of a sample of moves on variables in conflict, even if it is uphill, and forbids undoing it for a while
- * (Glover, 1986). A forbidden move is allowed if it gains more than was lost since the last low point.
+ * Makes the best of a sample of moves on variables in conflict, even if it is uphill, and forbids undoing it for a
+ * while (Glover, 1986). A forbidden move is allowed if it gains more than was lost since the last low point.
  */
 export class Tabu implements Strategy {
   private readonly conflicts: Conflicts;

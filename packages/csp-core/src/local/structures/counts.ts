@@ -10,7 +10,10 @@ import { drawWhere, type Layout, type Structure } from "./structure.js";
 /** `arrange` tries this many changes for each variable and quota. */
 const PATIENCE = 50;
 
-/** Variables whose values meet some quotas. A move changes one alone where the quotas allow, or trades the values of two. */
+/**
+ * Variables whose values meet some quotas. A move changes one alone where the quotas allow, or trades the values of
+ * two.
+ */
 export class Counts implements Structure {
   readonly variables: Int32Array;
   readonly allowsTrades = true;

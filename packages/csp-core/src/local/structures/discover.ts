@@ -110,7 +110,9 @@ function candidatesFor(model: Model, board: Board, rule: Gauge): Candidate[] {
   return [];
 }
 
-/** Counts of different values over one list of variables, such as the cover of each shift on a day, make one structure. */
+/**
+ * Counts of different values over one list of variables, such as the cover of each shift on a day, make one structure.
+ */
 function* countCandidates(model: Model, board: Board, rules: readonly Gauge[]): Task<Candidate[]> {
   const groups = new Map<string, { tallies: Tally[]; values: Set<number> }>();
   for (const rule of rules) {

@@ -6,7 +6,9 @@ import { clamp } from "../numbers.js";
 import type { Task } from "../task.js";
 import { drawWhere, type Layout, type Structure } from "./structure.js";
 
-/** Variables with range domains and a fixed sum, such as flags of which one is set. A move passes an amount between two. */
+/**
+ * Variables with range domains and a fixed sum, such as flags of which one is set. A move passes an amount between two.
+ */
 export class FixedTotal implements Structure {
   readonly variables: Int32Array;
   readonly allowsTrades = true;

@@ -11,7 +11,10 @@ export const TAKEN = -2;
 /** How many free values a variable tries in search of one without a clash. */
 const GREEDY_TRIES = 128;
 
-/** Gives variables different values from `lowest..highest`: greedily, and by augmenting paths where domains get in the way. */
+/**
+ * Gives variables different values from `lowest..highest`: greedily, and by augmenting paths where domains get in the
+ * way.
+ */
 export class Matching {
   /** The variable that holds each value. */
   readonly holders: Int32Array;

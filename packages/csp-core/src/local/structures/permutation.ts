@@ -8,7 +8,10 @@ import type { Layout, Structure } from "./structure.js";
 /** The most variables that one move displaces in turn. */
 const MAX_CHAIN = 8;
 
-/** Variables that take different values from `lowest..highest`. A move takes a free value, or displaces a value's holder. */
+/**
+ * Variables that take different values from `lowest..highest`. A move takes a free value, or displaces a value's
+ * holder.
+ */
 export class Permutation implements Structure {
   readonly variables: Int32Array;
   readonly allowsTrades = true;

@@ -55,7 +55,10 @@ export class Space {
     return value === board.values[variable] ? model.max[variable] : value;
   }
 
-  /** The value itself if the domain has it. Otherwise the next one beyond it, seen from the variable's value, or the last. */
+  /**
+   * The value itself if the domain has it. Otherwise the next one beyond it, seen from the variable's value, or the
+   * last.
+   */
   snap(variable: number, value: number): number {
     const { model } = this;
     const within = clamp(value, model.min[variable], model.max[variable]);
@@ -65,7 +68,9 @@ export class Space {
     return set[rank] > within && within < this.board.values[variable] ? set[rank - 1] : set[rank];
   }
 
-  /** Sets `move` to one that gives a movable variable a value from its domain. Returns false if there is none to make. */
+  /**
+   * Sets `move` to one that gives a movable variable a value from its domain. Returns false if there is none to make.
+   */
   assign(variable: number, value: number, move: Move): boolean {
     move.clear();
     this.board.work++;
@@ -95,7 +100,10 @@ export class Space {
     }
   }
 
-  /** Puts a new assignment on the board: the start where it can, and otherwise values that clash little. Recount afterwards. */
+  /**
+   * Puts a new assignment on the board: the start where it can, and otherwise values that clash little. Recount
+   * afterwards.
+   */
   *layOut(start: Int32Array | undefined): Task {
     const { model, board, owners } = this;
     const layout = new GreedyLayout(model, this.graph, start);

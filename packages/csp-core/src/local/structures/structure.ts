@@ -27,8 +27,8 @@ export interface Structure {
   arrange(layout: Layout): Task<boolean>;
 
   /**
-   * Fills an empty move that gives a variable another value from its domain and keeps the constraint. Returns false if it
-   * finds none. It may choose at random between several.
+   * Fills an empty move that gives a variable another value from its domain and keeps the constraint. Returns false if
+   * it finds none. It may choose at random between several.
    */
   assign(variable: number, value: number, move: Move): boolean;
 
@@ -36,7 +36,10 @@ export interface Structure {
   moved(variable: number, from: number, to: number): void;
 }
 
-/** How many variables `drawWhere` draws before it scans. A scan alone would favour those that follow a long run of misses. */
+/**
+ * How many variables `drawWhere` draws before it scans. A scan alone would favour those that follow a long run of
+ * misses.
+ */
 const DRAWS = 4;
 
 /** One of the variables that pass a test, at random, or -1. */

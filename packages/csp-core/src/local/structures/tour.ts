@@ -109,7 +109,10 @@ export class Tour implements Structure {
     this.stale = false;
   }
 
-  /** Fills `order` by going on to a given successor where it can, and otherwise to any node that is allowed and not yet seen. */
+  /**
+   * Fills `order` by going on to a given successor where it can, and otherwise to any node that is allowed and not yet
+   * seen.
+   */
   private *walkAtRandom(layout: Layout | undefined): Task<boolean> {
     const { order, places, board } = this;
     const size = order.length;

@@ -160,7 +160,10 @@ export function roster(nurses: number, days: number, wishes: number, seed = 1): 
   return game.build();
 }
 
-/** Every class and every teacher has a lesson in each period, apart from a share that is dropped. Some periods are barred. */
+/**
+ * Every class and every teacher has a lesson in each period, apart from a share that is dropped. Some periods are
+ * barred.
+ */
 export function timetable(classes: number, periods: number, seed = 1): Model {
   const random = new Random(seed);
   const game = new Game();
