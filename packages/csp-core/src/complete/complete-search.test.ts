@@ -48,7 +48,22 @@ function pigeonhole(holes: number): Model {
   ]);
 }
 
+/** Two of each number from 1 to `size` in a row, with k others between the two k. */
+function langfordPairs(size: number): Model {
+  return build(3 * size, { min: 0, max: 2 * size - 1 }, (_, x) => {
+    const operands = x.slice(size);
+    const holds = (index: Expression, k: number) =>
+      binary("eq", { op: "element", index, first: 0, operands }, constant(k));
+    return x.slice(0, size).flatMap((first, i) => [holds(first, i + 1), holds(sum([first], [1], i + 2), i + 1)]);
+  });
+}
+
 describe("known results", () => {
+  it("counts Langford pairings in both directions (OEIS A014552), within a bound on work", () => {
+    const counts = [3, 4, 5, 6, 7, 8].map((size) => allSolutions(langfordPairs(size), 2_000_000).length);
+    expect(counts).toEqual([2, 2, 0, 0, 52, 300]);
+  });
+
   it("counts queens (OEIS A000170)", () => {
     const counts = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map((size) => allSolutions(compileModel(queens(size))).length);
     expect(counts).toEqual([1, 0, 0, 2, 10, 4, 40, 92, 352, 724]);

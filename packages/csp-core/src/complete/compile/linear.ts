@@ -50,12 +50,13 @@ export function atMostZero(encoder: Encoder, sum: Sum): Literal {
 
 /** Posts `condition → sum = 0`, on bounds. */
 export function postZero(encoder: Encoder, sum: Sum, condition: Literal): void {
-  const known = asEquality(encoder, sum);
+  // Bounds fix a lone variable at once, for later rules to see. A value's flag would do so only when the engine runs.
+  const known = condition === TRUE && sum.views.length === 1 ? undefined : asEquality(encoder, sum);
   if (known) encoder.clause([not(condition), known]);
   else {
     postAtMostZero(encoder, sum, condition);
     postAtMostZero(encoder, negate(sum), condition);
-    if (condition === TRUE && sum.views.length <= MAX_SPELLED_TERMS && !isHuge(encoder, sum))
+    if (condition === TRUE && sum.views.length > 1 && sum.views.length <= MAX_SPELLED_TERMS && !isHuge(encoder, sum))
       encoder.equations.push(sum);
   }
 }

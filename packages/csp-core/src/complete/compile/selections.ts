@@ -67,6 +67,10 @@ export class Selections {
     const result = this.covering(reachable);
     this.pending.push((equations) => {
       this.spellIndex(index, equations);
+      if (result.fixed) {
+        this.linkToValue(index, operands, result.min);
+        return;
+      }
       const holesMatter =
         result.spelled || result.span <= TINY_SPAN || reachable.some((operand) => operand.spelled && !operand.fixed);
       if (holesMatter && result.span > 2) encoder.spellAll([result, ...reachable], SMALL_SPAN);
@@ -108,6 +112,13 @@ export class Selections {
         coordinate,
       );
     });
+  }
+
+  /** `operands[index] = value`, as a clause for each position. They prune as much as `Element` does, and never scan the list. */
+  private linkToValue(index: Term, operands: readonly Term[], value: number): void {
+    const encoder = this.encoder;
+    for (const position of encoder.valuesOf(index))
+      encoder.clause([not(encoder.equals(index, position)), encoder.equals(operands[position], value)]);
   }
 
   /** Given that exactly one of the selectors holds, makes a narrow or spelled term equal to the entry beside that one. */

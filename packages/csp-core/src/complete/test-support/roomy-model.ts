@@ -153,6 +153,22 @@ const FAMILIES = {
     if (s.random.below(3) === 0) s.add({ kind: "notEqual", pairs: Int32Array.of(result, cells[0]) });
     else s.optimize("minimize", sum([variable(result), variable(cells[0])]));
   },
+  /** Lists that must hold given values at places to be found. */
+  placement(s: Sketch) {
+    const cells = s.variables(3, () => s.pick([s.range(0, 1, 4), s.scattered(3)]));
+    const places = s.variables(2, () => s.range(-1, 1, 6));
+    const operands = Array.from({ length: 5 }, () => s.number(cells, s.pick([0, 0, 0, 1])));
+    for (const place of places) {
+      const entry: Expression = {
+        op: "element",
+        index: variable(s.pick([place, place, cells[0]])),
+        first: 0,
+        operands,
+      };
+      const expression = binary("eq", sum([entry], [s.pick([1, 1, -1, 2])]), constant(s.between(0, 2)));
+      s.add({ kind: "expression", expression }, { weight: s.pick([0, 0, 0, 1]) });
+    }
+  },
   /** Many loose rules, so that the search fails often and at depth. */
   tangle(s: Sketch) {
     const variables = s.variables(6, () => ({ min: 0, max: s.between(2, 3) }));
