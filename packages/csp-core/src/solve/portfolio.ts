@@ -5,7 +5,7 @@ import type { Model } from "../model/types.js";
 import type { Judged } from "./incumbent.js";
 import type { Run } from "./options.js";
 import type { Budget, Outcome, Search } from "./search.js";
-import { type Shares, sharesFor } from "./shares.js";
+import { isAdviceOnTrial, type Shares, sharesFor } from "./shares.js";
 
 interface Member {
   readonly search: Search;
@@ -17,6 +17,7 @@ interface Member {
 
 // On a model that suits the complete search, local search keeps only part of its share when other threads run it too, or when
 // an optimisation has gone on for long without its finding anything, so that what is left to do is probably the proof.
+// Before the first solution, it gives way for a while to a search that the model advises.
 const RELIEVED = 0.1;
 const STALE = 1 / 3;
 const PATIENCE = 5_000_000;
@@ -109,7 +110,10 @@ export class Portfolio {
   private shareOf(member: Member): number {
     if (member !== this.local || this.shares.complete < 0.5) return member.share;
     if (this.relieved) return member.share * RELIEVED;
-    const isStale = this.hasSolution && member.search.work > 2 * this.localWorkAtFind + PATIENCE;
+    const { work } = member.search;
+    const isStale = this.hasSolution
+      ? work > 2 * this.localWorkAtFind + PATIENCE
+      : isAdviceOnTrial(this.shares, work, this.members[0].search.work);
     return member.share * (isStale ? STALE : 1);
   }
 
