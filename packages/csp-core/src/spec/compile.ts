@@ -108,10 +108,10 @@ function readConstraint(field: Field, index: number, read: SpecReader): void {
 
   const add = (rule: Rule, label: string): void => {
     read.meter.charge(BYTES.constraint);
-    read.assembler.add(rule, { name: label, weight });
+    if (!read.meter.inTrial) read.assembler.add(rule, { name: label, weight });
   };
-  read.scope.repeat(loops, () => {
-    const indices = shorten(Array.from(read.scope.indices, ([key, value]) => `${key}=${value}`).join(", "));
+  read.scope.loops.repeat(loops, () => {
+    const indices = shorten(Array.from(read.scope.loops.indices, ([key, value]) => `${key}=${value}`).join(", "));
     const label = loops.length === 0 ? name : `${name} (${indices})`;
     spec[kind].blame(() => {
       for (const rule of [RULE_READERS[kind](spec[kind], read)].flat()) {

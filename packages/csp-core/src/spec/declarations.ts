@@ -43,10 +43,10 @@ export function declareVariable(field: Field, read: SpecReader): void {
 
   if (spec.expression.present) {
     requireOneEach(indices, "indices", shape, "dimensions");
-    read.scope.repeat(loopsOver(indices, shape), () => {
+    read.scope.loops.repeat(loopsOver(indices, shape), () => {
       const expression = read.expression(spec.expression);
       meter.charge((set?.values.length ?? 0) * BYTES.entry + BYTES.node);
-      assembler.derive(expression, set ?? derivedRange(spec.min, spec.max, expression, read));
+      if (!meter.inTrial) assembler.derive(expression, set ?? derivedRange(spec.min, spec.max, expression, read));
     });
   } else {
     if (indices.length > 0) throw spec.indices.error("indices are for a derived array; give an expression too");

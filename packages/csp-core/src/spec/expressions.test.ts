@@ -100,7 +100,7 @@ describe("a faulty expression is refused with its cause", () => {
     ["cell[0][0] ^ 9", "OVERFLOW", "could reach"],
     ["x * 4000000000000000", "OVERFLOW", "could reach"],
     ["sum(0..2000000000)", "LIMIT_EXCEEDED", "--max-model-bytes"],
-    ["sum(1 for i in 0..99999 for j in 0..99999)", "LIMIT_EXCEEDED", "at least 640"],
+    ["sum(1 for i in 0..99999 for j in 0..99999)", "LIMIT_EXCEEDED", "estimated at 1280"],
     ["sum(1 for i in 0..2000000000)", "LIMIT_EXCEEDED", "--max-model-bytes"],
   ])("%j", (text, reason, cause) => {
     const error = refusal(() => compile(text));

@@ -6,6 +6,7 @@ import type { Expression, Model } from "../model/types.js";
 import { requireCondition, validateExpression } from "../model/validate.js";
 import { ArrayView, type Range } from "./array-view.js";
 import { flatSum, fold, pick } from "./fold.js";
+import { type LoopReader, Loops, type Turns } from "./loops.js";
 import { BYTES, type Meter } from "./meter.js";
 import { applyFunction, applyOperators } from "./operators.js";
 import { type Loop, MAX_NESTING, nestedTooDeep, type Syntax } from "./parse.js";
@@ -15,15 +16,16 @@ import { suggestion } from "./suggest.js";
 export type Part = Expression | ArrayView;
 
 /** Gives syntax trees their meaning, as expressions and lists over the names declared so far. */
-export class Interpreter {
+export class Interpreter implements LoopReader {
   private readonly arrays = new Map<string, ArrayView>();
-  /** The indices of the enclosing loops, outermost first. */
-  readonly indices = new Map<string, number>();
+  readonly loops: Loops;
 
   constructor(
     private readonly ranges: Pick<Model, "min" | "max">,
     readonly meter: Meter,
-  ) {}
+  ) {
+    this.loops = new Loops(this, meter);
+  }
 
   declare(array: ArrayView): void {
     this.requireUnused(array.name);
@@ -94,44 +96,39 @@ export class Interpreter {
         return node.items.flatMap((item) => this.parts(item));
       case "comprehension": {
         const parts: Part[] = [];
-        this.repeat(node.loops, () => {
-          for (const part of this.parts(node.body)) parts.push(part);
+        const { inTrial } = this.meter;
+        this.loops.repeat(node.loops, () => {
+          const found = this.parts(node.body);
+          // A trial that began after this list did must not add to it.
+          if (this.meter.inTrial === inTrial) for (const part of found) parts.push(part);
         });
         return parts;
       }
     }
   }
 
-  /** Runs `body` for each combination of the loops' indices that passes their filters. */
-  repeat(loops: readonly Loop[], body: () => void, level = 0): void {
-    if (level === loops.length) {
-      body();
-      return;
-    }
-    if (level === 0) this.meter.foresee(certainRepeats(loops) * BYTES.node);
-    const { name, source, filter } = loops[level];
+  turnsOf({ name, source }: Loop): Turns {
     this.requireUnused(name);
-    if (this.indices.size >= MAX_NESTING) throw nestedTooDeep();
-    const visit = (value: number): void => {
-      this.indices.set(name, value);
-      if (filter === undefined || known(this.condition(this.number(filter))) === 1) this.repeat(loops, body, level + 1);
-    };
-    if (source.kind === "range") {
-      const { min, max } = this.range(source);
-      this.meter.charge(Math.max(0, max - min + 1) * BYTES.node);
-      for (let value = min; value <= max; value++) visit(value);
-    } else {
-      this.integers(source).forEach(visit);
+    if (this.loops.indices.size >= MAX_NESTING) throw nestedTooDeep();
+    if (source.kind !== "range") {
+      const values = this.integers(source);
+      return { length: values.length, at: (position) => values[position] };
     }
-    this.indices.delete(name);
+    const { min, max } = this.range(source);
+    return { length: Math.max(0, max - min + 1), at: (position) => min + position };
+  }
+
+  passesFilter({ filter }: Loop): boolean {
+    return filter === undefined || known(this.condition(this.number(filter))) === 1;
   }
 
   private lookUp(name: string): Part {
-    const index = this.indices.get(name);
+    const index = this.loops.indices.get(name);
     if (index !== undefined) return constant(index);
     const array = this.arrays.get(name);
     if (array !== undefined) return entryOrView(array);
-    const advice = suggestion(name, [...this.indices.keys(), ...this.arrays.keys()]) ?? "declare it before it is used";
+    const advice =
+      suggestion(name, [...this.loops.indices.keys(), ...this.arrays.keys()]) ?? "declare it before it is used";
     throw new InputError("UNKNOWN_NAME", `nothing is named ${quote(name)}; ${advice}`, { value: quote(name) });
   }
 
@@ -196,20 +193,9 @@ export class Interpreter {
   }
 
   private requireUnused(name: string): void {
-    if (!this.arrays.has(name) && !this.indices.has(name)) return;
+    if (!this.arrays.has(name) && !this.loops.indices.has(name)) return;
     throw new InputError("DUPLICATE_NAME", `the name ${quote(name)} is already in use`, { value: quote(name) });
   }
-}
-
-/** A lower bound on the turns of nested loops, from the outer ones whose ranges are plain numbers. */
-function certainRepeats(loops: readonly Loop[]): number {
-  let repeats = 1;
-  for (const { source, filter } of loops) {
-    if (source.kind !== "range" || source.min.kind !== "number" || source.max.kind !== "number") break;
-    repeats *= Math.max(0, source.max.value - source.min.value + 1);
-    if (filter !== undefined || repeats > Number.MAX_SAFE_INTEGER) break;
-  }
-  return repeats;
 }
 
 function entryOrView(view: ArrayView): Part {

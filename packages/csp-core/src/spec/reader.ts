@@ -72,6 +72,7 @@ export class SpecReader {
     if (entry.op === "variable") return entry.variable;
     this.meter.checkVariables(this.assembler.variableCount + 1);
     this.meter.charge(BYTES.variable + BYTES.node);
+    if (this.meter.inTrial) return 0;
     return entry.op === "constant" ? this.assembler.constant(entry.value) : this.assembler.derive(entry);
   }
 
