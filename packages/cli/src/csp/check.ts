@@ -3,11 +3,11 @@ import { InputError, messageOf, PuzzledError, printable, quote } from "@puzzled/
 import { decodeText, textLines } from "@puzzled/rpc/text";
 import { connect, noAnswer, print, readInput } from "../shared/index.js";
 import { savePicture } from "./draw.js";
-import type { CspOptions, Problem } from "./options.js";
+import { type CspOptions, maxFileBytes, type Problem } from "./options.js";
 import { describeCost, verdictJson, violationLines, warnAll } from "./report.js";
 
 export async function checkValues(problem: Problem, path: string, options: CspOptions): Promise<void> {
-  const maxBytes = options.maxFileBytes ?? cspService.limits.maxFileBytes.default;
+  const maxBytes = maxFileBytes(options);
   const values = readValues(decodeText(readInput(path, maxBytes), { maxBytes }));
   const client = await connect(cspService, options);
   const { verdict, warnings } = await client.check({ problem, values });

@@ -4,7 +4,15 @@ import { addExamples, checkWritable, readInput, wholeNumber } from "../shared/in
 import { checkValues } from "./check.js";
 import { countSolutions, explainConflict, listSolutions } from "./complete.js";
 import { addMiniZincCommands } from "./minizinc.js";
-import { addCspOptions, type CellOption, type CspOptions, cells, MAX_UINT32, type Problem } from "./options.js";
+import {
+  addCspOptions,
+  type CellOption,
+  type CspOptions,
+  cells,
+  MAX_UINT32,
+  maxFileBytes,
+  type Problem,
+} from "./options.js";
 import { solveProblem } from "./solve.js";
 
 export function addCommands(group: Command): void {
@@ -49,7 +57,7 @@ export function addCommands(group: Command): void {
     .option("--colors <k>", "how many colours may be used (default: as few as possible)", size);
   addCspOptions(color).action((path: string, options: CspOptions & { colors?: number }) =>
     runTask(
-      { kind: { case: "coloring", value: { file: readInput(path, options.maxFileBytes), colors: options.colors } } },
+      { kind: { case: "coloring", value: { file: readInput(path, maxFileBytes(options)), colors: options.colors } } },
       options,
     ),
   );
@@ -66,7 +74,7 @@ export function addCommands(group: Command): void {
   addCspOptions(sudoku).action((path: string, options: CspOptions & { boxWidth?: number; symbols?: string }) => {
     const { boxWidth, symbols } = options;
     return runTask(
-      { kind: { case: "sudoku", value: { file: readInput(path, options.maxFileBytes), boxWidth, symbols } } },
+      { kind: { case: "sudoku", value: { file: readInput(path, maxFileBytes(options)), boxWidth, symbols } } },
       options,
     );
   });
@@ -76,7 +84,7 @@ export function addCommands(group: Command): void {
     "the model, or - for standard input",
   );
   addCspOptions(solve).action((path: string, options: CspOptions) =>
-    runTask({ kind: { case: "modelFile", value: readInput(path, options.maxFileBytes) } }, options),
+    runTask({ kind: { case: "modelFile", value: readInput(path, maxFileBytes(options)) } }, options),
   );
 
   addMiniZincCommands(group);

@@ -22,6 +22,10 @@ export interface CspOptions extends CommonOptions {
   maxFileBytes?: number;
 }
 
+export function maxFileBytes(options: CspOptions): number {
+  return options.maxFileBytes ?? cspService.limits.maxFileBytes.default;
+}
+
 export function addCspOptions(command: Command): Command {
   const tasks = [
     new Option("--count", "print the number of solutions").conflicts(["all", "explain", "check", "out"]),

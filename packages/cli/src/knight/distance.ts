@@ -2,7 +2,7 @@ import { knightService } from "@puzzled/knight-graph/service";
 import { InputError, quote } from "@puzzled/rpc/core";
 import { decodeText, textLines } from "@puzzled/rpc/text";
 import { connect, noAnswer, print, readInput, write } from "../shared/index.js";
-import { type GraphOptions, graphOf } from "./graph-options.js";
+import { type GraphOptions, graphOf, maxFileBytes } from "./graph-options.js";
 
 interface DistanceOptions extends GraphOptions {
   pairs?: string;
@@ -36,7 +36,10 @@ export function noPath(source: string, target: string): string {
 }
 
 async function distancesOfPairs(path: string, options: DistanceOptions): Promise<void> {
-  const pairs = readPairs(readInput(path));
+  if (path === "-" && [options.map, options.matrix, options.edges].includes("-")) {
+    throw new InputError("USAGE", "only one of the two files can come from standard input");
+  }
+  const pairs = readPairs(path, maxFileBytes(options));
   const graph = graphOf(options);
   const client = await connect(knightService, options);
   const found: (number | null)[] = [];
@@ -52,9 +55,9 @@ async function distancesOfPairs(path: string, options: DistanceOptions): Promise
 }
 
 /** One pair a line. A square may hold a comma and a label a space, so the first separator that gives two parts wins. */
-function readPairs(file: Uint8Array): Pair[] {
+function readPairs(path: string, maxBytes: number): Pair[] {
   const pairs: Pair[] = [];
-  for (const { text, number } of textLines(decodeText(file, { maxBytes: knightService.limits.maxFileBytes.default }))) {
+  for (const { text, number } of textLines(decodeText(readInput(path, maxBytes), { maxBytes }))) {
     if (/^\s*#/.test(text) || (pairs.length === 0 && /^\W*(source|from)\W+(target|to)\W*$/i.test(text))) continue;
     const quoted = /^\s*"(.*)"[\s,;]+"(.*)"\s*$/.exec(text)?.slice(1);
     const splits = [/[\t;]/, ",", /\s+/].map((separator) =>

@@ -1,5 +1,6 @@
 // The flags that say which graph a command is about.
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { knightService } from "@puzzled/knight-graph/service";
 import { InputError } from "@puzzled/rpc/core";
 import { type GetDistanceRequestSchema, Labels } from "@puzzled/rpc/knight";
 import { type Command, Option } from "commander";
@@ -24,6 +25,7 @@ export interface GraphOptions extends CommonOptions {
   header?: boolean;
   separator?: string;
   decimalMark?: string;
+  maxFileBytes?: number;
 }
 
 export function addGraphOptions(command: Command): Command {
@@ -57,6 +59,10 @@ function refuseUnless(isAllowed: boolean, given: unknown, flag: string, needs: s
   if (given !== undefined && !isAllowed) throw new InputError("USAGE", `${flag} applies only to ${needs}`);
 }
 
+export function maxFileBytes(options: GraphOptions): number {
+  return options.maxFileBytes ?? knightService.limits.maxFileBytes.default;
+}
+
 /** Reads any file that the flags name, so call it once. */
 export function graphOf(options: GraphOptions): GraphChoice {
   const { matrix, edges, weighted, separator, decimalMark, directed, header, labels } = options;
@@ -66,13 +72,20 @@ export function graphOf(options: GraphOptions): GraphChoice {
   refuseUnless(path !== undefined, directed, "--directed", "--edges");
   if (path === undefined) {
     const layout =
-      options.map === undefined ? undefined : ({ case: "mapFile", value: readInput(options.map) } as const);
+      options.map === undefined
+        ? undefined
+        : ({ case: "mapFile", value: readInput(options.map, maxFileBytes(options)) } as const);
     return {
       case: "board",
       value: { ...options.board, leaper: options.leaper, blocked: options.blocked, costs: options.cost, layout },
     };
   }
-  const table = { content: { case: "file", value: readInput(path) } as const, weighted, separator, decimalMark };
+  const table = {
+    content: { case: "file", value: readInput(path, maxFileBytes(options)) } as const,
+    weighted,
+    separator,
+    decimalMark,
+  };
   return matrix === undefined
     ? { case: "edgeList", value: { ...table, directed, header } }
     : { case: "matrix", value: { ...table, labels: labels && LABELS[labels] } };
