@@ -22,6 +22,7 @@ export interface Header {
 }
 
 export function layoutOf(rows: Rows, stated: Labels | undefined): Layout {
+  if (!stated) checkFirstRowHasNoSlip(rows);
   const all = [...allReadings(rows, stated)];
   // Almost anything can be read as the labels of a single cell.
   const larger = all.filter(({ body }) => body.length > 1);
@@ -56,8 +57,11 @@ function* allReadings(rows: Rows, stated: Labels | undefined): Generator<Layout>
         if (body.length < size || !body.every(fits)) continue;
         const ignoresHeader = stated === "none" || stated === "rows";
         const rowLabels = hasRowLabels ? body.map((row) => row.first) : undefined;
-        const header = ignoresHeader ? undefined : headerOf(top.at(-1), size, rowLabels, separator);
-        if (top.some((row) => row !== header?.row && row.number >= (data[0]?.number ?? Infinity))) continue;
+        const header = ignoresHeader
+          ? undefined
+          : headerOf(uncommented(top.at(-1), stated, separator), size, rowLabels, separator);
+        if (top.some((row) => row.number !== header?.row.number && row.number >= (data[0]?.number ?? Infinity)))
+          continue;
         // Where zeros are written out, a blank column is only a trailing separator.
         if (writesZeros && width > minWidth && !header) continue;
         const labels = hasRowLabels ? (header ? "both" : "rows") : header ? "columns" : "none";
@@ -66,6 +70,12 @@ function* allReadings(rows: Rows, stated: Labels | undefined): Generator<Layout>
       }
     }
   }
+}
+
+/** NumPy writes its header as a comment. Only the user can say that it is one. */
+function uncommented(row: Row | undefined, stated: Labels | undefined, separator: Separator): Row | undefined {
+  if (!row || stated !== "columns" || cellsOf(row.text, separator).every(isComment)) return row;
+  return { ...row, text: row.text.replace(/^\s*#\s+/, "") };
 }
 
 function headerOf(
@@ -169,6 +179,18 @@ function inDoubt({ labels, header, body }: Layout, plain: Layout | undefined): I
     line: (header?.row ?? body[0]).number,
     field: "labels",
   });
+}
+
+/** A first row such as `0,inf,3` is no title or header. Taking it for one would turn the first column into labels. */
+function checkFirstRowHasNoSlip({ above, data, minWidth, maxWidth, separator }: Rows): void {
+  const row = above.at(-1);
+  if (!row || row.isNumeric || !isNumber(row.first)) return;
+  const filled = data.filter(({ used }) => used > 0);
+  const makesSquare = row.used === filled.length + 1 && row.used >= minWidth && row.used <= maxWidth;
+  if (!makesSquare || !filled.every(({ first }) => isNumberOrBlank(first))) return;
+  const rest = cellsOf(row.text, separator).slice(1, row.used);
+  const couldBeLabels = rest.length > 1 && areDistinct(rest) && !rest.some(isNumberOrBlank);
+  if (!couldBeLabels) throw strayCell(row, separator);
 }
 
 /** A line that names several of the rows is a header with a slip in it. Skipping it could misplace the columns. */

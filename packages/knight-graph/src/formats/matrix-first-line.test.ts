@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { distance, readMatrix } from "../index.js";
+
+test.each([
+  ["0,inf\n1,0\n", "inf"],
+  ["0,inf,3\n1,0,2\n3,2,0\n", "inf"],
+  ["0,l,0,0\n1,0,1,2\n2,1,0,1\n3,2,1,0\n", "l"],
+  ["0 NA NA\n1 0 1\n2 1 0\n", "NA"],
+])("a stray cell in the first row of %j is refused", (text, value) => {
+  expect(() => readMatrix(text)).toThrow(
+    expect.objectContaining({ reason: "BAD_CELL", facts: expect.objectContaining({ line: 1, value }) }),
+  );
+});
+
+test("a header of words may have a number in its corner", () => {
+  expect(distance(readMatrix("0,a,b\n1,0,1\n2,0,0\n"), "a", "b")).toBe(1);
+});
+
+test.each([",", " "])("a header after # gives labels only when that is stated, with %j between cells", (separator) => {
+  const text = `# ${"a,b,c\n0,1,0\n0,0,1\n0,0,0\n".replaceAll(",", separator)}`;
+  expect(distance(readMatrix(text), "1", "3")).toBe(2);
+  expect(distance(readMatrix(text, { labels: "columns" }), "a", "c")).toBe(2);
+});
