@@ -6,9 +6,11 @@
 import { chmodSync, cpSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { type BuildOptions, build } from "esbuild";
+import { type BuildOptions, type BuildResult, build } from "esbuild";
 import { MANIFEST, nodeBundle, ROOT, workersIn } from "./esbuild-options.js";
 import { gatherTypes, LIBRARIES } from "./library.js";
+import { notices } from "./notices.js";
+import { buildPage } from "./page.js";
 import { fillCodeCaches, lazyChildProcess } from "./start-up.js";
 
 const { values } = parseArgs({
@@ -18,13 +20,13 @@ const outdir = resolve(values.out ?? join(ROOT, "dist"));
 const extension = values.source ? "ts" : "js";
 const folderOf = (name: string): string => join(ROOT, "packages", name, values.source ? "src" : "dist");
 const moduleOf = (name: string, module: string): string => join(folderOf(name), `${module}.${extension}`);
-const common: BuildOptions = { ...nodeBundle(values.source), outdir };
+const common: BuildOptions = { ...nodeBundle(values.source), outdir, metafile: true };
 
 const DOMAINS = ["jigsaw", "csp", "knight"];
 const groups = values.only ? [values.only] : [...DOMAINS, "serve", "gateway"];
 
 /** Commands are CommonJS, which Node starts sooner. */
-function bundleCommand(name: string, module: string): Promise<unknown> {
+function bundleCommand(name: string, module: string): Promise<BuildResult> {
   return build({
     ...common,
     format: "cjs",
@@ -42,7 +44,7 @@ function bundleCommand(name: string, module: string): Promise<unknown> {
 }
 
 /** Shared chunks give all the entries the same error classes. */
-function bundleLibraries(): Promise<unknown> {
+function bundleLibraries(): Promise<BuildResult> {
   const entries = Object.entries(LIBRARIES).map(([name, [folder, module]]) => [
     name.replace("/", "-"),
     moduleOf(folder, module),
@@ -64,21 +66,17 @@ if (!outdir.startsWith(ROOT)) {
 cpSync(join(ROOT, "packages/csp-core/minizinc"), join(outdir, "minizinc"), { recursive: true });
 mkdirSync(join(outdir, "web"));
 
-const results = await Promise.allSettled([
-  bundleCommand("puzzled", "launcher").then(() => chmodSync(join(outdir, "puzzled.cjs"), 0o755)),
+const workerPackages = [
+  "gateway",
+  ...DOMAINS.filter((name) => groups.includes(name)).map((name) => LIBRARIES[name][0]),
+];
+const results = await Promise.all([
+  bundleCommand("puzzled", "launcher"),
   ...[...groups, "help"].map((group) => bundleCommand(`cli-${group}`, `entries/${group}`)),
-  ...DOMAINS.filter((name) => groups.includes(name)).map((name) =>
-    build({ ...common, entryPoints: workersIn(folderOf(LIBRARIES[name][0]), extension) }),
-  ),
-  build({ ...common, entryPoints: workersIn(folderOf("gateway"), extension) }),
-  ...(values.only
-    ? []
-    : [bundleLibraries(), import("./page.js").then(({ buildPage }) => buildPage(join(outdir, "web"), values.source))]),
+  ...workerPackages.map((name) => build({ ...common, entryPoints: workersIn(folderOf(name), extension) })),
+  ...(values.only ? [] : [bundleLibraries(), buildPage(join(outdir, "web"), values.source)]),
 ]);
+writeFileSync(join(outdir, "NOTICES.txt"), notices(results));
 if (!values.source) gatherTypes(join(outdir, "types"));
-for (const result of results) {
-  if (result.status === "fulfilled") continue;
-  if (!result.reason.errors) console.error(result.reason); // esbuild has printed its own.
-  process.exitCode = 1;
-}
-if (!process.exitCode) fillCodeCaches(join(outdir, "puzzled.cjs"), [...groups, "help"]);
+chmodSync(join(outdir, "puzzled.cjs"), 0o755);
+fillCodeCaches(join(outdir, "puzzled.cjs"), [...groups, "help"]);

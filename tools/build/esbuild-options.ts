@@ -15,7 +15,11 @@ export const MANIFEST: { version: string; dependencies: Record<string, string> }
 /** Small and needed at every start, so reading them from one file saves time. */
 const INLINED = ["@bufbuild/protobuf", "commander"];
 
-/** Bundles the workspaces' own code for Node, and leaves other packages to be installed. */
+/**
+ * Bundles for Node, and leaves the root's `dependencies` to be installed. OpenTelemetry and Connect are
+ * not among them: their thousands of files would slow every install, and make npm's global install
+ * from git race with itself.
+ */
 export function nodeBundle(fromSource: boolean): BuildOptions {
   return {
     absWorkingDir: ROOT,
