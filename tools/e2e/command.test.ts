@@ -29,6 +29,8 @@ test.each([
   [["csp", "queens", "8", "--server", "nowhere"], /HOST:PORT/],
   [["csp", "queens", "8", "--race"], /--server/],
   [["jigsaw", "solve", "no-such-file"], /cannot read "no-such-file"/],
+  [["jigsaw", "draw", "/dev/zero", "--out", "x.svg"], /reads whole/],
+  [["csp", "sudoku", "/dev/zero"], /--max-sudoku-bytes/],
   [["jigsaw", "solve", "."], /folder/],
   [["jigsaw", "generate", "--size", "2x2", "--out", "no/such/folder.txt"], /cannot write/],
 ])("%j is bad usage", async (args, message) => {

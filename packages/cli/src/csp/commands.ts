@@ -1,3 +1,4 @@
+import { cspService } from "@puzzled/csp-core/service";
 import { InputError, quote } from "@puzzled/rpc/core";
 import type { Command } from "commander";
 import { addExamples, checkWritable, readInput, wholeNumber } from "../shared/index.js";
@@ -73,10 +74,8 @@ export function addCommands(group: Command): void {
     .option("--symbols <characters>", "the characters that stand for 1, 2, 3 and so on, such as 0123456789ABCDEF");
   addCspOptions(sudoku).action((path: string, options: CspOptions & { boxWidth?: number; symbols?: string }) => {
     const { boxWidth, symbols } = options;
-    return runTask(
-      { kind: { case: "sudoku", value: { file: readInput(path, maxFileBytes(options)), boxWidth, symbols } } },
-      options,
-    );
+    const file = readInput(path, options.maxSudokuBytes ?? cspService.limits.maxSudokuBytes.default, "maxSudokuBytes");
+    return runTask({ kind: { case: "sudoku", value: { file, boxWidth, symbols } } }, options);
   });
 
   const solve = define("solve", "solve a model of your own", "roster.json", "roster.json --explain").argument(

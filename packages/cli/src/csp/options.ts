@@ -20,6 +20,7 @@ export interface CspOptions extends CommonOptions {
   check?: string;
   race?: true | number;
   maxFileBytes?: number;
+  maxSudokuBytes?: number;
 }
 
 export function maxFileBytes(options: CspOptions): number {

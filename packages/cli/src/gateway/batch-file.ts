@@ -4,7 +4,7 @@ import { type BatchItem, BatchItemSchema, type BatchRequest, BatchRequestSchema 
 import { decodeText } from "@puzzled/rpc/text";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 
-export const MAX_FILE_BYTES = 256 * 2 ** 20;
+import { WHOLE_FILE_BYTES } from "../shared/input.js";
 
 const EXAMPLE = '{"knightGetDistance": {"source": "A1", "target": "H8"}}';
 
@@ -28,7 +28,7 @@ function malformed(problem: string, text: string, offset: number): InputError {
 
 /** Reads one JSON item a line, a list of items, or a whole BatchRequest, past a title and comments. */
 export function readBatch(file: Uint8Array): Pick<BatchRequest, "items" | "concurrency"> {
-  const text = decodeText(file, { maxBytes: MAX_FILE_BYTES })
+  const text = decodeText(file, { maxBytes: WHOLE_FILE_BYTES, limitName: "maxRequestBytes" })
     .replace(/^[ \t]*(#|\/\/).*/gm, "")
     .replace(/^[^[{]*\n/, (title) => title.replace(/[^\n]/g, ""));
 

@@ -3,14 +3,14 @@ import { STATUS_NAMES } from "@puzzled/rpc/core";
 import { BatchResponseSchema, type GatewayService } from "@puzzled/rpc/gateway";
 import type { Client } from "@puzzled/rpc/service";
 import { EXIT, note, print, readInput } from "../shared/index.js";
-import { MAX_FILE_BYTES, readBatch } from "./batch-file.js";
+import { readBatch } from "./batch-file.js";
 
 export async function batch(
   gateway: Client<typeof GatewayService>,
   path: string,
   concurrency: number | undefined,
 ): Promise<void> {
-  const { items, concurrency: filesOwn } = readBatch(readInput(path, MAX_FILE_BYTES));
+  const { items, concurrency: filesOwn } = readBatch(readInput(path));
   const failures: number[] = [];
   for await (const response of gateway.batch({ items, concurrency: concurrency ?? filesOwn })) {
     print(toJsonString(BatchResponseSchema, response, { alwaysEmitImplicit: true }));

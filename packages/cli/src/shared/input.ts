@@ -4,7 +4,8 @@ import { pause } from "./terminal.js";
 
 const STDIN = 0;
 const CHUNK_BYTES = 2 ** 20;
-const DEFAULT_MAX_BYTES = 2 ** 30;
+/** What a server takes in one request, unless told otherwise. */
+export const WHOLE_FILE_BYTES = 128 * 2 ** 20;
 
 const CAUSES: Record<string, string> = {
   ENOENT: "no such file or folder",
@@ -68,15 +69,20 @@ export function streamInput(path: string, { reuse = false } = {}): Generator<Uin
   return chunks();
 }
 
-/** A whole file, or standard input for `-`. `maxBytes` ends an endless one. */
-export function readInput(path: string, maxBytes: number = DEFAULT_MAX_BYTES): Uint8Array {
+/**
+ * A whole file, or standard input for `-`. `maxBytes` ends an endless one. It is the value of the
+ * limit `limitName`; without it, a fixed bound applies.
+ */
+export function readInput(path: string, maxBytes?: number, limitName = "maxFileBytes"): Uint8Array {
   const chunks: Uint8Array[] = [];
   let total = 0;
   for (const chunk of streamInput(path)) {
     total += chunk.length;
-    if (total > maxBytes)
-      throw limitExceeded("maxFileBytes", maxBytes, `${quote(path, 200)} holds more than ${maxBytes} bytes`);
     chunks.push(chunk);
+    if (total <= (maxBytes ?? WHOLE_FILE_BYTES)) continue;
+    const found = `${quote(path, 200)} holds more than ${maxBytes ?? WHOLE_FILE_BYTES} bytes`;
+    if (maxBytes !== undefined) throw limitExceeded(limitName, maxBytes, found);
+    throw new InputError("LIMIT_EXCEEDED", `${found}, the most that this command reads whole`);
   }
   return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
 }
