@@ -101,6 +101,7 @@ export async function soak(options: BenchOptions): Promise<void> {
   ]);
   const gateway = await serve(["gateway", ...targets], {}, { keepLogs: false });
   const jobs = await jobsFor(gateway.address, puzzle);
+  await capacityOf(jobs); // Cold processes would make the capacity look lower than it is.
   const rate = 2 * (await capacityOf(jobs));
 
   const outcomes = new Map<string, number>([
