@@ -11,7 +11,7 @@ import { MANIFEST, nodeBundle, ROOT, workersIn } from "./esbuild-options.js";
 import { gatherTypes, LIBRARIES } from "./library.js";
 import { notices } from "./notices.js";
 import { buildPage } from "./page.js";
-import { fillCodeCaches, lazyChildProcess } from "./start-up.js";
+import { decodedDescriptors, fillCodeCaches, lazyChildProcess, wrapForLauncher } from "./start-up.js";
 
 const { values } = parseArgs({
   options: { source: { type: "boolean", default: false }, out: { type: "string" }, only: { type: "string" } },
@@ -36,7 +36,7 @@ function bundleCommand(name: string, module: string): Promise<BuildResult> {
     banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
     // The launcher runs a bundle as a script, which cannot `import()`.
     supported: { "dynamic-import": false },
-    plugins: [lazyChildProcess],
+    plugins: name === "cli-serve" ? [] : [lazyChildProcess, decodedDescriptors],
     // Less to read at each start. Names stay, for stacks and profiles.
     minifyWhitespace: true,
     minifySyntax: true,
@@ -78,5 +78,6 @@ const results = await Promise.all([
 ]);
 writeFileSync(join(outdir, "NOTICES.txt"), notices(results));
 if (!values.source) gatherTypes(join(outdir, "types"));
+for (const group of [...groups, "help"]) wrapForLauncher(join(outdir, `cli-${group}.cjs`));
 chmodSync(join(outdir, "puzzled.cjs"), 0o755);
 fillCodeCaches(join(outdir, "puzzled.cjs"), [...groups, "help"]);

@@ -13,7 +13,7 @@ export const MANIFEST: { version: string; dependencies: Record<string, string> }
 );
 
 /** Small and needed at every start, so reading them from one file saves time. */
-const INLINED = ["@bufbuild/protobuf", "commander"];
+const INLINED = ["@bufbuild/protobuf", "commander", "jsonc-parser"];
 
 /**
  * Bundles for Node, and leaves the root's `dependencies` to be installed. OpenTelemetry and Connect are

@@ -30,8 +30,7 @@ function writeCache(): void {
 }
 
 const cachedData = readCache();
-const source = `(function (require, __filename) {${readFileSync(bundle, "utf8")}\n})`;
-const script = new Script(source, { filename: bundle, cachedData });
+const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
 // At the exit, the cache also takes the functions that this run has compiled. The build uses that to fill it.
 if (!cachedData || script.cachedDataRejected || process.env.PUZZLED_FILL_CODE_CACHE) process.once("exit", writeCache);
 script.runInThisContext()(require, bundle);

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { InputError, quote, Stop } from "@puzzled/rpc/core";
+import { InputError, now, quote, Stop } from "@puzzled/rpc/core";
 import type { Algorithm } from "./search.js";
 
 export const ALGORITHMS: readonly Algorithm[] = ["auto", "min-conflicts", "annealing", "tabu", "complete"];
@@ -57,7 +57,7 @@ export function beginRun(options: SolveOptions | Run): Run {
   requireBudget("steps", steps);
   if (!(timeLimitSeconds > 0)) throw badOption("timeLimitSeconds", timeLimitSeconds, "a number above 0");
   const stop = (options.stop ?? new Stop()).within(timeLimitSeconds);
-  const start = performance.now();
+  const start = now();
   return {
     algorithm,
     seed,
@@ -66,7 +66,7 @@ export function beginRun(options: SolveOptions | Run): Run {
     stop,
     freeSearch,
     reserve,
-    elapsed: () => (performance.now() - start) / 1000,
+    elapsed: () => (now() - start) / 1000,
   };
 }
 

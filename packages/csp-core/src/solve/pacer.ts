@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "@puzzled/rpc/core";
+import { now, yieldToEventLoop } from "@puzzled/rpc/core";
 
 const FIRST_SLICE = 50;
 const FULL_SLICE = 250_000;
@@ -8,7 +8,7 @@ const TURN_MS = 20;
 /** Cuts a search into slices, and lets the event loop through between them. */
 export class Pacer {
   private slice = FIRST_SLICE;
-  private turnStart = performance.now();
+  private turnStart = now();
 
   /** The work for the next slice. Slices start small, so that even a quick search is seen to make progress. */
   nextSlice(): number {
@@ -22,11 +22,11 @@ export class Pacer {
 
   /** Whether the event loop has waited long enough. This reads the clock, so it must never steer a search. */
   get due(): boolean {
-    return performance.now() - this.turnStart >= TURN_MS;
+    return now() - this.turnStart >= TURN_MS;
   }
 
   async pause(): Promise<void> {
     await yieldToEventLoop();
-    this.turnStart = performance.now();
+    this.turnStart = now();
   }
 }

@@ -63,9 +63,11 @@ function translate(row: string, cells: Uint8Array, end: number): boolean {
   if (row.length > end) return false;
   const bytes = cells.subarray(end - row.length, end);
   if (ENCODER.encodeInto(row, bytes).read !== row.length) return false;
+  // A local name, so that the loop need not look the table up again for each square.
+  const table = CELLS;
   let all = 0;
-  for (let x = 0; x < bytes.length; x++) {
-    const cell = CELLS[bytes[x]];
+  for (let x = 0, length = bytes.length; x < length; x++) {
+    const cell = table[bytes[x]];
     bytes[x] = cell;
     all |= cell;
   }

@@ -36,6 +36,7 @@ export class Flood {
    */
   constructor(
     private readonly cells: Uint8Array,
+    private readonly areAllPlain: boolean,
     private readonly jumps: Int32Array,
     private readonly labels: Uint32Array | undefined,
     private readonly budget: Budget,
@@ -102,6 +103,11 @@ export class Flood {
       size = take(unseen, id + j5, found, size);
       size = take(unseen, id + j6, found, size);
       size = take(unseen, id + j7, found, size);
+    }
+    if (this.areAllPlain && !labels) {
+      following.size = size;
+      this.waiting += size - first;
+      return;
     }
     following.size = first;
     const { cells } = this;

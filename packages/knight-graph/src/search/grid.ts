@@ -17,6 +17,8 @@ export class Grid implements Space {
   readonly size: number;
   readonly scale = 1;
   readonly searchWork: number;
+  /** True when every free square costs 1. */
+  readonly symmetric: boolean;
   private readonly stride: number;
   /** The id of A1. */
   private readonly origin: number;
@@ -39,7 +41,8 @@ export class Grid implements Space {
     this.searchWork = 25 * board.area;
     this.jumps.set(moves.map(({ dx, dy }) => dy * this.stride + dx));
     budget.reserve(this.size * BYTES_PER_CELL);
-    this.cells = new Uint8Array(this.size);
+    const words = new Int32Array(Math.ceil(this.size / Int32Array.BYTES_PER_ELEMENT));
+    this.cells = new Uint8Array(words.buffer, 0, this.size);
     for (let y = 0; y < height; y++) {
       const start = this.idAt(0, y);
       if (board.cells) this.cells.set(board.cells.subarray(y * width, (y + 1) * width), start);
@@ -47,13 +50,7 @@ export class Grid implements Space {
       budget.spend(50 + width);
     }
     for (const { x, y, cost } of board.obstacles) this.cells[this.idAt(x, y)] = cellOf(cost);
-  }
-
-  get symmetric(): boolean {
-    const { cells } = this;
-    const plain = cellOf(1);
-    for (let id = 0; id < cells.length; id++) if (cells[id] !== 0 && cells[id] !== plain) return false;
-    return true;
+    this.symmetric = arePlainOrBlocked(words);
   }
 
   idAt(x: number, y: number): number {
@@ -89,12 +86,12 @@ export class Grid implements Space {
   }
 
   between(source: number, target: number): number {
-    return new Flood(this.cells, this.jumps, undefined, this.budget).run(source, target);
+    return new Flood(this.cells, this.symmetric, this.jumps, undefined, this.budget).run(source, target);
   }
 
   from(source: number, goal?: number): Field {
     const labels = new Uint32Array(this.size);
-    new Flood(this.cells, this.jumps, labels, this.budget).run(source, goal);
+    new Flood(this.cells, this.symmetric, this.jumps, labels, this.budget).run(source, goal);
     return (id) => (labels[id] === 0 ? Infinity : labels[id] - 1);
   }
 
@@ -104,4 +101,11 @@ export class Grid implements Space {
     const { cells } = this;
     return (id) => outward(id) - cells[id] + cells[target];
   }
+}
+
+/** Tests four cells at a time. A plain cell is a single bit, and a blocked one is 0. */
+function arePlainOrBlocked(words: Int32Array): boolean {
+  let bits = 0;
+  for (let index = 0; index < words.length; index++) bits |= words[index];
+  return (bits & ~(cellOf(1) * 0x01010101)) === 0;
 }
