@@ -17,11 +17,14 @@ test.each([
   "knight distance A1 B3 --map",
   "knight distance --pairs",
   "csp color",
-  "csp sudoku",
   "csp solve",
   "csp queens 4 --check",
 ])("%s stops reading at the limit that is set", async (command) => {
   expect(await refusal(command, "--max-file-bytes", "1000")).toContain("the limit is 1000 (--max-file-bytes)");
+});
+
+test("a sudoku has a limit of its own", async () => {
+  expect(await refusal("csp sudoku", "--max-sudoku-bytes", "1000")).toContain("the limit is 1000 (--max-sudoku-bytes)");
 });
 
 test("pairs and a map cannot both be read from standard input", async () => {
