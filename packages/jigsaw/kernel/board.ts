@@ -88,15 +88,23 @@ export function place(top: u32, x: u32, y: u32): u32 {
 /** Writes `count` placements, from the `first`, as columns: piece, x and y in 32 bits, then turns and grey in 8. */
 export function writeColumns(first: u32, count: u32, out: usize): void {
   const columns = width;
+  const cellsAt = cells;
+  const orderAt = order + (first << 2);
   const greysAt = greys;
+  // A loop for each step lets the processor overlap its cache misses. The first column holds top sides for a while.
   for (let index: u32 = 0; index < count; index++) {
-    const cell = filledCell(first + index);
-    const top = occupant(cell) - 1;
+    store<u32>(out + (index << 2), load<u32>(cellsAt + (load<u32>(orderAt + (index << 2)) << 2)) - 1);
+  }
+  for (let index: u32 = 0; index < count; index++) {
+    store<u8>(out + 13 * count + index, load<u8>(greysAt + (load<u32>(out + (index << 2)) >> 2)));
+  }
+  for (let index: u32 = 0; index < count; index++) {
+    const cell = load<u32>(orderAt + (index << 2));
+    const top = load<u32>(out + (index << 2));
     const y = cell / columns;
     store<u32>(out + (index << 2), top >> 2);
     store<u32>(out + ((count + index) << 2), cell - y * columns);
     store<u32>(out + ((2 * count + index) << 2), y);
     store<u8>(out + 12 * count + index, -top & 3);
-    store<u8>(out + 13 * count + index, load<u8>(greysAt + (top >> 2)));
   }
 }
