@@ -1,13 +1,13 @@
 import { cspService } from "@puzzled/csp-core/service";
 import { InputError, messageOf, PuzzledError, printable, quote } from "@puzzled/rpc/core";
 import { decodeText, textLines } from "@puzzled/rpc/text";
-import { connect, noAnswer, print, readInput } from "../shared/index.js";
+import { connect, limitsOf, noAnswer, print, readInput } from "../shared/index.js";
 import { savePicture } from "./draw.js";
-import { type CspOptions, maxFileBytes, type Problem } from "./options.js";
+import type { CspOptions, Problem } from "./options.js";
 import { describeCost, verdictJson, violationLines, warnAll } from "./report.js";
 
 export async function checkValues(problem: Problem, path: string, options: CspOptions): Promise<void> {
-  const maxBytes = maxFileBytes(options);
+  const maxBytes = limitsOf(cspService.limits, options).maxFileBytes;
   const values = readValues(decodeText(readInput(path, maxBytes), { maxBytes }));
   const client = await connect(cspService, options);
   const { verdict, warnings } = await client.check({ problem, values });

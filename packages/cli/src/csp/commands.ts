@@ -1,19 +1,11 @@
 import { cspService } from "@puzzled/csp-core/service";
 import { InputError, quote } from "@puzzled/rpc/core";
 import type { Command } from "commander";
-import { addExamples, checkWritable, readInput, wholeNumber } from "../shared/index.js";
+import { addExamples, checkWritable, limitsOf, readInput, wholeNumber } from "../shared/index.js";
 import { checkValues } from "./check.js";
 import { countSolutions, explainConflict, listSolutions } from "./complete.js";
 import { addMiniZincCommands } from "./minizinc.js";
-import {
-  addCspOptions,
-  type CellOption,
-  type CspOptions,
-  cells,
-  MAX_UINT32,
-  maxFileBytes,
-  type Problem,
-} from "./options.js";
+import { addCspOptions, type CellOption, type CspOptions, cells, MAX_UINT32, type Problem } from "./options.js";
 import { solveProblem } from "./solve.js";
 
 export function addCommands(group: Command): void {
@@ -56,12 +48,10 @@ export function addCommands(group: Command): void {
   )
     .argument("<graph.col>", "a graph in the DIMACS format, or - for standard input")
     .option("--colors <k>", "how many colours may be used (default: as few as possible)", size);
-  addCspOptions(color).action((path: string, options: CspOptions & { colors?: number }) =>
-    runTask(
-      { kind: { case: "coloring", value: { file: readInput(path, maxFileBytes(options)), colors: options.colors } } },
-      options,
-    ),
-  );
+  addCspOptions(color).action((path: string, options: CspOptions & { colors?: number }) => {
+    const file = readInput(path, limitsOf(cspService.limits, options).maxFileBytes);
+    return runTask({ kind: { case: "coloring", value: { file, colors: options.colors } } }, options);
+  });
 
   const sudoku = define(
     "sudoku",
@@ -74,7 +64,7 @@ export function addCommands(group: Command): void {
     .option("--symbols <characters>", "the characters that stand for 1, 2, 3 and so on, such as 0123456789ABCDEF");
   addCspOptions(sudoku).action((path: string, options: CspOptions & { boxWidth?: number; symbols?: string }) => {
     const { boxWidth, symbols } = options;
-    const file = readInput(path, options.maxSudokuBytes ?? cspService.limits.maxSudokuBytes.default, "maxSudokuBytes");
+    const file = readInput(path, limitsOf(cspService.limits, options).maxSudokuBytes, "maxSudokuBytes");
     return runTask({ kind: { case: "sudoku", value: { file, boxWidth, symbols } } }, options);
   });
 
@@ -83,7 +73,10 @@ export function addCommands(group: Command): void {
     "the model, or - for standard input",
   );
   addCspOptions(solve).action((path: string, options: CspOptions) =>
-    runTask({ kind: { case: "modelFile", value: readInput(path, maxFileBytes(options)) } }, options),
+    runTask(
+      { kind: { case: "modelFile", value: readInput(path, limitsOf(cspService.limits, options).maxFileBytes) } },
+      options,
+    ),
   );
 
   addMiniZincCommands(group);

@@ -1,8 +1,8 @@
 import { cspService } from "@puzzled/csp-core/service";
 import { PuzzledError } from "@puzzled/rpc/core";
 import { Ending, type FlatZincSummary } from "@puzzled/rpc/csp";
-import { connect, EXIT, note, readInput, warn, write } from "../shared/index.js";
-import { type CspOptions, maxFileBytes, searchOptions } from "./options.js";
+import { connect, EXIT, limitsOf, note, readInput, warn, write } from "../shared/index.js";
+import { type CspOptions, searchOptions } from "./options.js";
 
 interface SolverOptions extends CspOptions {
   allSolutions?: boolean;
@@ -19,7 +19,7 @@ const LEAST_SECONDS = 0.001;
 
 /** The exit status is 0 for every outcome of the search, Ctrl-C included, since MiniZinc takes any other for a crash. */
 export async function runFlatZinc(path: string, options: SolverOptions): Promise<void> {
-  const file = readInput(path, maxFileBytes(options));
+  const file = readInput(path, limitsOf(cspService.limits, options).maxFileBytes);
   const settings = { maxTimeLimitSeconds: Infinity, ...options, threads: options.threads || 1 };
   const client = await connect(cspService, settings, { keepBestOnInterrupt: true });
   const timeLimit = secondsLeft(options);

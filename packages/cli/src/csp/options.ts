@@ -19,12 +19,6 @@ export interface CspOptions extends CommonOptions {
   explain?: boolean;
   check?: string;
   race?: true | number;
-  maxFileBytes?: number;
-  maxSudokuBytes?: number;
-}
-
-export function maxFileBytes(options: CspOptions): number {
-  return options.maxFileBytes ?? cspService.limits.maxFileBytes.default;
 }
 
 export function addCspOptions(command: Command): Command {

@@ -1,9 +1,9 @@
 // The files that `solve` writes from a reconstruction's batches.
 import { jigsawService } from "@puzzled/jigsaw/service";
-import { checkLimit, resolveLimits } from "@puzzled/rpc/core";
+import { checkLimit } from "@puzzled/rpc/core";
 import type { Batch, Header, JigsawService, PictureFormat } from "@puzzled/rpc/jigsaw";
 import type { Client } from "@puzzled/rpc/service";
-import { chosenLimits, connect, type Output } from "../shared/index.js";
+import { connect, limitsOf, type Output } from "../shared/index.js";
 import { type PuzzleOptions, readOptionsOf } from "./puzzle-input.js";
 
 export interface Writer {
@@ -84,7 +84,7 @@ export function pixelWriter(
 }
 
 export function svgWriter(output: Output, { width, height }: Header, file: Uint8Array, options: PuzzleOptions): Writer {
-  const limits = resolveLimits(jigsawService.limits, chosenLimits(options));
+  const limits = limitsOf(jigsawService.limits, options);
   checkLimit(limits, "maxDrawnPieces", width * height, "the number of pieces to draw as SVG (.png takes more)");
   const placements: Record<"piece" | "x" | "y" | "turns", number[]> = { piece: [], x: [], y: [], turns: [] };
   return {

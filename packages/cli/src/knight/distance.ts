@@ -1,8 +1,8 @@
 import { knightService } from "@puzzled/knight-graph/service";
 import { InputError, quote } from "@puzzled/rpc/core";
 import { decodeText, textLines } from "@puzzled/rpc/text";
-import { connect, noAnswer, print, readInput, write } from "../shared/index.js";
-import { type GraphOptions, graphOf, maxFileBytes } from "./graph-options.js";
+import { connect, limitsOf, noAnswer, print, readInput, write } from "../shared/index.js";
+import { type GraphOptions, graphOf } from "./graph-options.js";
 
 interface DistanceOptions extends GraphOptions {
   pairs?: string;
@@ -39,7 +39,7 @@ async function distancesOfPairs(path: string, options: DistanceOptions): Promise
   if (path === "-" && [options.map, options.matrix, options.edges].includes("-")) {
     throw new InputError("USAGE", "only one of the two files can come from standard input");
   }
-  const pairs = readPairs(path, maxFileBytes(options));
+  const pairs = readPairs(path, limitsOf(knightService.limits, options).maxFileBytes);
   const graph = graphOf(options);
   const client = await connect(knightService, options);
   const found: (number | null)[] = [];

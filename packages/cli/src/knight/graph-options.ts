@@ -4,7 +4,7 @@ import { knightService } from "@puzzled/knight-graph/service";
 import { InputError } from "@puzzled/rpc/core";
 import { type GetDistanceRequestSchema, Labels } from "@puzzled/rpc/knight";
 import { type Command, Option } from "commander";
-import { type CommonOptions, readInput } from "../shared/index.js";
+import { type CommonOptions, limitsOf, readInput } from "../shared/index.js";
 import { type BoardSize, boardSize, leaperLegs, moreCosts, moreSquares, separatorOf } from "./parsers.js";
 
 export type GraphChoice = NonNullable<MessageInitShape<typeof GetDistanceRequestSchema>["graph"]>;
@@ -25,7 +25,6 @@ export interface GraphOptions extends CommonOptions {
   header?: boolean;
   separator?: string;
   decimalMark?: string;
-  maxFileBytes?: number;
 }
 
 export function addGraphOptions(command: Command): Command {
@@ -59,10 +58,6 @@ function refuseUnless(isAllowed: boolean, given: unknown, flag: string, needs: s
   if (given !== undefined && !isAllowed) throw new InputError("USAGE", `${flag} applies only to ${needs}`);
 }
 
-export function maxFileBytes(options: GraphOptions): number {
-  return options.maxFileBytes ?? knightService.limits.maxFileBytes.default;
-}
-
 /** Reads any file that the flags name, so call it once. */
 export function graphOf(options: GraphOptions): GraphChoice {
   const { matrix, edges, weighted, separator, decimalMark, directed, header, labels } = options;
@@ -70,18 +65,19 @@ export function graphOf(options: GraphOptions): GraphChoice {
   refuseUnless(edges !== undefined, header, "--header", "--edges; a matrix takes --labels");
   const path = matrix ?? edges;
   refuseUnless(path !== undefined, directed, "--directed", "--edges");
+  const { maxFileBytes } = limitsOf(knightService.limits, options);
   if (path === undefined) {
     const layout =
       options.map === undefined
         ? undefined
-        : ({ case: "mapFile", value: readInput(options.map, maxFileBytes(options)) } as const);
+        : ({ case: "mapFile", value: readInput(options.map, maxFileBytes) } as const);
     return {
       case: "board",
       value: { ...options.board, leaper: options.leaper, blocked: options.blocked, costs: options.cost, layout },
     };
   }
   const table = {
-    content: { case: "file", value: readInput(path, maxFileBytes(options)) } as const,
+    content: { case: "file", value: readInput(path, maxFileBytes) } as const,
     weighted,
     separator,
     decimalMark,

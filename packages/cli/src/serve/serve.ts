@@ -1,6 +1,5 @@
 import { fileURLToPath } from "node:url";
 import { createGateway, GATEWAY_LIMITS, type Gateway, httpListener, type ServiceName } from "@puzzled/gateway";
-import { resolveLimits } from "@puzzled/rpc/core";
 import {
   Certificates,
   PuzzledServer,
@@ -10,7 +9,7 @@ import {
   WorkerService,
 } from "@puzzled/rpc/server";
 import { availableCpus, availableMemory, MemoryBudget } from "@puzzled/rpc/service";
-import { chosenLimits } from "../shared/connect.js";
+import { chosenLimits, limitsOf } from "../shared/connect.js";
 import { EXIT } from "../shared/exit.js";
 import { print } from "../shared/terminal.js";
 import { checkSettings, readTokens } from "./checks.js";
@@ -32,7 +31,7 @@ function serverSettings(role: Role, options: ServeOptions): ServerSettings {
   const httpPort = options.httpPort ?? (role === "all" || role === "gateway" ? DEFAULT_HTTP_PORT : "off");
   return {
     ...options,
-    ...resolveLimits(SERVER_LIMITS, chosenLimits(options)),
+    ...limitsOf(SERVER_LIMITS, options),
     httpPort: httpPort === "off" ? undefined : httpPort,
     tokens: readTokens(options),
   };
@@ -44,7 +43,7 @@ function startGateway(options: ServeOptions, services: WorkerService[], telemetr
     backends: Object.fromEntries(
       SERVICE_NAMES.map((name) => [name, services.find(({ definition }) => definition.name === name) ?? options[name]]),
     ),
-    limits: resolveLimits(GATEWAY_LIMITS, chosenLimits(options)),
+    limits: limitsOf(GATEWAY_LIMITS, options),
     security: {
       credentials: files.ca ? new Certificates(files, telemetry.log).channelCredentials() : undefined,
       serverName: options.backendServerName,

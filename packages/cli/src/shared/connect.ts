@@ -1,5 +1,5 @@
 import type { DescService } from "@bufbuild/protobuf";
-import type { LimitTable } from "@puzzled/rpc/core";
+import { type LimitTable, type LimitValues, resolveLimits } from "@puzzled/rpc/core";
 import { type Client, createLocalClient, type ServiceDefinition } from "@puzzled/rpc/service";
 import { stopOnInterrupt } from "./exit.js";
 import type { CommonOptions } from "./options.js";
@@ -7,6 +7,11 @@ import type { CommonOptions } from "./options.js";
 /** The limits among a command's options, for `resolveLimits`. */
 export function chosenLimits(options: object): Partial<Record<string, number>> {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => typeof value === "number"));
+}
+
+/** The limits of a table, as a command's options set them. */
+export function limitsOf<T extends LimitTable>(table: T, options: object): LimitValues<T> {
+  return resolveLimits(table, chosenLimits(options));
 }
 
 /**

@@ -1,4 +1,4 @@
-export { chosenLimits, connect } from "./connect.js";
+export { connect, limitsOf } from "./connect.js";
 export { EXIT, noAnswer, stopOnInterrupt } from "./exit.js";
 export { readInput, streamInput } from "./input.js";
 export {
