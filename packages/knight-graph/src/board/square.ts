@@ -4,6 +4,10 @@ export interface Square {
   y: number;
 }
 
+export function isSameSquare(one: Square, other: Square): boolean {
+  return one.x === other.x && one.y === other.y;
+}
+
 /** A rectangle of squares, by its bottom left one and its size. */
 export interface Window extends Square {
   width: number;

@@ -1,6 +1,6 @@
 import { limitExceeded } from "@puzzled/rpc/core";
 import type { Board } from "../board/board.js";
-import { type Square, SquareIds } from "../board/square.js";
+import { isSameSquare, type Square, SquareIds } from "../board/square.js";
 import type { Budget } from "../budget.js";
 import { MinHeap } from "../search/min-heap.js";
 import { type Course, movesIn, type Way } from "./course.js";
@@ -19,6 +19,8 @@ export class AStar {
   private readonly settled: boolean[] = [];
   private readonly queue = new MinHeap();
   private readonly estimate: PlaneDistance;
+  /** What landing on the goal costs beyond a plain move. */
+  private readonly goalExtra: number;
 
   constructor(
     private readonly board: Board,
@@ -27,6 +29,7 @@ export class AStar {
     private readonly budget: Budget,
   ) {
     this.estimate = planeDistanceOf(board.leaper);
+    this.goalExtra = board.costAt(goal.x, goal.y) - 1;
     this.reach(origin.x, origin.y, 0, -1);
   }
 
@@ -70,7 +73,7 @@ export class AStar {
     this.costs[id] = cost;
     this.parents[id] = parent;
     this.settled[id] = false;
-    const goalExtra = left === 0 ? 0 : this.board.costAt(this.goal.x, this.goal.y) - 1;
+    const goalExtra = left === 0 ? 0 : this.goalExtra;
     // The fraction breaks ties in favour of the square nearer the goal.
     this.queue.push(cost + left + goalExtra + left / (left + 1024), id);
   }
@@ -112,15 +115,13 @@ export function searchBothWays(
       if (id === undefined) continue;
       const square = { x: search.squares.x[id], y: search.squares.y[id] };
       const [from, to] = search === forward ? [square, target] : [source, square];
-      const isThere = from.x === to.x && from.y === to.y;
+      const isThere = isSameSquare(from, to);
       const rest = isThere ? [] : round % ROUNDS_PER_SHORTCUT === 0 ? shortcut?.(from, to) : undefined;
       if (!rest) continue;
-      const cost = search.costs[id] + movesIn(rest) + extraAt(target);
-      const back = search.courseBackFrom(id);
       // A search that has reached its goal has paid for it, and the source is not to be paid for.
-      if (search === forward)
-        return { cost: cost - (isThere ? extraAt(target) : 0), course: [...turned(back), ...rest] };
-      return { cost: cost - (isThere ? extraAt(source) : 0), course: [...rest, ...back] };
+      const cost = search.costs[id] + movesIn(rest) + extraAt(target) - (isThere ? extraAt(square) : 0);
+      const back = search.courseBackFrom(id);
+      return { cost, course: search === forward ? [...turned(back), ...rest] : [...rest, ...back] };
     }
   }
   return "unfinished";

@@ -1,6 +1,6 @@
 import type { Board } from "../board/board.js";
 import type { Move } from "../board/leaper.js";
-import type { Square } from "../board/square.js";
+import { isSameSquare, type Square } from "../board/square.js";
 import { Route } from "../route.js";
 
 /** One move, or two in turn, made `times` over. */
@@ -68,4 +68,9 @@ export function routeAlong(board: Board, start: Square, course: Course): Route {
     }
     yield board.batchAt(xs, ys);
   });
+}
+
+/** Whether a course lands on none of the obstacles before its end, `to`. */
+export function isClear(from: Square, to: Square, course: Course, obstacles: readonly Square[]): boolean {
+  return landings(from, course, obstacles).every((square) => isSameSquare(square, to));
 }

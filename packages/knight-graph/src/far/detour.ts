@@ -1,8 +1,8 @@
 import type { Board, Obstacle } from "../board/board.js";
 import type { Leaper } from "../board/leaper.js";
-import { type Square, SquareIds, SquareMap } from "../board/square.js";
+import { isSameSquare, type Square, SquareIds } from "../board/square.js";
 import type { Budget } from "../budget.js";
-import { type Course, landings, movesIn, type Way } from "./course.js";
+import { type Course, isClear, landings, movesIn, type Way } from "./course.js";
 import { EmptyBoard } from "./empty-board.js";
 
 /** A square where a path may turn aside for an obstacle, and the best way to it so far. */
@@ -36,7 +36,7 @@ export function detour(board: Board, source: Square, target: Square, budget: Bud
   const empty = new EmptyBoard(board, budget);
   if (empty.lowerBound(source.x, source.y, target) === Infinity) return undefined;
   const heeded: Obstacle[] = [];
-  let ignored = board.obstacles.filter(({ x, y }) => x !== target.x || y !== target.y);
+  let ignored = board.obstacles.filter((obstacle) => !isSameSquare(obstacle, target));
   const reach = 2 * board.leaper.b;
   for (;;) {
     const way = searchWaypoints(empty, waypointsNear(board, heeded, [source, target], empty, budget), heeded, budget);
@@ -63,12 +63,8 @@ function waypointsNear(
   empty: EmptyBoard,
   budget: Budget,
 ): Waypoint[] {
-  const landingAt = new SquareMap<number>();
   const near = new SquareIds();
-  for (const { x, y, cost } of heeded) {
-    landingAt.set(x, y, cost);
-    near.add(x, y);
-  }
+  for (const { x, y } of heeded) near.add(x, y);
   for (let moves = waypointMoves(board.leaper), id = 0; moves > 0 && id < near.size; moves--) {
     budget.expect(100 * near.size ** 2, TASK);
     for (const end = near.size; id < end; id++) {
@@ -79,19 +75,19 @@ function waypointsNear(
       }
     }
   }
-  landingAt.set(target.x, target.y, board.costAt(target.x, target.y));
+  const waypoint = ({ x, y }: Square, landing: number): Waypoint => ({
+    x,
+    y,
+    landing,
+    ahead: empty.lowerBound(x, y, target),
+    cost: Infinity,
+  });
+  // The obstacles have the first ids.
   const between = near.x
-    .map((x, id) => ({ x, y: near.y[id] }))
-    .filter(({ x, y }) => ![source, target].some((end) => end.x === x && end.y === y));
-  return [source, target, ...between]
-    .map(({ x, y }) => ({
-      x,
-      y,
-      landing: landingAt.get(x, y) ?? 1,
-      ahead: empty.lowerBound(x, y, target),
-      cost: Infinity,
-    }))
-    .filter(({ landing, ahead }) => landing + ahead !== Infinity);
+    .map((x, id) => waypoint({ x, y: near.y[id] }, heeded[id]?.cost ?? 1))
+    .filter((square) => !isSameSquare(square, source) && !isSameSquare(square, target));
+  const all = [waypoint(source, 1), waypoint(target, board.costAt(target.x, target.y)), ...between];
+  return all.filter(({ landing, ahead }) => landing + ahead !== Infinity);
 }
 
 /** A* over the waypoints, where any two are joined by the empty board's path if that is clear. */
@@ -114,7 +110,7 @@ function searchWaypoints(
       const course = empty.course(from, to);
       if (!course || toll + movesIn(course) >= to.cost) continue;
       budget.spend(10 * heeded.length * course.length);
-      if (landings(from, course, heeded).some(({ x, y }) => x !== to.x || y !== to.y)) continue;
+      if (!isClear(from, to, course, heeded)) continue;
       to.cost = toll + movesIn(course);
       to.arrival = { previous: from, course };
     }

@@ -2,7 +2,7 @@ import type { Board } from "../board/board.js";
 import type { Square } from "../board/square.js";
 import type { Budget } from "../budget.js";
 import { searchBothWays } from "./a-star.js";
-import { landings, movesIn, type Way } from "./course.js";
+import { isClear, landings, movesIn, type Way } from "./course.js";
 import { descend } from "./descent.js";
 import { detour } from "./detour.js";
 import { EmptyBoard } from "./empty-board.js";
@@ -31,9 +31,7 @@ export function farWay(board: Board, source: Square, target: Square, budget: Bud
       const direct = descend(board.leaper, from, (x, y) =>
         board.contains(x, y) ? onPlane(to.x - x, to.y - y) : Infinity,
       );
-      return direct && landings(from, direct, obstacles).every(({ x, y }) => x === to.x && y === to.y)
-        ? direct
-        : undefined;
+      return direct && isClear(from, to, direct, obstacles) ? direct : undefined;
     },
   });
   if (found === "unfinished") return detour(board, source, target, budget);
