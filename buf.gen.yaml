@@ -1,7 +1,7 @@
 version: v2
 plugins:
   - local: protoc-gen-es
-    out: packages/rpc/src/gen
+    out: packages/api/src/gen
     opt:
       - target=ts
       - import_extension=js

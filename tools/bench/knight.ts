@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Random } from "@puzzled/rpc/core";
+import { Random } from "@puzzled/runtime";
 import {
   type BenchOptions,
   findPython,

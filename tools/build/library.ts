@@ -8,31 +8,33 @@ export const LIBRARIES: Record<string, [folder: string, module: string]> = {
   csp: ["csp-core", "index"],
   knight: ["knight-graph", "index"],
   client: ["rpc", "public/client"],
-  "proto/jigsaw": ["rpc", "gen/puzzled/jigsaw/v1/jigsaw_pb"],
-  "proto/csp": ["rpc", "public/csp"],
-  "proto/knight": ["rpc", "gen/puzzled/knight/v1/knight_pb"],
-  "proto/gateway": ["rpc", "gen/puzzled/gateway/v1/gateway_pb"],
+  "proto/jigsaw": ["api", "gen/puzzled/jigsaw/v1/jigsaw_pb"],
+  "proto/csp": ["api", "csp"],
+  "proto/knight": ["api", "gen/puzzled/knight/v1/knight_pb"],
+  "proto/gateway": ["api", "gen/puzzled/gateway/v1/gateway_pb"],
 };
 
-/** Where `@puzzled/rpc/SUBPATH` lies among the gathered declarations. */
-function declarationOf(subpath: string): string {
-  const { exports } = JSON.parse(readFileSync(join(ROOT, "packages/rpc/package.json"), "utf8"));
+const PACKAGES_WITH_TYPES = ["runtime", "text", "api", "rpc", "jigsaw", "csp-core", "knight-graph"];
+
+/** Where `@puzzled/FOLDER/SUBPATH` lies among the gathered declarations. `subpath` is empty or starts with a slash. */
+function declarationOf(folder: string, subpath: string): string {
+  const { exports } = JSON.parse(readFileSync(join(ROOT, "packages", folder, "package.json"), "utf8"));
   const target =
-    exports[`./${subpath}`]?.default ?? exports["./gen/*"].default.replace("*", subpath.slice("gen/".length));
-  return target.replace("./dist", "rpc");
+    exports[`.${subpath}`]?.default ?? exports["./gen/*"].default.replace("*", subpath.slice("/gen/".length));
+  return target.replace("./dist", folder);
 }
 
 /** Gathers the packages' declarations under `outdir`, with relative paths in place of the workspaces' names. */
 export function gatherTypes(outdir: string): void {
-  for (const folder of new Set(Object.values(LIBRARIES).map(([name]) => name))) {
+  for (const folder of PACKAGES_WITH_TYPES) {
     const built = join(ROOT, "packages", folder, "dist");
     for (const file of readdirSync(built, { recursive: true, encoding: "utf8" }).filter((name) =>
       name.endsWith(".d.ts"),
     )) {
       const path = posix.join(folder, file.replaceAll("\\", "/"));
       const text = readFileSync(join(built, file), "utf8").replace(
-        /"@puzzled\/rpc\/([^"]+)"/g,
-        (_, subpath) => `"${posix.relative(posix.dirname(path), declarationOf(subpath))}"`,
+        /"@puzzled\/([^"/]+)([^"]*)"/g,
+        (_, name, subpath) => `"${posix.relative(posix.dirname(path), declarationOf(name, subpath))}"`,
       );
       mkdirSync(dirname(join(outdir, path)), { recursive: true });
       writeFileSync(join(outdir, path), text);

@@ -19,7 +19,7 @@ function readJson(path) {
 function isInstalled() {
   const { dependencies, devDependencies } = readJson("package.json");
   const pinned = Object.entries({ ...dependencies, ...devDependencies });
-  const hasWorkspaces = readJson("node_modules/@puzzled/rpc/package.json") !== undefined;
+  const hasWorkspaces = readJson("node_modules/@puzzled/runtime/package.json") !== undefined;
   return (
     hasWorkspaces &&
     pinned.every(([name, version]) => readJson(`node_modules/${name}/package.json`)?.version === version)

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { Status } from "@puzzled/api/csp";
+import { GatewayService, Health } from "@puzzled/api/gateway";
+import { JigsawService } from "@puzzled/api/jigsaw";
+import { KnightService } from "@puzzled/api/knight";
 import { connect } from "@puzzled/rpc/client";
-import { Status } from "@puzzled/rpc/csp";
-import { GatewayService, Health } from "@puzzled/rpc/gateway";
-import { JigsawService } from "@puzzled/rpc/jigsaw";
-import { KnightService } from "@puzzled/rpc/knight";
 import { GenericContainer, Network, Wait } from "testcontainers";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { generatePuzzle, run, scratchFolder, succeed } from "../e2e/support.js";

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fromBinary } from "@bufbuild/protobuf";
 import { type FileDescriptorProto, FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import { addSettings, LIMIT_TABLES } from "@puzzled/cli/settings";
-import { flagOf, type Limit } from "@puzzled/rpc/core";
+import { flagOf, type Limit } from "@puzzled/runtime";
 import { Command } from "commander";
 import { ROOT } from "../support/puzzled.js";
 

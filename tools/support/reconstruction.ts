@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
+import { type JigsawService, Outcome } from "@puzzled/api/jigsaw";
 import type { Client } from "@puzzled/rpc/client";
-import { type JigsawService, Outcome } from "@puzzled/rpc/jigsaw";
 
 export interface Received {
   /** Pieces that arrived exactly once. */

@@ -1,7 +1,21 @@
 // Published as `puzzled/csp`.
-export { InputError } from "@puzzled/rpc/core";
-export type { Verdict, Violation } from "./check/check.js";
-export type { FlatZincEvent, FlatZincSummary } from "./flatzinc/index.js";
+export { InputError } from "@puzzled/runtime";
+export type { Verdict, Violation } from "./engine/check/check.js";
+export type { CspLimits } from "./engine/limits.js";
+export type { NestedValues } from "./engine/model/by-name.js";
+export type { Cell, GivenCell } from "./engine/puzzles/cells.js";
+export { coloring } from "./engine/puzzles/coloring.js";
+export type { Graph } from "./engine/puzzles/graph.js";
+export { magicSquare } from "./engine/puzzles/magic-square.js";
+export { queens } from "./engine/puzzles/queens.js";
+export { type SudokuGrid, sudoku } from "./engine/puzzles/sudoku.js";
+export type { Tally } from "./engine/solve/enumerate.js";
+export type { Explanation } from "./engine/solve/explain.js";
+export type { Ending } from "./engine/solve/options.js";
+export type { Algorithm } from "./engine/solve/search.js";
+export type { Progress, Status } from "./engine/solve/solve.js";
+export type { ConstantSpec, ConstraintSpec, ModelSpec, VariableSpec } from "./engine/spec/spec.js";
+export type { FlatZincEvent, FlatZincSummary } from "./formats/flatzinc/index.js";
 export type { SudokuFormat } from "./formats/sudoku.js";
 export {
   type Assignment,
@@ -24,17 +38,3 @@ export {
   solveFlatZinc,
   solveStream,
 } from "./library.js";
-export type { CspLimits } from "./limits.js";
-export type { NestedValues } from "./model/by-name.js";
-export type { Cell, GivenCell } from "./puzzles/cells.js";
-export { coloring } from "./puzzles/coloring.js";
-export type { Graph } from "./puzzles/graph.js";
-export { magicSquare } from "./puzzles/magic-square.js";
-export { queens } from "./puzzles/queens.js";
-export { type SudokuGrid, sudoku } from "./puzzles/sudoku.js";
-export type { Tally } from "./solve/enumerate.js";
-export type { Explanation } from "./solve/explain.js";
-export type { Ending } from "./solve/options.js";
-export type { Algorithm } from "./solve/search.js";
-export type { Progress, Status } from "./solve/solve.js";
-export type { ConstantSpec, ConstraintSpec, ModelSpec, VariableSpec } from "./spec/spec.js";

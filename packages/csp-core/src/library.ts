@@ -1,26 +1,26 @@
 /** The engine as users of the library call it: a ModelSpec goes in, and values come out under their names. */
-import { Stop } from "@puzzled/rpc/core";
-import { assignmentFrom } from "./check/assignment.js";
-import { check as checkAssignment, type Verdict } from "./check/check.js";
-import * as flatZinc from "./flatzinc/index.js";
+import { Stop } from "@puzzled/runtime";
+import { assignmentFrom } from "./engine/check/assignment.js";
+import { check as checkAssignment, type Verdict } from "./engine/check/check.js";
+import type { CspLimits } from "./engine/limits.js";
+import { type NestedValues, valuesByName } from "./engine/model/by-name.js";
+import { namedCount } from "./engine/model/names.js";
+import type { Model } from "./engine/model/types.js";
+import type { Graph } from "./engine/puzzles/graph.js";
+import type { SudokuGrid } from "./engine/puzzles/sudoku.js";
+import { allSolutions, type Tally } from "./engine/solve/enumerate.js";
+import { type Explanation, explainConflict as explain } from "./engine/solve/explain.js";
+import { beginRun, type Run, type SearchSettings } from "./engine/solve/options.js";
+import { type Progress, type Result, resultOf, solveStream as search } from "./engine/solve/solve.js";
+import { readInTime, uncounted, unexplained, unsolved } from "./engine/solve/unread.js";
+import { compileModel } from "./engine/spec/compile.js";
+import { Field } from "./engine/spec/field.js";
+import { Meter } from "./engine/spec/meter.js";
+import type { ModelSpec } from "./engine/spec/spec.js";
 import { readDimacsFile } from "./formats/dimacs.js";
+import * as flatZinc from "./formats/flatzinc/index.js";
 import { readModelFile } from "./formats/model-file.js";
 import { readSudokuFile, type SudokuFormat } from "./formats/sudoku.js";
-import type { CspLimits } from "./limits.js";
-import { type NestedValues, valuesByName } from "./model/by-name.js";
-import { namedCount } from "./model/names.js";
-import type { Model } from "./model/types.js";
-import type { Graph } from "./puzzles/graph.js";
-import type { SudokuGrid } from "./puzzles/sudoku.js";
-import { allSolutions, type Tally } from "./solve/enumerate.js";
-import { type Explanation, explainConflict as explain } from "./solve/explain.js";
-import { beginRun, type Run, type SearchSettings } from "./solve/options.js";
-import { type Progress, type Result, resultOf, solveStream as search } from "./solve/solve.js";
-import { readInTime, uncounted, unexplained, unsolved } from "./solve/unread.js";
-import { compileModel } from "./spec/compile.js";
-import { Field } from "./spec/field.js";
-import { Meter } from "./spec/meter.js";
-import type { ModelSpec } from "./spec/spec.js";
 
 export interface ReadOptions {
   /** Limits that differ from their defaults. */

@@ -1,7 +1,7 @@
 // The gateway looks into messages without decoding them, so that a large one costs it almost nothing.
 import type { DescField } from "@bufbuild/protobuf";
 import { BinaryReader, BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
-import { InputError, messageOf } from "@puzzled/rpc/core";
+import { InputError, messageOf } from "@puzzled/runtime";
 
 export interface RawField {
   number: number;

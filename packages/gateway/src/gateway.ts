@@ -1,9 +1,9 @@
 import { tmpdir } from "node:os";
 import type { DescService } from "@bufbuild/protobuf";
-import { CspService } from "@puzzled/rpc/csp";
-import { GatewayService, GetStatusResponseSchema } from "@puzzled/rpc/gateway";
-import { JigsawService } from "@puzzled/rpc/jigsaw";
-import { KnightService } from "@puzzled/rpc/knight";
+import { CspService } from "@puzzled/api/csp";
+import { GatewayService, GetStatusResponseSchema } from "@puzzled/api/gateway";
+import { JigsawService } from "@puzzled/api/jigsaw";
+import { KnightService } from "@puzzled/api/knight";
 import { type Call, encode, type Invoke, type Route } from "@puzzled/rpc/server";
 import { single } from "@puzzled/rpc/service";
 import { Batcher } from "./fan-out/batch.js";

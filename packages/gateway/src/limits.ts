@@ -1,4 +1,4 @@
-import { defineLimits, type LimitValues } from "@puzzled/rpc/core";
+import { defineLimits, type LimitValues } from "@puzzled/runtime";
 
 export const GATEWAY_LIMITS = defineLimits({
   maxBatchItems: { default: 100_000, unit: "items", description: "the items of one batch" },

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { CspService } from "@puzzled/api/csp";
+import { GatewayService } from "@puzzled/api/gateway";
+import { JigsawService } from "@puzzled/api/jigsaw";
+import { KnightService } from "@puzzled/api/knight";
 import { connect } from "@puzzled/rpc/client";
-import { PuzzledError, Random } from "@puzzled/rpc/core";
-import { CspService } from "@puzzled/rpc/csp";
-import { GatewayService } from "@puzzled/rpc/gateway";
-import { JigsawService } from "@puzzled/rpc/jigsaw";
-import { KnightService } from "@puzzled/rpc/knight";
+import { PuzzledError, Random } from "@puzzled/runtime";
 import { receive } from "../../support/reconstruction.js";
 import { type BenchOptions, measure, median, printTable, puzzledCommand, serve } from "../harness.js";
 import { residentMegabytes } from "./memory.js";

@@ -5,7 +5,7 @@
     PYTHONPATH=OUT python3 client.py HOST:PORT PUZZLE.txt
 
 It needs grpcio and protobuf. google.rpc comes from googleapis-common-protos, or from
-`protoc -I packages/rpc/proto --python_out=OUT packages/rpc/proto/google/rpc/*.proto`.
+`protoc -I packages/api/proto --python_out=OUT packages/api/proto/google/rpc/*.proto`.
 """
 
 import sys

@@ -1,4 +1,4 @@
-import type { Header, ValueChunk, VariableLayout } from "@puzzled/rpc/csp";
+import type { Header, ValueChunk, VariableLayout } from "@puzzled/api/csp";
 import { warnAll } from "./report.js";
 
 /** Puts together what a stream sends in parts: the layout of the variables, and each assignment. */

@@ -1,6 +1,6 @@
 import { cspService } from "@puzzled/csp-core/service";
-import { InputError, messageOf, PuzzledError, printable, quote } from "@puzzled/rpc/core";
-import { decodeText, textLines } from "@puzzled/rpc/text";
+import { InputError, messageOf, PuzzledError, printable, quote } from "@puzzled/runtime";
+import { decodeText, textLines } from "@puzzled/text";
 import { connect, limitsOf, noAnswer, print, readInput } from "../shared/index.js";
 import { savePicture } from "./draw.js";
 import type { CspOptions, Problem } from "./options.js";

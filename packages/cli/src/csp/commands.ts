@@ -1,5 +1,5 @@
 import { cspService } from "@puzzled/csp-core/service";
-import { InputError, quote } from "@puzzled/rpc/core";
+import { InputError, quote } from "@puzzled/runtime";
 import type { Command } from "commander";
 import { addExamples, checkWritable, limitsOf, readInput, wholeNumber } from "../shared/index.js";
 import { checkValues } from "./check.js";

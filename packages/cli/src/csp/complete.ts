@@ -1,7 +1,8 @@
 /** The tasks that need the complete search: `--count`, `--all` and `--explain`. */
+
+import { Ending, Status, type Tally } from "@puzzled/api/csp";
 import { cspService, nameOf, STATUS_CODES } from "@puzzled/csp-core/service";
-import { PuzzledError, printable } from "@puzzled/rpc/core";
-import { Ending, Status, type Tally } from "@puzzled/rpc/csp";
+import { PuzzledError, printable } from "@puzzled/runtime";
 import { connect, noAnswer, note, print } from "../shared/index.js";
 import { Assembly } from "./assembly.js";
 import { type CspOptions, type Problem, searchOptions } from "./options.js";

@@ -1,5 +1,5 @@
+import { DrawingFormat } from "@puzzled/api/csp";
 import { cspService } from "@puzzled/csp-core/service";
-import { DrawingFormat } from "@puzzled/rpc/csp";
 import { connect, openOutput } from "../shared/index.js";
 import type { CspOptions, Problem } from "./options.js";
 

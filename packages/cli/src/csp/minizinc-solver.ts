@@ -1,6 +1,6 @@
+import { Ending, type FlatZincSummary } from "@puzzled/api/csp";
 import { cspService } from "@puzzled/csp-core/service";
-import { PuzzledError } from "@puzzled/rpc/core";
-import { Ending, type FlatZincSummary } from "@puzzled/rpc/csp";
+import { PuzzledError } from "@puzzled/runtime";
 import { connect, EXIT, limitsOf, note, readInput, warn, write } from "../shared/index.js";
 import { type CspOptions, searchOptions } from "./options.js";
 

@@ -1,7 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { ProblemSchema, SearchOptionsSchema } from "@puzzled/api/csp";
 import { ALGORITHM_CODES, cspService } from "@puzzled/csp-core/service";
-import type { SearchOptionsSchema } from "@puzzled/rpc/csp";
-import type { ProblemSchema } from "@puzzled/rpc/gen/puzzled/csp/v1/problem";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addCommonOptions, type CommonOptions, wholeNumber } from "../shared/index.js";
 

@@ -1,7 +1,7 @@
+import type { Result } from "@puzzled/api/csp";
+import { GatewayService } from "@puzzled/api/gateway";
 import { ALGORITHM_CODES, nameOf } from "@puzzled/csp-core/service";
-import { InputError, PuzzledError } from "@puzzled/rpc/core";
-import type { Result } from "@puzzled/rpc/csp";
-import { GatewayService } from "@puzzled/rpc/gateway";
+import { InputError, PuzzledError } from "@puzzled/runtime";
 import { note, progress } from "../shared/index.js";
 import { remoteClient } from "../shared/remote.js";
 import type { Assembly } from "./assembly.js";

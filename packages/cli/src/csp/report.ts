@@ -1,6 +1,7 @@
 /** The service's answers in words, and as the JSON that `--json` prints. */
+
+import { Ending, type VariableLayout, type Verdict } from "@puzzled/api/csp";
 import { ENDING_CODES, nameOf, valuesByName } from "@puzzled/csp-core/service";
-import { Ending, type VariableLayout, type Verdict } from "@puzzled/rpc/csp";
 import { warn } from "../shared/index.js";
 import type { Problem } from "./options.js";
 

@@ -1,6 +1,6 @@
+import { type Progress, type Result, Status } from "@puzzled/api/csp";
 import { ALGORITHM_CODES, cspService, nameOf, STATUS_CODES } from "@puzzled/csp-core/service";
-import { PuzzledError } from "@puzzled/rpc/core";
-import { type Progress, type Result, Status } from "@puzzled/rpc/csp";
+import { PuzzledError } from "@puzzled/runtime";
 import { connect, noAnswer, note, print, progress } from "../shared/index.js";
 import { Assembly } from "./assembly.js";
 import { printBoard, savePicture } from "./draw.js";

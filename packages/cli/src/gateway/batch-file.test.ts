@@ -1,4 +1,4 @@
-import { InputError } from "@puzzled/rpc/core";
+import { InputError } from "@puzzled/runtime";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readBatch } from "./batch-file.js";

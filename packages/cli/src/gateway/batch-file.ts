@@ -1,7 +1,7 @@
 import { fromJson, type JsonValue } from "@bufbuild/protobuf";
-import { InputError, messageOf } from "@puzzled/rpc/core";
-import { type BatchItem, BatchItemSchema, type BatchRequest, BatchRequestSchema } from "@puzzled/rpc/gateway";
-import { decodeText } from "@puzzled/rpc/text";
+import { type BatchItem, BatchItemSchema, type BatchRequest, BatchRequestSchema } from "@puzzled/api/gateway";
+import { InputError, messageOf } from "@puzzled/runtime";
+import { decodeText } from "@puzzled/text";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 
 import { WHOLE_FILE_BYTES } from "../shared/input.js";

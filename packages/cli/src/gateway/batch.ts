@@ -1,7 +1,7 @@
 import { toJsonString } from "@bufbuild/protobuf";
-import { STATUS_NAMES } from "@puzzled/rpc/core";
-import { BatchResponseSchema, type GatewayService } from "@puzzled/rpc/gateway";
+import { BatchResponseSchema, type GatewayService } from "@puzzled/api/gateway";
 import type { Client } from "@puzzled/rpc/service";
+import { STATUS_NAMES } from "@puzzled/runtime";
 import { EXIT, note, print, readInput } from "../shared/index.js";
 import { readBatch } from "./batch-file.js";
 

@@ -1,4 +1,4 @@
-import { GatewayService } from "@puzzled/rpc/gateway";
+import { GatewayService } from "@puzzled/api/gateway";
 import type { Client } from "@puzzled/rpc/service";
 import type { Command } from "commander";
 import {

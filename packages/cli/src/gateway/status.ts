@@ -1,7 +1,7 @@
 import { toJsonString } from "@bufbuild/protobuf";
-import { printable } from "@puzzled/rpc/core";
-import { type GatewayService, GetStatusResponseSchema, Health } from "@puzzled/rpc/gateway";
+import { type GatewayService, GetStatusResponseSchema, Health } from "@puzzled/api/gateway";
 import type { Client } from "@puzzled/rpc/service";
+import { printable } from "@puzzled/runtime";
 import { type CommonOptions, print } from "../shared/index.js";
 
 const TIMEOUT_MS = 10_000;

@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { type CheckUploadRequestSchema, FaultKind, type Verdict } from "@puzzled/api/jigsaw";
 import { jigsawService } from "@puzzled/jigsaw/service";
-import { InputError } from "@puzzled/rpc/core";
-import { type CheckUploadRequestSchema, FaultKind, type Verdict } from "@puzzled/rpc/jigsaw";
+import { InputError } from "@puzzled/runtime";
 import { connect, EXIT, print, streamInput } from "../shared/index.js";
 import { type PuzzleOptions, puzzleChunks } from "./puzzle-input.js";
 import { keywordOf } from "./summary.js";

@@ -1,6 +1,6 @@
+import { Outcome, View } from "@puzzled/api/jigsaw";
 import { jigsawService } from "@puzzled/jigsaw/service";
-import { InputError, quote } from "@puzzled/rpc/core";
-import { Outcome, View } from "@puzzled/rpc/jigsaw";
+import { InputError, quote } from "@puzzled/runtime";
 import { connect, noAnswer, openOutput, readInput } from "../shared/index.js";
 import { type PuzzleOptions, readOptionsOf } from "./puzzle-input.js";
 import { describeSummary } from "./summary.js";

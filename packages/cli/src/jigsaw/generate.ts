@@ -1,5 +1,5 @@
 import { jigsawService } from "@puzzled/jigsaw/service";
-import { InputError, quote } from "@puzzled/rpc/core";
+import { InputError, quote } from "@puzzled/runtime";
 import { type CommonOptions, connect, openOutput, progress, readInput } from "../shared/index.js";
 import type { Size } from "./puzzle-input.js";
 

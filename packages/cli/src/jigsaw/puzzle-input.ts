@@ -1,5 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { PuzzleChunkSchema, ReadOptionsSchema } from "@puzzled/rpc/jigsaw";
+import type { PuzzleChunkSchema, ReadOptionsSchema } from "@puzzled/api/jigsaw";
 import { type Command, InvalidArgumentError } from "commander";
 import type { CommonOptions } from "../shared/index.js";
 

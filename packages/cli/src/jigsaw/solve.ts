@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { jigsawService } from "@puzzled/jigsaw/service";
-import { InputError, PuzzledError, quote } from "@puzzled/rpc/core";
 import {
   type Header,
   Outcome,
   PictureFormat,
   type ReconstructUploadRequestSchema,
   type Summary,
-} from "@puzzled/rpc/jigsaw";
+} from "@puzzled/api/jigsaw";
+import { jigsawService } from "@puzzled/jigsaw/service";
+import { InputError, PuzzledError, quote } from "@puzzled/runtime";
 import {
   checkWritable,
   connect,

@@ -1,4 +1,4 @@
-import { type Header, Outcome, type Summary } from "@puzzled/rpc/jigsaw";
+import { type Header, Outcome, type Summary } from "@puzzled/api/jigsaw";
 
 /** `NO_ASSEMBLY` becomes `no-assembly`. A value from a newer server has no name here. */
 export function keywordOf(enumName: string | undefined): string {

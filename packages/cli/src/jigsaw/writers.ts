@@ -1,8 +1,9 @@
 // The files that `solve` writes from a reconstruction's batches.
+
+import type { Batch, Header, JigsawService, PictureFormat } from "@puzzled/api/jigsaw";
 import { jigsawService } from "@puzzled/jigsaw/service";
-import { checkLimit } from "@puzzled/rpc/core";
-import type { Batch, Header, JigsawService, PictureFormat } from "@puzzled/rpc/jigsaw";
 import type { Client } from "@puzzled/rpc/service";
+import { checkLimit } from "@puzzled/runtime";
 import { connect, limitsOf, type Output } from "../shared/index.js";
 import { type PuzzleOptions, readOptionsOf } from "./puzzle-input.js";
 

@@ -1,6 +1,6 @@
 import { knightService } from "@puzzled/knight-graph/service";
-import { InputError, quote } from "@puzzled/rpc/core";
-import { decodeText, textLines } from "@puzzled/rpc/text";
+import { InputError, quote } from "@puzzled/runtime";
+import { decodeText, textLines } from "@puzzled/text";
 import { connect, limitsOf, noAnswer, print, readInput, write } from "../shared/index.js";
 import { type GraphOptions, graphOf } from "./graph-options.js";
 

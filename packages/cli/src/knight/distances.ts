@@ -1,6 +1,7 @@
+import type { StreamDistanceMapResponse } from "@puzzled/api/knight";
 import { knightService } from "@puzzled/knight-graph/service";
-import { csvField, printable, quote } from "@puzzled/rpc/core";
-import type { StreamDistanceMapResponse } from "@puzzled/rpc/knight";
+import { printable, quote } from "@puzzled/runtime";
+import { csvField } from "@puzzled/text";
 import { connect, noAnswer, print, warn, write } from "../shared/index.js";
 import { type GraphOptions, graphOf, isInfinite } from "./graph-options.js";
 import { draw, type PictureOptions } from "./pictures.js";

@@ -1,8 +1,8 @@
 // The flags that say which graph a command is about.
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { type GetDistanceRequestSchema, Labels } from "@puzzled/api/knight";
 import { knightService } from "@puzzled/knight-graph/service";
-import { InputError } from "@puzzled/rpc/core";
-import { type GetDistanceRequestSchema, Labels } from "@puzzled/rpc/knight";
+import { InputError } from "@puzzled/runtime";
 import { type Command, Option } from "commander";
 import { type CommonOptions, limitsOf, readInput } from "../shared/index.js";
 import { type BoardSize, boardSize, leaperLegs, moreCosts, moreSquares, separatorOf } from "./parsers.js";

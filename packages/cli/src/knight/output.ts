@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "@puzzled/rpc/core";
+import { yieldToEventLoop } from "@puzzled/runtime";
 import { checkWritable, type Output, openOutput } from "../shared/index.js";
 
 /**

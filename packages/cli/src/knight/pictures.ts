@@ -1,8 +1,8 @@
 // The flags that draw a board, and the drawing.
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { InputError } from "@puzzled/rpc/core";
-import { type KnightService, PictureFormat, type StreamPictureRequestSchema } from "@puzzled/rpc/knight";
+import { type KnightService, PictureFormat, type StreamPictureRequestSchema } from "@puzzled/api/knight";
 import type { Client } from "@puzzled/rpc/service";
+import { InputError } from "@puzzled/runtime";
 import { type Command, Option } from "commander";
 import { noAnswer } from "../shared/index.js";
 import type { GraphChoice, GraphOptions } from "./graph-options.js";

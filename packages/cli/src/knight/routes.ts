@@ -1,7 +1,8 @@
 // Paths and tours on standard output.
+
+import type { Route } from "@puzzled/api/knight";
 import { squareName } from "@puzzled/knight-graph/service";
-import { printable } from "@puzzled/rpc/core";
-import type { Route } from "@puzzled/rpc/knight";
+import { printable } from "@puzzled/runtime";
 import { print, write } from "../shared/index.js";
 import { type GraphOptions, isInfinite } from "./graph-options.js";
 

@@ -1,5 +1,5 @@
+import { TourStatus } from "@puzzled/api/knight";
 import { knightService } from "@puzzled/knight-graph/service";
-import { TourStatus } from "@puzzled/rpc/knight";
 import { connect, noAnswer, print } from "../shared/index.js";
 import { graphOf } from "./graph-options.js";
 import { draw, type PictureOptions } from "./pictures.js";

@@ -1,7 +1,7 @@
 // What the flags' own parsers cannot check: settings that go together, files, and secrets that must not be echoed.
 import { accessSync, constants, statSync } from "node:fs";
-import { flagOf, InputError } from "@puzzled/rpc/core";
-import { decodeText, textLines } from "@puzzled/rpc/text";
+import { flagOf, InputError } from "@puzzled/runtime";
+import { decodeText, textLines } from "@puzzled/text";
 import { fileError, readInput } from "../shared/input.js";
 import type { ServeOptions } from "./settings.js";
 

@@ -2,9 +2,9 @@ import { cspService } from "@puzzled/csp-core/service";
 import { GATEWAY_LIMITS, type ServiceName } from "@puzzled/gateway";
 import { jigsawService } from "@puzzled/jigsaw/service";
 import { knightService } from "@puzzled/knight-graph/service";
-import type { LimitTable } from "@puzzled/rpc/core";
 import { SERVER_LIMITS } from "@puzzled/rpc/server";
 import type { AnyService } from "@puzzled/rpc/service";
+import type { LimitTable } from "@puzzled/runtime";
 
 export const SERVICES: Record<ServiceName, AnyService> = {
   jigsaw: jigsawService,

@@ -1,5 +1,5 @@
 import { parseTargets, type ServiceName, type Target } from "@puzzled/gateway";
-import { type LimitTable, messageOf } from "@puzzled/rpc/core";
+import { type LimitTable, messageOf } from "@puzzled/runtime";
 import { type Command, InvalidArgumentError, type Option } from "commander";
 import { byteCount, limitOptions, setting, wholeNumber } from "../shared/options.js";
 import { LIMIT_TABLES, SERVICE_NAMES } from "./services.js";

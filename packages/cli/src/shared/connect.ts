@@ -1,6 +1,6 @@
 import type { DescService } from "@bufbuild/protobuf";
-import { type LimitTable, type LimitValues, resolveLimits } from "@puzzled/rpc/core";
 import { type Client, createLocalClient, type ServiceDefinition } from "@puzzled/rpc/service";
+import { type LimitTable, type LimitValues, resolveLimits } from "@puzzled/runtime";
 import { stopOnInterrupt } from "./exit.js";
 import type { CommonOptions } from "./options.js";
 

@@ -1,4 +1,4 @@
-import { Stop, toPuzzledError } from "@puzzled/rpc/core";
+import { Stop, toPuzzledError, withFlags } from "@puzzled/runtime";
 import { note } from "./terminal.js";
 
 export const EXIT = { answered: 0, noAnswer: 1, badInput: 2, serverFailed: 3, interrupted: 130 } as const;
@@ -13,7 +13,7 @@ export function noAnswer(why: string): void {
 export function reportFailure(failure: unknown): number {
   const error = toPuzzledError(failure);
   if (process.exitCode === EXIT.interrupted && error.code === "CANCELLED") return EXIT.interrupted;
-  note(`error: ${error.message}`);
+  note(`error: ${withFlags(error.message)}`);
   if (process.env.PUZZLED_DEBUG && error.cause instanceof Error) note(error.cause.stack ?? "");
   return error.code === "INVALID_ARGUMENT" || error.code === "FAILED_PRECONDITION" ? EXIT.badInput : EXIT.serverFailed;
 }

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { InputError, limitExceeded, messageOf, quote } from "@puzzled/rpc/core";
+import { InputError, limitExceeded, messageOf, quote } from "@puzzled/runtime";
 import { pause } from "./terminal.js";
 
 const STDIN = 0;

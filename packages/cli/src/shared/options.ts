@@ -1,4 +1,4 @@
-import { flagOf, type LimitTable } from "@puzzled/rpc/core";
+import { flagOf, type LimitTable } from "@puzzled/runtime";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
 /** A parser for an option that takes a whole number. */

@@ -1,6 +1,6 @@
 import type { DescService } from "@bufbuild/protobuf";
 import { type Client, connect } from "@puzzled/rpc/client";
-import { InputError, messageOf, quote } from "@puzzled/rpc/core";
+import { InputError, messageOf, quote } from "@puzzled/runtime";
 import { readInput } from "./input.js";
 import type { ServerOptions } from "./options.js";
 

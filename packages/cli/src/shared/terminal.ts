@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { printable } from "@puzzled/rpc/core";
+import { printable } from "@puzzled/runtime";
 
 // These write to the descriptors directly. It is synchronous, so a slow pipe slows the producer,
 // and it spares each command the loading of Node's stream classes.

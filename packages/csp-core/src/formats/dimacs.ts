@@ -1,7 +1,7 @@
-import { InputError, quote } from "@puzzled/rpc/core";
-import { decodeText, type Line, textLines } from "@puzzled/rpc/text";
-import { SimpleGraph } from "../puzzles/graph.js";
-import { BYTES, type Meter } from "../spec/meter.js";
+import { InputError, quote } from "@puzzled/runtime";
+import { decodeText, type Line, textLines } from "@puzzled/text";
+import { SimpleGraph } from "../engine/puzzles/graph.js";
+import { BYTES, type Meter } from "../engine/spec/meter.js";
 
 const HEADER = /^p\s+(?:(?:edges?|col|graph)\s+)?(\d+)\s+(\d+)$/i;
 const EDGE = /^e\s+(\d+)\s+(\d+)(\s+-?\d+(?:\.\d+)?)?$/i;

@@ -1,9 +1,9 @@
-import { Random } from "@puzzled/rpc/core";
+import { Random } from "@puzzled/runtime";
 import { expect, test } from "vitest";
+import { coloring } from "../engine/puzzles/coloring.js";
+import { sudoku } from "../engine/puzzles/sudoku.js";
+import { compileModel } from "../engine/spec/compile.js";
 import { readDimacs, readModel, readSudoku } from "../library.js";
-import { coloring } from "../puzzles/coloring.js";
-import { sudoku } from "../puzzles/sudoku.js";
-import { compileModel } from "../spec/compile.js";
 import { filledSudoku, KNAPSACK, mycielski, toDimacs } from "../test-support/examples.js";
 import { accepts } from "../test-support/refusal.js";
 

@@ -1,12 +1,12 @@
 /** Reads a model from a JSON file, which may have comments, trailing commas and a title above it. */
-import { InputError, quote } from "@puzzled/rpc/core";
-import { decodeText } from "@puzzled/rpc/text";
+import { InputError, quote } from "@puzzled/runtime";
+import { decodeText } from "@puzzled/text";
 import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
-import type { Model } from "../model/types.js";
-import { compileModel } from "../spec/compile.js";
-import { FieldError, type Path } from "../spec/field.js";
-import { BYTES, type Meter } from "../spec/meter.js";
-import type { ModelSpec } from "../spec/spec.js";
+import type { Model } from "../engine/model/types.js";
+import { compileModel } from "../engine/spec/compile.js";
+import { FieldError, type Path } from "../engine/spec/field.js";
+import { BYTES, type Meter } from "../engine/spec/meter.js";
+import type { ModelSpec } from "../engine/spec/spec.js";
 
 const MAX_JSON_DEPTH = 20;
 const MARKDOWN_FENCE = /^```\w*$/gm;

@@ -1,7 +1,7 @@
 /** Finds the rows and cells in the text of a sudoku, however they are set out. It does not know what a cell means. */
-import { InputError } from "@puzzled/rpc/core";
-import type { Line } from "@puzzled/rpc/text";
-import { BYTES, type Meter } from "../spec/meter.js";
+import { InputError } from "@puzzled/runtime";
+import type { Line } from "@puzzled/text";
+import { BYTES, type Meter } from "../engine/spec/meter.js";
 
 export interface Row extends Line {
   readonly cells: readonly string[];

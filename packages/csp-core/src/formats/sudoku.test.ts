@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { sudokuShape } from "../engine/puzzles/sudoku.js";
 import { readSudoku } from "../library.js";
-import { sudokuShape } from "../puzzles/sudoku.js";
 import { filledSudoku } from "../test-support/examples.js";
 import { refusal } from "../test-support/refusal.js";
 

@@ -1,7 +1,7 @@
-import { InputError, quote } from "@puzzled/rpc/core";
-import { decodeText } from "@puzzled/rpc/text";
-import type { SudokuGrid } from "../puzzles/sudoku.js";
-import { BYTES, type Meter } from "../spec/meter.js";
+import { InputError, quote } from "@puzzled/runtime";
+import { decodeText } from "@puzzled/text";
+import type { SudokuGrid } from "../engine/puzzles/sudoku.js";
+import { BYTES, type Meter } from "../engine/spec/meter.js";
 import { drawnBoxWidth, findRows, type Row, usualWidth } from "./sudoku-rows.js";
 
 export interface SudokuFormat {

@@ -1,4 +1,4 @@
-import { CspService } from "@puzzled/rpc/csp";
+import { CspService } from "@puzzled/api/csp";
 import { runOnWorker } from "@puzzled/rpc/worker";
 import { handlers } from "./handlers.js";
 

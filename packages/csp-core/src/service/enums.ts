@@ -1,8 +1,8 @@
 /** The engine's names for things, which the command line uses too, and their numbers on the wire. */
-import * as wire from "@puzzled/rpc/csp";
-import type { Ending } from "../solve/options.js";
-import type { Algorithm } from "../solve/search.js";
-import type { Status } from "../solve/solve.js";
+import * as wire from "@puzzled/api/csp";
+import type { Ending } from "../engine/solve/options.js";
+import type { Algorithm } from "../engine/solve/search.js";
+import type { Status } from "../engine/solve/solve.js";
 
 export const ALGORITHM_CODES: Record<Algorithm, wire.Algorithm> = {
   auto: wire.Algorithm.AUTO,

@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { InputError } from "@puzzled/rpc/core";
-import type { FlatZincSummarySchema, SolveFlatZincRequest, SolveFlatZincResponseSchema } from "@puzzled/rpc/csp";
-import { type FlatZincSummary, solveFlatZinc } from "../flatzinc/index.js";
+import type { FlatZincSummarySchema, SolveFlatZincRequest, SolveFlatZincResponseSchema } from "@puzzled/api/csp";
+import { InputError } from "@puzzled/runtime";
+import { type FlatZincSummary, solveFlatZinc } from "../formats/flatzinc/index.js";
 import { ENDING_CODES, STATUS_CODES } from "./enums.js";
 import { type Context, runFor } from "./run.js";
 

@@ -1,19 +1,19 @@
-import { checkLimit, InputError } from "@puzzled/rpc/core";
-import { type CspService, DrawingFormat, type SearchOptions } from "@puzzled/rpc/csp";
-import type { Problem } from "@puzzled/rpc/gen/puzzled/csp/v1/problem";
+import type { Problem } from "@puzzled/api/csp";
+import { type CspService, DrawingFormat, type SearchOptions } from "@puzzled/api/csp";
 import { type Handlers, MAX_REPLY_BYTES } from "@puzzled/rpc/service";
-import { assignmentFrom } from "../check/assignment.js";
-import { check, isOptimization, MAX_LISTED_VIOLATIONS } from "../check/check.js";
-import { drawSvg, markCount } from "../draw/svg.js";
-import { drawText } from "../draw/text.js";
-import type { CspLimits } from "../limits.js";
-import { namedCount } from "../model/names.js";
-import { allSolutions } from "../solve/enumerate.js";
-import { explainConflict } from "../solve/explain.js";
-import { badOption, type Run } from "../solve/options.js";
-import { resultOf, solve, solveStream } from "../solve/solve.js";
-import { readInTime, uncounted, unexplained, unsolved } from "../solve/unread.js";
-import { Meter } from "../spec/meter.js";
+import { checkLimit, InputError } from "@puzzled/runtime";
+import { assignmentFrom } from "../engine/check/assignment.js";
+import { check, isOptimization, MAX_LISTED_VIOLATIONS } from "../engine/check/check.js";
+import type { CspLimits } from "../engine/limits.js";
+import { namedCount } from "../engine/model/names.js";
+import { allSolutions } from "../engine/solve/enumerate.js";
+import { explainConflict } from "../engine/solve/explain.js";
+import { badOption, type Run } from "../engine/solve/options.js";
+import { resultOf, solve, solveStream } from "../engine/solve/solve.js";
+import { readInTime, uncounted, unexplained, unsolved } from "../engine/solve/unread.js";
+import { Meter } from "../engine/spec/meter.js";
+import { drawSvg, markCount } from "../render/svg.js";
+import { drawText } from "../render/text.js";
 import { ENDING_CODES, STATUS_CODES } from "./enums.js";
 import {
   declaredValues,

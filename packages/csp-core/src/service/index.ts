@@ -1,9 +1,9 @@
-import { CspService } from "@puzzled/rpc/csp";
-import type { Problem } from "@puzzled/rpc/gen/puzzled/csp/v1/problem";
+import type { Problem } from "@puzzled/api/csp";
+import { CspService } from "@puzzled/api/csp";
 import type { ServiceDefinition } from "@puzzled/rpc/service";
-import { CSP_LIMITS } from "../limits.js";
+import { CSP_LIMITS } from "../engine/limits.js";
 
-export { valuesByName } from "../model/by-name.js";
+export { valuesByName } from "../engine/model/by-name.js";
 export { ALGORITHM_CODES, ENDING_CODES, nameOf, STATUS_CODES } from "./enums.js";
 
 function isSmallBoard({ problem }: { problem?: Problem }): boolean {

@@ -7,12 +7,12 @@ import type {
   TallySchema,
   VariableLayoutSchema,
   VerdictSchema,
-} from "@puzzled/rpc/csp";
-import { isOptimization, type Verdict } from "../check/check.js";
-import { namedCount } from "../model/names.js";
-import type { Model } from "../model/types.js";
-import type { Tally } from "../solve/enumerate.js";
-import type { Progress, Result } from "../solve/solve.js";
+} from "@puzzled/api/csp";
+import { isOptimization, type Verdict } from "../engine/check/check.js";
+import { namedCount } from "../engine/model/names.js";
+import type { Model } from "../engine/model/types.js";
+import type { Tally } from "../engine/solve/enumerate.js";
+import type { Progress, Result } from "../engine/solve/solve.js";
 import { ALGORITHM_CODES, ENDING_CODES, STATUS_CODES } from "./enums.js";
 import type { LoadedProblem } from "./problem.js";
 

@@ -1,20 +1,20 @@
 /** Turns a Problem message into a model and a board. */
 import { toJson } from "@bufbuild/protobuf";
-import { InputError, PuzzledError } from "@puzzled/rpc/core";
-import { ModelSchema } from "@puzzled/rpc/gen/puzzled/csp/v1/model";
-import type { Coloring, MagicSquare, Problem, Queens, Sudoku } from "@puzzled/rpc/gen/puzzled/csp/v1/problem";
-import type { Board } from "../draw/board.js";
+import type { Coloring, MagicSquare, Problem, Queens, Sudoku } from "@puzzled/api/csp";
+import { ModelSchema } from "@puzzled/api/csp";
+import { InputError, PuzzledError } from "@puzzled/runtime";
+import type { Model } from "../engine/model/types.js";
+import { anyColoring, coloring } from "../engine/puzzles/coloring.js";
+import { SimpleGraph } from "../engine/puzzles/graph.js";
+import { magicSquare } from "../engine/puzzles/magic-square.js";
+import { queens } from "../engine/puzzles/queens.js";
+import { sudoku, sudokuShape } from "../engine/puzzles/sudoku.js";
+import { compileModel } from "../engine/spec/compile.js";
+import { BYTES, type Meter } from "../engine/spec/meter.js";
+import type { ModelSpec } from "../engine/spec/spec.js";
 import { readDimacsFile, selfLoopWarning } from "../formats/dimacs.js";
 import { readSudokuFile } from "../formats/sudoku.js";
-import type { Model } from "../model/types.js";
-import { anyColoring, coloring } from "../puzzles/coloring.js";
-import { SimpleGraph } from "../puzzles/graph.js";
-import { magicSquare } from "../puzzles/magic-square.js";
-import { queens } from "../puzzles/queens.js";
-import { sudoku, sudokuShape } from "../puzzles/sudoku.js";
-import { compileModel } from "../spec/compile.js";
-import { BYTES, type Meter } from "../spec/meter.js";
-import type { ModelSpec } from "../spec/spec.js";
+import type { Board } from "../render/board.js";
 
 export interface LoadedProblem {
   readonly model: Model;

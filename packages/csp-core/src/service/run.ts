@@ -1,8 +1,8 @@
-import { checkLimit } from "@puzzled/rpc/core";
-import { Algorithm, type SearchOptions } from "@puzzled/rpc/csp";
+import { Algorithm, type SearchOptions } from "@puzzled/api/csp";
 import type { CallContext } from "@puzzled/rpc/service";
-import type { CspLimits } from "../limits.js";
-import { badOption, beginRun, DEFAULT_TIME_LIMIT_SECONDS, defaultThreads, type Run } from "../solve/options.js";
+import { checkLimit } from "@puzzled/runtime";
+import type { CspLimits } from "../engine/limits.js";
+import { badOption, beginRun, DEFAULT_TIME_LIMIT_SECONDS, defaultThreads, type Run } from "../engine/solve/options.js";
 import { ALGORITHM_CODES, nameOf } from "./enums.js";
 
 export type Context = CallContext<CspLimits>;

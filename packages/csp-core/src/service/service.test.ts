@@ -1,13 +1,19 @@
 import { fromJson, type JsonValue, type MessageInitShape } from "@bufbuild/protobuf";
-import { Algorithm, type CspService, DrawingFormat, Ending, Status } from "@puzzled/rpc/csp";
-import { ConstraintSchema } from "@puzzled/rpc/gen/puzzled/csp/v1/model";
-import { ProblemSchema } from "@puzzled/rpc/gen/puzzled/csp/v1/problem";
+import {
+  Algorithm,
+  ConstraintSchema,
+  type CspService,
+  DrawingFormat,
+  Ending,
+  ProblemSchema,
+  Status,
+} from "@puzzled/api/csp";
 import { type Client, createLocalClient } from "@puzzled/rpc/service";
 import { collect, startService } from "@puzzled/rpc/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { compileModel } from "../spec/compile.js";
-import { Meter } from "../spec/meter.js";
-import { RULE_READERS } from "../spec/rules.js";
+import { compileModel } from "../engine/spec/compile.js";
+import { Meter } from "../engine/spec/meter.js";
+import { RULE_READERS } from "../engine/spec/rules.js";
 import { KNAPSACK, mycielski, toDimacs } from "../test-support/examples.js";
 import { cspService } from "./index.js";
 import { readerFor } from "./problem.js";

@@ -1,7 +1,7 @@
-import { check } from "../check/check.js";
-import { domainSize, valueAt } from "../model/domain.js";
-import { deriveValues } from "../model/evaluate.js";
-import type { Model } from "../model/types.js";
+import { check } from "../engine/check/check.js";
+import { domainSize, valueAt } from "../engine/model/domain.js";
+import { deriveValues } from "../engine/model/evaluate.js";
+import type { Model } from "../engine/model/types.js";
 
 /** Every assignment of the free variables, with the derived ones filled in. Each is a fresh array. */
 export function* allAssignments(model: Model): Generator<Int32Array> {

@@ -1,5 +1,5 @@
-import type { Graph } from "../puzzles/graph.js";
-import type { ModelSpec } from "../spec/spec.js";
+import type { Graph } from "../engine/puzzles/graph.js";
+import type { ModelSpec } from "../engine/spec/spec.js";
 
 /** Mycielski's graph that needs `colors` colours, though it has no triangle. With 6 it is myciel5. */
 export function mycielski(colors: number): Graph {

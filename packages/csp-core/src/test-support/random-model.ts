@@ -1,10 +1,10 @@
 /** Seeded tiny models that use every kind of rule and expression, with their awkward cases. */
-import { InputError, Random } from "@puzzled/rpc/core";
-import { ModelAssembler } from "../model/assemble.js";
-import { isCondition } from "../model/bounds.js";
-import { type Domain, domainSize, rangesOf, sortedSet, valueAt } from "../model/domain.js";
-import { binary, constant, variable } from "../model/expressions.js";
-import type { Expression, Model, Rule } from "../model/types.js";
+import { InputError, Random } from "@puzzled/runtime";
+import { ModelAssembler } from "../engine/model/assemble.js";
+import { isCondition } from "../engine/model/bounds.js";
+import { type Domain, domainSize, rangesOf, sortedSet, valueAt } from "../engine/model/domain.js";
+import { binary, constant, variable } from "../engine/model/expressions.js";
+import type { Expression, Model, Rule } from "../engine/model/types.js";
 
 export const RULE_KINDS: readonly Rule["kind"][] = [
   "allDifferent",

@@ -1,4 +1,4 @@
-import { PuzzledError } from "@puzzled/rpc/core";
+import { PuzzledError } from "@puzzled/runtime";
 
 /** The error with which an action refuses its input. Any other outcome fails the test. */
 export function refusal(action: () => unknown): PuzzledError {

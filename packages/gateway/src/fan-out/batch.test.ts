@@ -1,10 +1,10 @@
-import { InputError } from "@puzzled/rpc/core";
-import { CspService } from "@puzzled/rpc/csp";
-import { BatchItemSchema, BatchResponseSchema } from "@puzzled/rpc/gateway";
-import { JigsawService } from "@puzzled/rpc/jigsaw";
-import { KnightService } from "@puzzled/rpc/knight";
+import { CspService } from "@puzzled/api/csp";
+import { BatchItemSchema, BatchResponseSchema } from "@puzzled/api/gateway";
+import { JigsawService } from "@puzzled/api/jigsaw";
+import { KnightService } from "@puzzled/api/knight";
 import { busy } from "@puzzled/rpc/service";
 import { collect, readMetric } from "@puzzled/rpc/testing";
+import { InputError } from "@puzzled/runtime";
 import { expect, test } from "vitest";
 import { gate, startGateway, startReplica, untilCancelled } from "../test-support/cluster.js";
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DescField, DescMethod } from "@bufbuild/protobuf";
-import { checkLimit, InputError, limitExceeded, toPuzzledError } from "@puzzled/rpc/core";
-import { BatchItemSchema, BatchRequestSchema, BatchResponseSchema } from "@puzzled/rpc/gateway";
+import { BatchItemSchema, BatchRequestSchema, BatchResponseSchema } from "@puzzled/api/gateway";
 import { type Call, decodeRequest, encode, Inbox, untilAborted } from "@puzzled/rpc/server";
 import { MAX_REPLY_BYTES, single } from "@puzzled/rpc/service";
+import { checkLimit, InputError, limitExceeded, toPuzzledError } from "@puzzled/runtime";
 import { checkFew, fieldsOf, splitOff, withField } from "../fields.js";
 import type { GatewayLimits } from "../limits.js";
 import { isBusy } from "../routing/attempts.js";

@@ -1,6 +1,6 @@
-import { InputError } from "@puzzled/rpc/core";
-import { Algorithm, CspService, Status } from "@puzzled/rpc/csp";
+import { Algorithm, CspService, Status } from "@puzzled/api/csp";
 import { collect } from "@puzzled/rpc/testing";
+import { InputError } from "@puzzled/runtime";
 import { expect, test } from "vitest";
 import { startGateway, startReplica, untilCancelled } from "../test-support/cluster.js";
 

@@ -1,5 +1,4 @@
 import { create, fromBinary, type MessageInitShape } from "@bufbuild/protobuf";
-import { checkLimit, InputError, PuzzledError, toPuzzledError } from "@puzzled/rpc/core";
 import {
   Algorithm,
   CspService,
@@ -10,16 +9,17 @@ import {
   SolveStreamResponseSchema,
   Status,
   type ValueChunk,
-} from "@puzzled/rpc/csp";
+} from "@puzzled/api/csp";
 import {
   type RaceRequest,
   RaceRequestSchema,
   RaceResponseSchema,
   RaceStreamRequestSchema,
   RaceStreamResponseSchema,
-} from "@puzzled/rpc/gateway";
+} from "@puzzled/api/gateway";
 import { type Call, decodeRequest, encode } from "@puzzled/rpc/server";
 import { MAX_REPLY_BYTES, single } from "@puzzled/rpc/service";
+import { checkLimit, InputError, PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import { splitOff, withField } from "../fields.js";
 import type { GatewayLimits } from "../limits.js";
 import type { Forwarder } from "../routing/forwarder.js";

@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import type { DescMethod, MessageInitShape } from "@bufbuild/protobuf";
-import type { PuzzledError } from "@puzzled/rpc/core";
-import type { CallStatusSchema } from "@puzzled/rpc/gateway";
+import type { CallStatusSchema } from "@puzzled/api/gateway";
 import { CANCELLED, type Call, codeNumber, factsAsText, onAbort, statusMessage } from "@puzzled/rpc/server";
+import type { PuzzledError } from "@puzzled/runtime";
 
 /** The calls that the gateway makes for one of its own. They share its deadline and metadata, and end with it. */
 export class Subcalls {

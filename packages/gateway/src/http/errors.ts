@@ -3,9 +3,9 @@ import { createRegistry, type JsonObject } from "@bufbuild/protobuf";
 import { anyUnpack } from "@bufbuild/protobuf/wkt";
 import { ConnectError } from "@connectrpc/connect";
 import { codeToHttpStatus, errorToJson } from "@connectrpc/connect/protocol-connect";
-import { toPuzzledError } from "@puzzled/rpc/core";
-import { file_google_rpc_error_details } from "@puzzled/rpc/gen/google/rpc/error_details";
+import { file_google_rpc_error_details } from "@puzzled/api/gen/google/rpc/error_details";
 import { codeNumber, detailsOf, statusMessage } from "@puzzled/rpc/server";
+import { toPuzzledError } from "@puzzled/runtime";
 
 const DETAILS = createRegistry(file_google_rpc_error_details);
 

@@ -1,6 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { DescMethod } from "@bufbuild/protobuf";
-import { InputError, type PuzzledError, quote } from "@puzzled/rpc/core";
 import {
   CANCELLED,
   DEADLINE_EXCEEDED,
@@ -13,6 +12,7 @@ import {
   untilAborted,
 } from "@puzzled/rpc/server";
 import type { Stream } from "@puzzled/rpc/service";
+import { InputError, type PuzzledError, quote } from "@puzzled/runtime";
 
 /** How long a client has to take an error, or to stop sending after one, before its socket is closed. */
 const LINGER_MS = 5000;

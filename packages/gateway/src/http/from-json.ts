@@ -1,6 +1,6 @@
 import { type DescMessage, fromJsonString, toBinary } from "@bufbuild/protobuf";
-import { InputError, messageOf } from "@puzzled/rpc/core";
-import { decodeText } from "@puzzled/rpc/text";
+import { InputError, messageOf } from "@puzzled/runtime";
+import { decodeText } from "@puzzled/text";
 
 /** Turns a request from JSON to binary. An empty text is an empty message, and a misspelt field is an error. */
 export function jsonToBinary(schema: DescMessage, json: Uint8Array): Uint8Array {

@@ -1,9 +1,9 @@
 // Turns one large request from JSON to binary, away from the event loop.
 import { parentPort, workerData } from "node:worker_threads";
 import { createRegistry, type DescMessage } from "@bufbuild/protobuf";
-import { type PackedError, packError } from "@puzzled/rpc/core";
-import { GatewayService } from "@puzzled/rpc/gateway";
+import { GatewayService } from "@puzzled/api/gateway";
 import { Reservation, type SharedReservation } from "@puzzled/rpc/service";
+import { type PackedError, packError } from "@puzzled/runtime";
 import { jsonToBinary } from "./from-json.js";
 
 export interface JsonTask {

@@ -1,7 +1,7 @@
 import { type DescMethod, fromBinary, toJsonString } from "@bufbuild/protobuf";
-import { InputError } from "@puzzled/rpc/core";
 import { type IncomingCall, type Router, untilAborted } from "@puzzled/rpc/server";
 import { single, streamsIn, streamsOut } from "@puzzled/rpc/service";
+import { InputError } from "@puzzled/runtime";
 import type { Exchange } from "./exchange.js";
 import { fromJson, wholeBody } from "./requests.js";
 

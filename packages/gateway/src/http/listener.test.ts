@@ -6,12 +6,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { createClient } from "@connectrpc/connect";
 import { createConnectTransport, createGrpcWebTransport } from "@connectrpc/connect-node";
-import { InputError } from "@puzzled/rpc/core";
-import { ErrorInfoSchema } from "@puzzled/rpc/gen/google/rpc/error_details";
-import { JigsawService } from "@puzzled/rpc/jigsaw";
-import { KnightService } from "@puzzled/rpc/knight";
+import { ErrorInfoSchema } from "@puzzled/api/gen/google/rpc/error_details";
+import { JigsawService } from "@puzzled/api/jigsaw";
+import { KnightService } from "@puzzled/api/knight";
 import { MemoryBudget } from "@puzzled/rpc/service";
 import { collect, readMetric } from "@puzzled/rpc/testing";
+import { InputError } from "@puzzled/runtime";
 import { describe, expect, test } from "vitest";
 import { startGateway, startReplica, untilCancelled } from "../test-support/cluster.js";
 

@@ -1,8 +1,8 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
-import { PuzzledError, quote } from "@puzzled/rpc/core";
-import { JigsawService } from "@puzzled/rpc/jigsaw";
+import { JigsawService } from "@puzzled/api/jigsaw";
 import type { Router } from "@puzzled/rpc/server";
 import { pathOf } from "@puzzled/rpc/service";
+import { PuzzledError, quote } from "@puzzled/runtime";
 import { connectHandler } from "./connect.js";
 import { sendError } from "./errors.js";
 import { Exchange } from "./exchange.js";

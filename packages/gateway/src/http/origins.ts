@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { cors } from "@connectrpc/connect";
-import { PuzzledError, quote } from "@puzzled/rpc/core";
 import { isLoopback, REQUEST_ID } from "@puzzled/rpc/server";
+import { PuzzledError, quote } from "@puzzled/runtime";
 
 /** Which browsers' pages may call the server. */
 export interface OriginPolicy {

@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { InputError, quote } from "@puzzled/rpc/core";
-import { ReconstructUploadRequestSchema } from "@puzzled/rpc/jigsaw";
+import { ReconstructUploadRequestSchema } from "@puzzled/api/jigsaw";
 import { encode } from "@puzzled/rpc/server";
+import { InputError, quote } from "@puzzled/runtime";
 
 export const PUZZLE_ROUTE = "/v1/jigsaw/reconstruct";
 

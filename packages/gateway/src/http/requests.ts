@@ -1,10 +1,10 @@
 // A request's body as encoded messages, with memory reserved before it is taken.
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { InputError, unpackError } from "@puzzled/rpc/core";
 import { EnvelopeScanner, SMALL_MESSAGE_BYTES, untilAborted } from "@puzzled/rpc/server";
 import { Reservation, type Stream } from "@puzzled/rpc/service";
-import { gunzipChunks } from "@puzzled/rpc/text";
+import { InputError, unpackError } from "@puzzled/runtime";
+import { gunzipChunks } from "@puzzled/text";
 import type { Exchange } from "./exchange.js";
 import { jsonToBinary } from "./from-json.js";
 import type { JsonResult, JsonTask } from "./gateway-json.worker.js";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DescService } from "@bufbuild/protobuf";
-import { messageOf } from "@puzzled/rpc/core";
-import { Health } from "@puzzled/rpc/gateway";
+import { Health } from "@puzzled/api/gateway";
 import type { Route, Telemetry } from "@puzzled/rpc/server";
+import { messageOf } from "@puzzled/runtime";
 import { type BackendSecurity, RemoteReplica } from "./remote-replica.js";
 import { LocalReplica, type Replica } from "./replica.js";
 import { type Lookup, resolveTargets, systemLookup, type Target } from "./targets.js";

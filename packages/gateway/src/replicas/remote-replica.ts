@@ -1,8 +1,7 @@
 import { type DescService, fromBinary } from "@bufbuild/protobuf";
 import type { ChannelCredentials } from "@grpc/grpc-js";
-import { PuzzledError, toPuzzledError } from "@puzzled/rpc/core";
-import { Health } from "@puzzled/rpc/gateway";
-import { HealthCheckResponse_ServingStatus, Health as HealthService } from "@puzzled/rpc/gen/grpc/health/v1/health";
+import { Health } from "@puzzled/api/gateway";
+import { HealthCheckResponse_ServingStatus, Health as HealthService } from "@puzzled/api/gen/grpc/health/v1/health";
 import {
   type Call,
   Channel,
@@ -13,6 +12,7 @@ import {
   metadataValue,
 } from "@puzzled/rpc/server";
 import { single } from "@puzzled/rpc/service";
+import { PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import { Replica } from "./replica.js";
 
 const CHECK_TIMEOUT_MS = 3000;

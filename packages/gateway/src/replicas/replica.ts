@@ -1,4 +1,4 @@
-import { Health } from "@puzzled/rpc/gateway";
+import { Health } from "@puzzled/api/gateway";
 import type { Call, Invoke, Route } from "@puzzled/rpc/server";
 
 /** One process that runs a service, as the gateway sees it. */

@@ -1,7 +1,7 @@
 import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
-import { InputError, quote } from "@puzzled/rpc/core";
 import { joinHostPort } from "@puzzled/rpc/server";
+import { InputError, quote } from "@puzzled/runtime";
 
 /** Where a service's replicas are. */
 export interface Target {

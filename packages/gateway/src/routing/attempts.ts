@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { PuzzledError } from "@puzzled/rpc/core";
 import { untilAborted } from "@puzzled/rpc/server";
+import { PuzzledError } from "@puzzled/runtime";
 import type { ReplicaPool } from "../replicas/pool.js";
 import { REPLICA_LOST } from "../replicas/remote-replica.js";
 import type { Replica } from "../replicas/replica.js";

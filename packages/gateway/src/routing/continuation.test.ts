@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { PuzzledError } from "@puzzled/rpc/core";
-import { JigsawService } from "@puzzled/rpc/jigsaw";
+import { JigsawService } from "@puzzled/api/jigsaw";
 import { collect, readMetric } from "@puzzled/rpc/testing";
+import { PuzzledError } from "@puzzled/runtime";
 import { expect, test } from "vitest";
 import { startGateway, startReplica, untilCancelled } from "../test-support/cluster.js";
 

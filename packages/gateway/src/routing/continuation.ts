@@ -1,5 +1,5 @@
 import { type DescMethod, fromBinary } from "@bufbuild/protobuf";
-import { BatchSchema, HeaderSchema, JigsawService, ReconstructResponseSchema, ResumeSchema } from "@puzzled/rpc/jigsaw";
+import { BatchSchema, HeaderSchema, JigsawService, ReconstructResponseSchema, ResumeSchema } from "@puzzled/api/jigsaw";
 import { encode } from "@puzzled/rpc/server";
 import { fieldsOf, splitOff, withField } from "../fields.js";
 

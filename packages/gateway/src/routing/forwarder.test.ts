@@ -1,11 +1,11 @@
-import { InputError } from "@puzzled/rpc/core";
-import { Health } from "@puzzled/rpc/gateway";
-import { Health as HealthService } from "@puzzled/rpc/gen/grpc/health/v1/health";
-import { JigsawService } from "@puzzled/rpc/jigsaw";
-import { KnightService } from "@puzzled/rpc/knight";
+import { Health } from "@puzzled/api/gateway";
+import { Health as HealthService } from "@puzzled/api/gen/grpc/health/v1/health";
+import { JigsawService } from "@puzzled/api/jigsaw";
+import { KnightService } from "@puzzled/api/knight";
 import { Channel, metadataValue } from "@puzzled/rpc/server";
 import { busy, single } from "@puzzled/rpc/service";
 import { collect, readMetric } from "@puzzled/rpc/testing";
+import { InputError } from "@puzzled/runtime";
 import { expect, onTestFinished, test } from "vitest";
 import { gate, startGateway, startReplica, untilCancelled } from "../test-support/cluster.js";
 

@@ -1,6 +1,6 @@
-import { toPuzzledError } from "@puzzled/rpc/core";
 import type { Call } from "@puzzled/rpc/server";
 import { type Stream, single, streamsIn } from "@puzzled/rpc/service";
+import { toPuzzledError } from "@puzzled/runtime";
 import type { ReplicaPool } from "../replicas/pool.js";
 import type { Replica } from "../replicas/replica.js";
 import { Attempts, isBusy } from "./attempts.js";

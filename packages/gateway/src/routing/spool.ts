@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { type FileHandle, open, unlink } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, PuzzledError } from "@puzzled/rpc/core";
 import type { Stream } from "@puzzled/rpc/service";
+import { messageOf, PuzzledError } from "@puzzled/runtime";
 
 const LENGTH_BYTES = 4;
 

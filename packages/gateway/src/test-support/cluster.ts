@@ -1,11 +1,11 @@
-import { resolveLimits } from "@puzzled/rpc/core";
-import { CspService } from "@puzzled/rpc/csp";
-import { GatewayService } from "@puzzled/rpc/gateway";
-import { JigsawService } from "@puzzled/rpc/jigsaw";
-import { KnightService } from "@puzzled/rpc/knight";
+import { CspService } from "@puzzled/api/csp";
+import { GatewayService } from "@puzzled/api/gateway";
+import { JigsawService } from "@puzzled/api/jigsaw";
+import { KnightService } from "@puzzled/api/knight";
 import { invokerOf } from "@puzzled/rpc/server";
 import { MemoryBudget } from "@puzzled/rpc/service";
 import { quietTelemetry, startRoutes } from "@puzzled/rpc/testing";
+import { resolveLimits } from "@puzzled/runtime";
 import { onTestFinished } from "vitest";
 import { createGateway, GATEWAY_LIMITS, httpListener, parseTargets } from "../index.js";
 

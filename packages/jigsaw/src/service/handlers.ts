@@ -1,14 +1,14 @@
-import { InputError, yieldToEventLoop } from "@puzzled/rpc/core";
-import * as wire from "@puzzled/rpc/jigsaw";
+import * as wire from "@puzzled/api/jigsaw";
 import { type CallContext, type Handlers, mapStream } from "@puzzled/rpc/service";
-import { checkOptions, type ReconstructOptions, reconstruct } from "../assemble/reconstruct.js";
-import { solve } from "../assemble/solve.js";
-import { Checker, checkPlacements, type Verdict } from "../check/checker.js";
-import { checkPlacementsFile } from "../check/placements-file.js";
-import { checkDrawable, drawAssembly, drawPieces } from "../drawing.js";
-import { type Bounds, checkSize, type JigsawLimits, throwIfStopped } from "../limits.js";
-import { encodePgm } from "../picture/pgm.js";
-import type { Puzzle } from "../puzzle/puzzle.js";
+import { InputError, yieldToEventLoop } from "@puzzled/runtime";
+import { checkOptions, type ReconstructOptions, reconstruct } from "../engine/assemble/reconstruct.js";
+import { solve } from "../engine/assemble/solve.js";
+import { Checker, checkPlacements, type Verdict } from "../engine/check/checker.js";
+import { type Bounds, checkSize, type JigsawLimits, throwIfStopped } from "../engine/limits.js";
+import type { Puzzle } from "../engine/puzzle/puzzle.js";
+import { encodePgm } from "../formats/picture/pgm.js";
+import { checkPlacementsFile } from "../formats/placements-file.js";
+import { checkDrawable, drawAssembly, drawPieces } from "../render/drawing.js";
 import { columnsMessage, eventMessage, summaryMessage, verdictMessage } from "./messages.js";
 import { generatedFrom, missingField, puzzleFrom, uploadedPuzzle } from "./puzzles.js";
 import { Upload } from "./upload.js";
@@ -136,7 +136,8 @@ export const handlers: Handlers<typeof wire.JigsawService, JigsawLimits> = {
       throw unknownValue("format", format, "PICTURE_FORMAT_PNG or PICTURE_FORMAT_PGM");
     checkSize({ width, height }, context.limits, { field: "width" });
     context.reserve(RENDER_BYTES_PER_PIXEL * greys.length);
-    const encode = format === wire.PictureFormat.PGM ? encodePgm : (await import("../picture/png.js")).encodePng;
+    const encode =
+      format === wire.PictureFormat.PGM ? encodePgm : (await import("../formats/picture/png.js")).encodePng;
     const file = encode({ width, height, greys, present: present.length > 0 ? present : undefined });
     for (let start = 0; start < file.length; start += PART_BYTES)
       yield { data: file.subarray(start, start + PART_BYTES) };

@@ -1,6 +1,6 @@
-import { JigsawService } from "@puzzled/rpc/jigsaw";
+import { JigsawService } from "@puzzled/api/jigsaw";
 import type { ServiceDefinition } from "@puzzled/rpc/service";
-import { JIGSAW_LIMITS } from "../limits.js";
+import { JIGSAW_LIMITS } from "../engine/limits.js";
 
 export const jigsawService: ServiceDefinition<typeof JigsawService, typeof JIGSAW_LIMITS> = {
   name: "jigsaw",

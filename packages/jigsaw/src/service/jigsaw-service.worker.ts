@@ -1,4 +1,4 @@
-import { JigsawService } from "@puzzled/rpc/jigsaw";
+import { JigsawService } from "@puzzled/api/jigsaw";
 import { runOnWorker } from "@puzzled/rpc/worker";
 import { handlers } from "./handlers.js";
 

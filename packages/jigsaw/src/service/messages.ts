@@ -1,9 +1,9 @@
 // From the engine's results to messages.
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import * as wire from "@puzzled/rpc/jigsaw";
-import type { ReconstructionEvent, Summary } from "../assemble/reconstruct.js";
-import type { FaultKind, Verdict } from "../check/checker.js";
-import type { Placements } from "../puzzle/board.js";
+import * as wire from "@puzzled/api/jigsaw";
+import type { ReconstructionEvent, Summary } from "../engine/assemble/reconstruct.js";
+import type { FaultKind, Verdict } from "../engine/check/checker.js";
+import type { Placements } from "../engine/puzzle/board.js";
 
 const OUTCOMES: Record<Summary["outcome"], wire.Outcome> = {
   complete: wire.Outcome.COMPLETE,

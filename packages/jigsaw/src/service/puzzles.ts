@@ -1,12 +1,13 @@
 // From the messages that carry a puzzle to the puzzle.
-import { checkLimit, InputError } from "@puzzled/rpc/core";
-import type * as wire from "@puzzled/rpc/jigsaw";
-import type { GeneratedPuzzle } from "../generate/index.js";
-import { type Bounds, checkSize, limitsOf } from "../limits.js";
-import type { Puzzle } from "../puzzle/puzzle.js";
-import type { ReadOptions } from "../read/options.js";
-import { createPuzzle, PieceListReader } from "../read/piece-list.js";
-import { readPuzzle } from "../read/read-puzzle.js";
+
+import type * as wire from "@puzzled/api/jigsaw";
+import { checkLimit, InputError } from "@puzzled/runtime";
+import type { GeneratedPuzzle } from "../engine/generate/index.js";
+import { type Bounds, checkSize, limitsOf } from "../engine/limits.js";
+import type { Puzzle } from "../engine/puzzle/puzzle.js";
+import type { ReadOptions } from "../formats/options.js";
+import { createPuzzle, PieceListReader } from "../formats/piece-list.js";
+import { readPuzzle } from "../formats/read-puzzle.js";
 import type { Upload } from "./upload.js";
 
 export function missingField(field: string, expected: string): InputError {
@@ -30,9 +31,13 @@ export async function generatedFrom(recipe: wire.Recipe, bounds: Bounds): Promis
   if (image.length === 0) checkSize(picture, limits, origin);
   else if (width || height)
     throw new InputError("BAD_RECIPE", "the recipe has both a size and an image; expected one of them", origin);
-  else picture = (await import("../picture/decode.js")).decodePicture(image, { ...limits, reserve: bounds.reserve });
+  else
+    picture = (await import("../formats/picture/decode.js")).decodePicture(image, {
+      ...limits,
+      reserve: bounds.reserve,
+    });
 
-  const { generatePuzzle } = await import("../generate/index.js");
+  const { generatePuzzle } = await import("../engine/generate/index.js");
   const generated = generatePuzzle({ picture, wordLength: wordLength || undefined, codes: codes || undefined, seed });
   const bytes = picture.width * picture.height * (4 * generated.wordLength + 8);
   checkLimit(limits, "maxPuzzleBytes", bytes, "the size of the file in bytes", origin);

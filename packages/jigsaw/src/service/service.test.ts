@@ -1,4 +1,4 @@
-import { FaultKind, Outcome, PictureFormat, View } from "@puzzled/rpc/jigsaw";
+import { FaultKind, Outcome, PictureFormat, View } from "@puzzled/api/jigsaw";
 import { createLocalClient } from "@puzzled/rpc/service";
 import { collect, startService } from "@puzzled/rpc/testing";
 import { afterAll, describe, expect, it } from "vitest";

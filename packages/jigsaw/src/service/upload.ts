@@ -1,5 +1,5 @@
-import { InputError } from "@puzzled/rpc/core";
-import type * as wire from "@puzzled/rpc/jigsaw";
+import type * as wire from "@puzzled/api/jigsaw";
+import { InputError } from "@puzzled/runtime";
 
 /** What an upload can hold, named as in the protos. */
 interface Contents {

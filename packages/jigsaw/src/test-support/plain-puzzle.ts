@@ -1,5 +1,5 @@
 // Puzzles as plain strings, with slow and obvious code to judge the engine by.
-import { Random } from "@puzzled/rpc/core";
+import { Random } from "@puzzled/runtime";
 import type { Piece, PlacementColumns, Puzzle } from "../index.js";
 
 export interface PlainPuzzle {

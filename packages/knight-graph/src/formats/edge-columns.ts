@@ -1,6 +1,6 @@
 // Works out where an edge list's edges begin, and which of its columns hold what.
-import { InputError } from "@puzzled/rpc/core";
-import type { Line } from "@puzzled/rpc/text";
+import { InputError } from "@puzzled/runtime";
+import type { Line } from "@puzzled/text";
 import { isNumber } from "./numbers.js";
 import {
   cellsOf,

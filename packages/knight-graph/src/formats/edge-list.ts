@@ -1,7 +1,7 @@
-import { checkLimit, InputError, quote } from "@puzzled/rpc/core";
-import { Budget } from "../budget.js";
-import { type Adjacency, adjacencyOf, type Weight } from "../network/adjacency.js";
-import { Network } from "../network/network.js";
+import { checkLimit, InputError, quote } from "@puzzled/runtime";
+import { Budget } from "../engine/budget.js";
+import { type Adjacency, adjacencyOf, type Weight } from "../engine/network/adjacency.js";
+import { Network } from "../engine/network/network.js";
 import { type Columns, columnsOf, type EdgeListOptions, type Entry, entriesOf } from "./edge-columns.js";
 import { isNumberOrBlank, notANumber, WeightReader } from "./numbers.js";
 import { type Source, textOf } from "./source.js";

@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { InputError, Random } from "@puzzled/rpc/core";
+import { InputError, Random } from "@puzzled/runtime";
 import { describe, expect, it } from "vitest";
 import {
   Board,

@@ -1,7 +1,7 @@
-import { checkLimit, InputError, quote } from "@puzzled/rpc/core";
-import { type Line, textLines } from "@puzzled/rpc/text";
-import { type BoardMap, cellOf } from "../board/board.js";
-import { Budget, type Options } from "../budget.js";
+import { checkLimit, InputError, quote } from "@puzzled/runtime";
+import { type Line, textLines } from "@puzzled/text";
+import { type BoardMap, cellOf } from "../engine/board/board.js";
+import { Budget, type Options } from "../engine/budget.js";
 import { type Source, textOf } from "./source.js";
 
 const SQUARES = '"." for a free square, "#" for a blocked one, or a digit for a cost';

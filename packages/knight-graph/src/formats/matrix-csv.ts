@@ -1,10 +1,10 @@
-import { csvField } from "@puzzled/rpc/core";
-import { Board } from "../board/board.js";
-import { Budget } from "../budget.js";
-import type { Graph } from "../graph.js";
-import type { Network } from "../network/network.js";
-import type { CountOptions } from "../walks/count-walks.js";
-import { matrixPower, matrixSize } from "../walks/matrix-power.js";
+import { csvField } from "@puzzled/text";
+import { Board } from "../engine/board/board.js";
+import { Budget } from "../engine/budget.js";
+import type { Graph } from "../engine/graph.js";
+import type { Network } from "../engine/network/network.js";
+import type { CountOptions } from "../engine/walks/count-walks.js";
+import { matrixPower, matrixSize } from "../engine/walks/matrix-power.js";
 import { checkSeparator } from "./table.js";
 
 export interface MatrixCsvOptions extends CountOptions {

@@ -1,7 +1,7 @@
 // Works out which of a file's rows and columns are labels. It lists every reading that gives a square
 // matrix, and takes one only where the others are not to be believed.
-import { InputError } from "@puzzled/rpc/core";
-import { fold } from "../network/labels.js";
+import { InputError } from "@puzzled/runtime";
+import { fold } from "../engine/network/labels.js";
 import { notSquare, type Row, type Rows, raggedRow, strayCell } from "./matrix-rows.js";
 import { isNumber, isNumberOrBlank } from "./numbers.js";
 import { cellsOf, isComment, type Separator, usedLength } from "./table.js";

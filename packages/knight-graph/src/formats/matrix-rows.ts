@@ -1,6 +1,6 @@
-import { InputError } from "@puzzled/rpc/core";
-import type { Line } from "@puzzled/rpc/text";
-import type { Budget } from "../budget.js";
+import { InputError } from "@puzzled/runtime";
+import type { Line } from "@puzzled/text";
+import type { Budget } from "../engine/budget.js";
 import { isNumber, isNumberOrBlank, notANumber } from "./numbers.js";
 import { cellsOf, isComment, type Separator, tableLines, usedLength } from "./table.js";
 

@@ -1,8 +1,8 @@
-import { checkLimit, InputError, quote } from "@puzzled/rpc/core";
-import { Budget } from "../budget.js";
-import { adjacencyOf, type Weight } from "../network/adjacency.js";
-import { LabelIndex } from "../network/labels.js";
-import { Network } from "../network/network.js";
+import { checkLimit, InputError, quote } from "@puzzled/runtime";
+import { Budget } from "../engine/budget.js";
+import { adjacencyOf, type Weight } from "../engine/network/adjacency.js";
+import { LabelIndex } from "../engine/network/labels.js";
+import { Network } from "../engine/network/network.js";
 import { countsUp, type Labels, type Layout, layoutOf } from "./matrix-layout.js";
 import { rowsOf } from "./matrix-rows.js";
 import { isNumber, isNumberOrBlank, WeightReader } from "./numbers.js";

@@ -1,5 +1,5 @@
-import { InputError, quote } from "@puzzled/rpc/core";
-import type { Weight } from "../network/adjacency.js";
+import { InputError, quote } from "@puzzled/runtime";
+import type { Weight } from "../engine/network/adjacency.js";
 import type { TableOptions } from "./table.js";
 
 const NUMBER = /^[+\-\u2212]?(\d+([.,]\d*)?|[.,]\d+)(e[+\-\u2212]?\d+)?$|^(true|false)$/i;

@@ -1,6 +1,6 @@
-import { InputError } from "@puzzled/rpc/core";
-import { decodeText } from "@puzzled/rpc/text";
-import type { Budget } from "../budget.js";
+import { InputError } from "@puzzled/runtime";
+import { decodeText } from "@puzzled/text";
+import type { Budget } from "../engine/budget.js";
 
 /** A file's text, or its bytes in any common encoding, gzipped or not. */
 export type Source = string | Uint8Array;

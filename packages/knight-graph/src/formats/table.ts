@@ -1,7 +1,7 @@
 // Lines of cells, as spreadsheets, scripts and people write them.
-import { InputError, quote } from "@puzzled/rpc/core";
-import type { Line } from "@puzzled/rpc/text";
-import type { Options } from "../budget.js";
+import { InputError, quote } from "@puzzled/runtime";
+import type { Line } from "@puzzled/text";
+import type { Options } from "../engine/budget.js";
 
 /** A space stands for any run of spaces and tabs. */
 export type Separator = "\t" | ";" | "," | " ";

@@ -1,16 +1,16 @@
-import { InputError } from "@puzzled/rpc/core";
-import type { CountWalksRequest, GetDistanceMapRequest, GetMatrixRequest, KnightService } from "@puzzled/rpc/knight";
+import type { CountWalksRequest, GetDistanceMapRequest, GetMatrixRequest, KnightService } from "@puzzled/api/knight";
 import { type Handlers, MAX_REPLY_BYTES } from "@puzzled/rpc/service";
+import { InputError } from "@puzzled/runtime";
+import type { KnightLimits } from "../engine/limits.js";
+import { countShortestPaths } from "../engine/paths/count-paths.js";
+import { diameter } from "../engine/paths/diameter.js";
+import { distance, distances } from "../engine/paths/distance.js";
+import { type DistanceMap, distanceMap } from "../engine/paths/distance-map.js";
+import { allShortestPaths, shortestPath } from "../engine/paths/shortest-path.js";
+import { findTour } from "../engine/tours/find-tour.js";
+import { countWalks } from "../engine/walks/count-walks.js";
+import { decimalPieces } from "../engine/walks/decimal.js";
 import { matrixCsv } from "../formats/matrix-csv.js";
-import type { KnightLimits } from "../limits.js";
-import { countShortestPaths } from "../paths/count-paths.js";
-import { diameter } from "../paths/diameter.js";
-import { distance, distances } from "../paths/distance.js";
-import { type DistanceMap, distanceMap } from "../paths/distance-map.js";
-import { allShortestPaths, shortestPath } from "../paths/shortest-path.js";
-import { findTour } from "../tours/find-tour.js";
-import { countWalks } from "../walks/count-walks.js";
-import { decimalPieces } from "../walks/decimal.js";
 import { pictureOf } from "./picture.js";
 import {
   checkFits,

@@ -1,9 +1,9 @@
-import { KnightService } from "@puzzled/rpc/knight";
+import { KnightService } from "@puzzled/api/knight";
 import type { ServiceDefinition } from "@puzzled/rpc/service";
-import { KNIGHT_LIMITS } from "../limits.js";
+import { KNIGHT_LIMITS } from "../engine/limits.js";
 import { isQuick } from "./quick.js";
 
-export { squareName } from "../board/square.js";
+export { squareName } from "../engine/board/square.js";
 
 export const knightService: ServiceDefinition<typeof KnightService, typeof KNIGHT_LIMITS> = {
   name: "knight",

@@ -1,4 +1,4 @@
-import { KnightService } from "@puzzled/rpc/knight";
+import { KnightService } from "@puzzled/api/knight";
 import { runOnWorker } from "@puzzled/rpc/worker";
 import { handlers } from "./handlers.js";
 

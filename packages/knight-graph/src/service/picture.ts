@@ -1,10 +1,10 @@
-import { type GetPictureRequest, PictureFormat } from "@puzzled/rpc/knight";
-import type { Board } from "../board/board.js";
-import type { Options } from "../budget.js";
-import { shortestPath } from "../paths/shortest-path.js";
-import type { PictureOptions } from "../pictures/scene.js";
-import { drawText } from "../pictures/text.js";
-import { findTour } from "../tours/find-tour.js";
+import { type GetPictureRequest, PictureFormat } from "@puzzled/api/knight";
+import type { Board } from "../engine/board/board.js";
+import type { Options } from "../engine/budget.js";
+import { shortestPath } from "../engine/paths/shortest-path.js";
+import { findTour } from "../engine/tours/find-tour.js";
+import type { PictureOptions } from "../render/scene.js";
+import { drawText } from "../render/text.js";
 import { boardOf, routeOf, tourOptionsOf } from "./requests.js";
 
 type Request = Omit<GetPictureRequest, "$typeName">;
@@ -40,6 +40,6 @@ export async function pictureOf(
   const pieces =
     request.format === PictureFormat.TEXT
       ? [drawText(board, picture)]
-      : (await import("../pictures/svg.js")).drawSvg(board, picture);
+      : (await import("../render/svg.js")).drawSvg(board, picture);
   return { pieces, explanation: subject.explanation };
 }

@@ -7,9 +7,9 @@ import type {
   GetMatrixRequest,
   GetPictureRequest,
   KnightService,
-} from "@puzzled/rpc/knight";
+} from "@puzzled/api/knight";
 import type { ServiceDefinition } from "@puzzled/rpc/service";
-import { parseSquare } from "../board/square.js";
+import { parseSquare } from "../engine/board/square.js";
 
 type GraphChoice = GetDistanceRequest["graph"];
 type Journey = Pick<GetDistanceRequest, "graph" | "source" | "target">;

@@ -1,11 +1,12 @@
 // From the engine's answers to messages, each within what a gRPC client takes by default.
-import { InputError } from "@puzzled/rpc/core";
-import { TourStatus } from "@puzzled/rpc/knight";
+
+import { TourStatus } from "@puzzled/api/knight";
 import { MAX_REPLY_BYTES } from "@puzzled/rpc/service";
-import type { DistanceMap } from "../paths/distance-map.js";
-import type { Path } from "../paths/shortest-path.js";
-import type { Route } from "../route.js";
-import type { Tour } from "../tours/find-tour.js";
+import { InputError } from "@puzzled/runtime";
+import type { DistanceMap } from "../engine/paths/distance-map.js";
+import type { Path } from "../engine/paths/shortest-path.js";
+import type { Route } from "../engine/route.js";
+import type { Tour } from "../engine/tours/find-tour.js";
 
 export interface RouteFields {
   names: string[];

@@ -1,18 +1,19 @@
 // From messages to the engine's terms.
-import { InputError, quote } from "@puzzled/rpc/core";
-import * as pb from "@puzzled/rpc/knight";
+
+import * as pb from "@puzzled/api/knight";
 import type { CallContext } from "@puzzled/rpc/service";
-import { Board } from "../board/board.js";
-import type { Options } from "../budget.js";
+import { InputError, quote } from "@puzzled/runtime";
+import { Board } from "../engine/board/board.js";
+import type { Options } from "../engine/budget.js";
+import type { Graph } from "../engine/graph.js";
+import type { KnightLimits } from "../engine/limits.js";
+import { Route } from "../engine/route.js";
+import type { TourOptions } from "../engine/tours/find-tour.js";
 import { readEdgeList } from "../formats/edge-list.js";
 import { readMap } from "../formats/map.js";
 import { readMatrix } from "../formats/matrix.js";
 import type { Labels } from "../formats/matrix-layout.js";
 import type { TableOptions } from "../formats/table.js";
-import type { Graph } from "../graph.js";
-import type { KnightLimits } from "../limits.js";
-import { Route } from "../route.js";
-import type { TourOptions } from "../tours/find-tour.js";
 
 export type Context = CallContext<KnightLimits>;
 

@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { KnightService, PictureFormat, TourStatus } from "@puzzled/rpc/knight";
+import { KnightService, PictureFormat, TourStatus } from "@puzzled/api/knight";
 import { collect, startService } from "@puzzled/rpc/testing";
 import { afterAll, describe, expect, it } from "vitest";
 import { knightService } from "./index.js";

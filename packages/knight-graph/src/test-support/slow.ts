@@ -1,10 +1,10 @@
 // Slow and obvious answers, to judge the fast ones by.
-import { PuzzledError, type Random } from "@puzzled/rpc/core";
+import { PuzzledError, type Random } from "@puzzled/runtime";
 import { expect } from "vitest";
-import { Board } from "../board/board.js";
-import type { Square } from "../board/square.js";
+import { Board } from "../engine/board/board.js";
+import type { Square } from "../engine/board/square.js";
+import type { Route } from "../engine/route.js";
 import { readMap } from "../formats/map.js";
-import type { Route } from "../route.js";
 
 /** By vertex, each edge's target and its number. */
 export type Lists = [target: number, value: number][][];

@@ -1,6 +1,6 @@
 import { type DescService, fromBinary } from "@bufbuild/protobuf";
 import { compressionAlgorithms, credentials } from "@grpc/grpc-js";
-import { PuzzledError } from "../core/index.js";
+import { PuzzledError } from "@puzzled/runtime";
 import { type Client, clientOver } from "../service/client.js";
 import { type Init, mapStream } from "../service/methods.js";
 import type { Call, Invoke, Metadata } from "../wire/call.js";

@@ -2,8 +2,8 @@ import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createSecureContext } from "node:tls";
 import { type ChannelCredentials, experimental, type ServerCredentials } from "@grpc/grpc-js";
+import { InputError, messageOf } from "@puzzled/runtime";
 import type { Logger } from "pino";
-import { InputError, messageOf } from "../core/index.js";
 
 const POLL_MS = 1000;
 

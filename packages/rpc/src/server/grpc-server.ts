@@ -8,7 +8,7 @@ import {
   type StatusObject,
   status,
 } from "@grpc/grpc-js";
-import { type PuzzledError, toPuzzledError } from "../core/index.js";
+import { type PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import { pathOf, streamsOut } from "../service/methods.js";
 import { CANCELLED, DEADLINE_EXCEEDED, type Metadata, untilAborted } from "../wire/call.js";
 import { EnvelopeScanner } from "../wire/envelopes.js";

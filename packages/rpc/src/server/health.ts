@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { PuzzledError, quote } from "../core/index.js";
-import { Health, HealthCheckResponse_ServingStatus as Status } from "../gen/grpc/health/v1/health_pb.js";
+import { Health, HealthCheckResponse_ServingStatus as Status } from "@puzzled/api/gen/grpc/health/v1/health";
+import { PuzzledError, quote } from "@puzzled/runtime";
 import { invokerOf } from "../wire/codec.js";
 import type { Route } from "./router.js";
 

@@ -1,4 +1,4 @@
-import { InputError, limitExceeded, now } from "../core/index.js";
+import { InputError, limitExceeded, now } from "@puzzled/runtime";
 import type { MemoryBudget, Reservation } from "../service/memory.js";
 import { onAbort } from "../wire/call.js";
 

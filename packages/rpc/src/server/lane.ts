@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { MessageChannel } from "node:worker_threads";
+import { messageOf, PuzzledError, Stop, unpackError } from "@puzzled/runtime";
 import { Piscina } from "piscina";
-import { messageOf, PuzzledError, Stop, unpackError } from "../core/index.js";
 import type { Stream } from "../service/definition.js";
 import type { MemoryBudget } from "../service/memory.js";
 import { CANCELLED, type Call, onAbort, untilAborted } from "../wire/call.js";

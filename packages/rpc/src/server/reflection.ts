@@ -7,14 +7,14 @@ import {
   toBinary,
 } from "@bufbuild/protobuf";
 import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
-import { quote, STATUS_NAMES } from "../core/index.js";
-import { file_google_rpc_error_details } from "../gen/google/rpc/error_details_pb.js";
-import { file_google_rpc_status } from "../gen/google/rpc/status_pb.js";
+import { file_google_rpc_error_details } from "@puzzled/api/gen/google/rpc/error_details";
+import { file_google_rpc_status } from "@puzzled/api/gen/google/rpc/status";
 import {
   ServerReflection,
   type ServerReflectionRequest,
   type ServerReflectionResponseSchema,
-} from "../gen/grpc/reflection/v1/reflection_pb.js";
+} from "@puzzled/api/gen/grpc/reflection/v1/reflection";
+import { quote, STATUS_NAMES } from "@puzzled/runtime";
 import { invokerOf } from "../wire/codec.js";
 import type { Route } from "./router.js";
 

@@ -1,5 +1,5 @@
 import type { DescMethod, DescService } from "@bufbuild/protobuf";
-import { flagOf, InputError, now, PuzzledError, toPuzzledError } from "../core/index.js";
+import { flagOf, InputError, now, PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import type { MemoryBudget } from "../service/memory.js";
 import { streamsOut } from "../service/methods.js";
 import { abortError, CANCELLED, type Call, type Invoke, metadataValue } from "../wire/call.js";

@@ -4,7 +4,7 @@ import { createServer as createHttpsServer } from "node:https";
 import type { AddressInfo, Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Server as GrpcServer, logVerbosity, ServerCredentials, setLogVerbosity } from "@grpc/grpc-js";
-import { InputError, messageOf, PuzzledError } from "../core/index.js";
+import { InputError, messageOf, PuzzledError } from "@puzzled/runtime";
 import type { MemoryBudget } from "../service/memory.js";
 import { isLoopback, joinHostPort } from "./addresses.js";
 import { adminListener } from "./admin.js";

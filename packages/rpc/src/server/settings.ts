@@ -1,4 +1,4 @@
-import { defineLimits, type LimitValues } from "../core/index.js";
+import { defineLimits, type LimitValues } from "@puzzled/runtime";
 
 /** The limits of every server, whatever it serves. */
 export const SERVER_LIMITS = defineLimits({

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
+import type { PuzzledError } from "@puzzled/runtime";
 import { type DestinationStream, destination, type Logger, pino, stdTimeFunctions } from "pino";
-import type { PuzzledError } from "../core/index.js";
 import { type Call, metadataValue, withMetadata } from "../wire/call.js";
 import { statusMessage } from "../wire/status.js";
 import { Metrics } from "./metrics.js";

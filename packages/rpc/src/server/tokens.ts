@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { PuzzledError } from "../core/index.js";
+import { PuzzledError } from "@puzzled/runtime";
 
 function digest(token: string): Buffer {
   return createHash("sha256").update(token).digest();

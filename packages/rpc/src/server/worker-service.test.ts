@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { connect as connectHttp2 } from "node:http2";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Health } from "@puzzled/api/gen/grpc/health/v1/health";
+import { Probe } from "@puzzled/api/gen/testing/probe";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { connect } from "../client/index.js";
-import { Health } from "../gen/grpc/health/v1/health_pb.js";
-import { Probe } from "../gen/testing/probe_pb.js";
 import { createLocalClient } from "../service/index.js";
 import { probeService } from "../test-support/probe.js";
 import { collect, readMetric, startService } from "../testing/index.js";

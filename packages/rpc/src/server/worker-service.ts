@@ -1,5 +1,5 @@
 import { type DescService, fromBinary } from "@bufbuild/protobuf";
-import { InputError, resolveLimits } from "../core/index.js";
+import { InputError, resolveLimits } from "@puzzled/runtime";
 import type { AnyService } from "../service/definition.js";
 import type { MemoryBudget } from "../service/memory.js";
 import { MAX_REPLY_BYTES, single, streamsIn } from "../service/methods.js";

@@ -1,5 +1,5 @@
 import type { DescMessage, DescMethod, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
-import type { LimitTable, LimitValues, Stop } from "../core/index.js";
+import type { LimitTable, LimitValues, Stop } from "@puzzled/runtime";
 
 /** What a handler is told about its call. */
 export interface CallContext<L> {

@@ -1,5 +1,5 @@
 import { create, type DescService } from "@bufbuild/protobuf";
-import { type LimitTable, resolveLimits, Stop } from "../core/index.js";
+import { type LimitTable, resolveLimits, Stop } from "@puzzled/runtime";
 import { type Client, clientOver } from "./client.js";
 import type { ServiceDefinition } from "./definition.js";
 import { MemoryBudget } from "./memory.js";

@@ -1,4 +1,4 @@
-import { limitExceeded, PuzzledError } from "../core/index.js";
+import { limitExceeded, PuzzledError } from "@puzzled/runtime";
 
 /** The refusal of a server that is full for now. */
 export function busy(why: string): PuzzledError {

@@ -1,5 +1,5 @@
 import type { DescMethod } from "@bufbuild/protobuf";
-import { InputError } from "../core/index.js";
+import { InputError } from "@puzzled/runtime";
 import type { CallContext, Stream } from "./definition.js";
 
 /** The largest message that a gRPC client takes unless told otherwise. */

@@ -1,6 +1,6 @@
 import { threadId } from "node:worker_threads";
-import { checkLimit, defineLimits, InputError } from "../core/index.js";
-import { type Order, Probe } from "../gen/testing/probe_pb.js";
+import { type Order, Probe } from "@puzzled/api/gen/testing/probe";
+import { checkLimit, defineLimits, InputError } from "@puzzled/runtime";
 import type { CallContext, Handlers, ServiceDefinition } from "../service/index.js";
 
 const LIMITS = defineLimits({

@@ -1,4 +1,4 @@
-import { Probe } from "../gen/testing/probe_pb.js";
+import { Probe } from "@puzzled/api/gen/testing/probe";
 import { runOnWorker } from "../worker/index.js";
 import { handlers } from "./probe.js";
 

@@ -1,7 +1,7 @@
 // Servers on real loopback sockets, for tests.
 import type { DescService } from "@bufbuild/protobuf";
+import { type LimitTable, resolveLimits } from "@puzzled/runtime";
 import { type Client, type Connection, connect } from "../client/index.js";
-import { type LimitTable, resolveLimits } from "../core/index.js";
 import { PuzzledServer, type ServerParts } from "../server/server.js";
 import { SERVER_LIMITS, type ServerSettings } from "../server/settings.js";
 import { Telemetry } from "../server/telemetry.js";

@@ -1,5 +1,5 @@
 import type { DescMethod } from "@bufbuild/protobuf";
-import { PuzzledError } from "../core/index.js";
+import { PuzzledError } from "@puzzled/runtime";
 import type { Stream } from "../service/definition.js";
 
 /** Names are in lower case and may repeat. The value of a `-bin` name is in base64. */

@@ -7,7 +7,7 @@ import {
   type MessageShape,
   toBinary,
 } from "@bufbuild/protobuf";
-import { InputError, messageOf } from "../core/index.js";
+import { InputError, messageOf } from "@puzzled/runtime";
 import type { Handlers } from "../service/definition.js";
 import { callHandler, type Init, mapStream } from "../service/methods.js";
 import type { Call, Invoke } from "./call.js";

@@ -1,8 +1,8 @@
 import { create, fromBinary } from "@bufbuild/protobuf";
 import { type Any, anyPack, anyUnpack, durationFromMs, durationMs } from "@bufbuild/protobuf/wkt";
-import { type ErrorFacts, PuzzledError, STATUS_NAMES, type StatusName } from "../core/index.js";
-import { BadRequestSchema, ErrorInfoSchema, RetryInfoSchema } from "../gen/google/rpc/error_details_pb.js";
-import { StatusSchema } from "../gen/google/rpc/status_pb.js";
+import { BadRequestSchema, ErrorInfoSchema, RetryInfoSchema } from "@puzzled/api/gen/google/rpc/error_details";
+import { StatusSchema } from "@puzzled/api/gen/google/rpc/status";
+import { type ErrorFacts, PuzzledError, STATUS_NAMES, type StatusName, withFields } from "@puzzled/runtime";
 import { encode } from "./codec.js";
 
 export const ERROR_DOMAIN = "puzzled";
@@ -37,7 +37,7 @@ function clip(text: string, maxBytes: number): string {
 }
 
 export function statusMessage(error: PuzzledError): string {
-  return clip(error.message, 800);
+  return clip(withFields(error.message), 800);
 }
 
 /** The error's facts as the metadata of a google.rpc.ErrorInfo. */

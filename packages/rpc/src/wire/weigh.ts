@@ -1,6 +1,6 @@
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
-import { InputError } from "../core/index.js";
+import { InputError } from "@puzzled/runtime";
 
 // Roughly what V8 takes for each thing that decoding makes, with the slack of arrays that grow.
 const NUMBER_BYTES = 20;

@@ -1,6 +1,6 @@
+import { OrderSchema } from "@puzzled/api/gen/testing/probe";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { OrderSchema } from "../gen/testing/probe_pb.js";
 import { EnvelopeScanner } from "./envelopes.js";
 import { decodedBytes } from "./weigh.js";
 

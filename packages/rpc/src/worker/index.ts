@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import type { DescMessage, DescService } from "@bufbuild/protobuf";
-import { packError, Stop } from "../core/index.js";
+import { packError, Stop } from "@puzzled/runtime";
 import type { CallContext, Handlers, Stream } from "../service/definition.js";
 import { Reservation } from "../service/memory.js";
 import { mapStream, single } from "../service/methods.js";

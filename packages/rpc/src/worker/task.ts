@@ -1,5 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
-import type { PackedError, SharedStop } from "../core/index.js";
+import type { PackedError, SharedStop } from "@puzzled/runtime";
 import type { SharedReservation } from "../service/memory.js";
 
 /** One call, as the main thread hands it to a worker. */

@@ -1,9 +1,9 @@
 import { createClient } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
-import { CspService } from "@puzzled/rpc/csp";
-import { GatewayService } from "@puzzled/rpc/gateway";
-import { JigsawService } from "@puzzled/rpc/jigsaw";
-import { KnightService } from "@puzzled/rpc/knight";
+import { CspService } from "@puzzled/api/csp";
+import { GatewayService } from "@puzzled/api/gateway";
+import { JigsawService } from "@puzzled/api/jigsaw";
+import { KnightService } from "@puzzled/api/knight";
 import type { Endpoint } from "./curl.js";
 import { authorize, hasToken } from "./token.js";
 

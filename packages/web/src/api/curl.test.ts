@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { KnightService } from "@puzzled/rpc/knight";
+import { KnightService } from "@puzzled/api/knight";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { curlCall, shellWord } from "./curl.js";

@@ -1,5 +1,5 @@
 import { Code, ConnectError } from "@connectrpc/connect";
-import { ErrorInfoSchema } from "@puzzled/rpc/gen/google/rpc/error_details";
+import { ErrorInfoSchema } from "@puzzled/api/gen/google/rpc/error_details";
 
 /** An error, ready to show. */
 export interface Failure {

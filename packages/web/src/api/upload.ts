@@ -2,7 +2,7 @@
 import { fromJson, type JsonValue } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { codeFromHttpStatus, errorFromJson } from "@connectrpc/connect/protocol-connect";
-import { type ReconstructResponse, ReconstructResponseSchema } from "@puzzled/rpc/jigsaw";
+import { type ReconstructResponse, ReconstructResponseSchema } from "@puzzled/api/jigsaw";
 import { BASE_URL } from "./clients.js";
 import { PUZZLE_ROUTE } from "./curl.js";
 import { authorize } from "./token.js";

@@ -1,4 +1,4 @@
-import { CspService } from "@puzzled/rpc/csp";
+import { CspService } from "@puzzled/api/csp";
 import { csp, endpoint } from "../api/clients.js";
 import { type Command, curlCall } from "../api/curl.js";
 import { type Board, pose } from "./problem.js";

@@ -1,4 +1,4 @@
-import { Algorithm, Ending, type Result, Status, type Verdict } from "@puzzled/rpc/csp";
+import { Algorithm, Ending, type Result, Status, type Verdict } from "@puzzled/api/csp";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { compact, counted, duration, whole } from "../ui/format.js";

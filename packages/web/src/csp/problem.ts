@@ -1,7 +1,7 @@
 /** Turns the settings into a problem for the service, and a board for the eye. */
 import { fromJsonString, type MessageInitShape } from "@bufbuild/protobuf";
-import { ModelSchema } from "@puzzled/rpc/gen/puzzled/csp/v1/model";
-import type { ProblemSchema } from "@puzzled/rpc/gen/puzzled/csp/v1/problem";
+import type { ProblemSchema } from "@puzzled/api/csp";
+import { ModelSchema } from "@puzzled/api/csp";
 import { type RegionMap, regionMap } from "./map.js";
 import type { Settings } from "./settings.js";
 

@@ -1,4 +1,4 @@
-import { Algorithm } from "@puzzled/rpc/csp";
+import { Algorithm } from "@puzzled/api/csp";
 
 export type Kind = "queens" | "magic" | "sudoku" | "coloring" | "model";
 

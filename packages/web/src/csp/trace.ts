@@ -1,4 +1,4 @@
-import type { Algorithm, Progress, Result, SolveStreamResponse, VariableLayout } from "@puzzled/rpc/csp";
+import type { Algorithm, Progress, Result, SolveStreamResponse, VariableLayout } from "@puzzled/api/csp";
 
 /** A search at one moment. */
 export interface Sample {

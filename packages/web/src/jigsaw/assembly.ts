@@ -1,4 +1,4 @@
-import type { Batch, ReconstructResponse, Summary } from "@puzzled/rpc/jigsaw";
+import type { Batch, ReconstructResponse, Summary } from "@puzzled/api/jigsaw";
 
 const CSV_LINES_PER_PART = 16_384;
 

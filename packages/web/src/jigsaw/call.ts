@@ -1,5 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { JigsawService, type PuzzleSchema, type ReconstructResponse } from "@puzzled/rpc/jigsaw";
+import { JigsawService, type PuzzleSchema, type ReconstructResponse } from "@puzzled/api/jigsaw";
 import { endpoint, jigsaw } from "../api/clients.js";
 import { type Command, curlCall, curlUpload } from "../api/curl.js";
 import { uploadPuzzle } from "../api/upload.js";

@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { ReconstructResponseSchema } from "@puzzled/rpc/jigsaw";
+import { ReconstructResponseSchema } from "@puzzled/api/jigsaw";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Assembly } from "./assembly.js";

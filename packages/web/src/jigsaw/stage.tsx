@@ -1,4 +1,4 @@
-import { Outcome, type Summary } from "@puzzled/rpc/jigsaw";
+import { Outcome, type Summary } from "@puzzled/api/jigsaw";
 import type { JSX } from "preact";
 import { compact, duration, sentence, whole } from "../ui/format.js";
 import { FailureNotice, Figures, type Standing, StatusLine } from "../ui/panels.js";

@@ -1,6 +1,6 @@
 /** The calls that answer a question. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type BoardSchema, KnightService, type Route, TourStatus } from "@puzzled/rpc/knight";
+import { type BoardSchema, KnightService, type Route, TourStatus } from "@puzzled/api/knight";
 import { endpoint, knight } from "../api/clients.js";
 import { type Command, curlCall } from "../api/curl.js";
 import { counted, sentence, whole } from "../ui/format.js";

@@ -1,4 +1,4 @@
-import type { GetStatusResponse, ServiceStatus } from "@puzzled/rpc/gateway";
+import type { GetStatusResponse, ServiceStatus } from "@puzzled/api/gateway";
 import { useEffect, useState } from "preact/hooks";
 import { gateway } from "../api/clients.js";
 import { type Failure, failureOf } from "../api/failure.js";

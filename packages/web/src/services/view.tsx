@@ -1,4 +1,4 @@
-import { GatewayService, Health, type Replica, type ServiceStatus } from "@puzzled/rpc/gateway";
+import { GatewayService, Health, type Replica, type ServiceStatus } from "@puzzled/api/gateway";
 import type { JSX } from "preact";
 import { endpoint } from "../api/clients.js";
 import { curlCall } from "../api/curl.js";

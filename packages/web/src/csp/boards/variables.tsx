@@ -1,4 +1,4 @@
-import type { VariableLayout } from "@puzzled/rpc/csp";
+import type { VariableLayout } from "@puzzled/api/csp";
 import type { JSX } from "preact";
 import { counted } from "../../ui/format.js";
 

@@ -1,0 +1,123 @@
+import type { Random } from "@puzzled/runtime";
+import type { Outcome } from "../../solve/search.js";
+import type { Compiled } from "../compile/compile.js";
+import { Analysis } from "../kernel/analysis.js";
+import type { Engine } from "../kernel/engine.js";
+import { type Literal, ZERO } from "../kernel/literal.js";
+import { BY_LITERAL, CHOSEN, type Store, VALUE, VIEW } from "../kernel/store.js";
+import { Activity } from "./activity.js";
+import { Brancher } from "./brancher.js";
+
+/**
+ * What the tree searches share: propagate, then either recover from a failure or choose.
+ *
+ * A failure is either learned from or answered by *flipping* the last choice, which records its negation one level down.
+ * Flips are not implied by the model, only by that part of the tree being done, so nothing may jump back past the `floor`
+ * where the latest of them lies.
+ */
+export abstract class TreeSearch {
+  /** Choices made. */
+  steps = 0;
+  failures = 0;
+  /** The highest cost that is still of interest. */
+  ceiling = Number.POSITIVE_INFINITY;
+  readonly engine: Engine;
+  protected readonly store: Store;
+  protected readonly activity: Activity;
+  protected readonly brancher: Brancher;
+  private analysis: Analysis | undefined;
+  private floor = 0;
+  private holdsSolution = false;
+
+  constructor(
+    readonly compiled: Compiled,
+    random: Random,
+  ) {
+    this.engine = compiled.engine;
+    this.store = compiled.engine.store;
+    this.activity = new Activity(this.engine);
+    this.brancher = new Brancher(this.engine, compiled.groups, this.activity.weights, random);
+  }
+
+  /** Searches until `store.work` or `steps` reaches its limit. After "solution", the engine holds it until the next call. */
+  run(workLimit: number, stepLimit: number): Outcome {
+    const { engine, store } = this;
+    const cost = this.compiled.cost;
+    if (this.holdsSolution && !this.leaveSolution()) return "exhausted";
+    this.holdsSolution = false;
+    for (;;) {
+      if (cost.max > this.ceiling && !store.failed) {
+        this.beforeTightening();
+        store.set(cost.view ^ 1, cost.offset - this.ceiling, CHOSEN, 0, 0);
+      }
+      const state = engine.propagate(workLimit);
+      if (state === "paused") return "paused";
+      if (state === "failed") {
+        this.failures++;
+        if (store.level === 0 || !this.recover()) return "exhausted";
+        continue;
+      }
+      const choice = this.choose();
+      this.holdsSolution = choice === undefined;
+      if (choice === undefined) return "solution";
+      if (this.steps >= stepLimit) return "paused";
+      this.steps++;
+      engine.choose(choice.view, choice.value);
+    }
+  }
+
+  /** An open literal, or undefined when the engine holds a solution. */
+  protected abstract choose(): Literal | undefined;
+
+  /** Leaves a failure above level 0. Returns false if there is nowhere to go. */
+  protected abstract recover(): boolean;
+
+  /** Leaves a solution, if the ceiling will not. Returns false if there is nowhere to go. */
+  protected leaveSolution(): boolean {
+    return true;
+  }
+
+  /** Called before the ceiling is imposed, with no reason, at the current level. */
+  protected beforeTightening(): void {}
+
+  protected backtrack(level: number): void {
+    if (level >= this.store.level) return;
+    this.engine.backtrack(level);
+    this.activity.backtracked(level);
+  }
+
+  /** Recovers from a failure by flipping the last choice. */
+  protected retreat(): boolean {
+    const { store, activity } = this;
+    activity.weigh(store.trail[store.trailEnd + VIEW]);
+    activity.weigh(store.trail[store.startOf(store.level) + VIEW]);
+    activity.decay();
+    return this.flip(store.level);
+  }
+
+  /** Declares that all below a level's choice is done. */
+  protected flip(level: number): boolean {
+    if (level === 0) return false;
+    const store = this.store;
+    const view = store.trail[store.startOf(level) + VIEW];
+    const value = store.trail[store.startOf(level) + VALUE];
+    this.floor = level - 1;
+    this.backtrack(this.floor);
+    return store.set(view ^ 1, 1 - value, CHOSEN, 0, 0);
+  }
+
+  /** Recovers from a failure by learning a clause and jumping back to where it applies. The store must be explaining. */
+  protected learn(): boolean {
+    if (this.store.level <= this.floor) return this.retreat();
+    this.analysis ??= new Analysis(this.store, this.activity);
+    const analysis = this.analysis;
+    const level = analysis.analyze(this.floor);
+    if (level <= this.floor) return this.flip(level);
+    this.activity.decay();
+    this.backtrack(Math.max(this.floor, analysis.assertLevel));
+    const clause = analysis.clause;
+    if (clause.length === 2) this.store.set(clause[0], clause[1], BY_LITERAL, ZERO, 0);
+    else this.engine.clauses.learn(clause, analysis.glue);
+    return true;
+  }
+}

@@ -1,0 +1,157 @@
+import type { Random } from "@puzzled/runtime";
+import { type Model, UNSET } from "../../model/types.js";
+import type { LocalOptions } from "../../solve/search.js";
+import { accumulate } from "../adjacency.js";
+import type { Ledger } from "../ledger.js";
+import { type Ending, sliceAfter, type Task } from "../task.js";
+import { Duet, type Individual } from "./duet.js";
+import { completeGreedily, UNPLACED } from "./greedy.js";
+import { PartitionTabu } from "./partition-tabu.js";
+import type { PartitionProblem } from "./problem.js";
+
+/**
+ * The weighted form's share of the work, by lane. It wins on graphs with hidden structure, and loses on random ones.
+ */
+const WEIGHTED_SHARES = [0.12, 0, 0.75, 0];
+
+/** The first try at each number of classes is a tabu search of this many steps for each vertex. */
+const FIRST_TRY = 20;
+
+/**
+ * Without crossover, plain tabu search starts afresh after this much work for each step of that try, then at doubling
+ * intervals.
+ */
+const FIRST_RESTART = 2000;
+
+/**
+ * Looks for a partition into as many classes as are allowed, and after each success into one fewer, while that costs
+ * less.
+ */
+export class PartitionSearch {
+  private readonly assignment: Int32Array;
+  /** The number of classes being tried. */
+  private count = 0;
+
+  constructor(
+    private readonly model: Model,
+    private readonly problem: PartitionProblem,
+    private readonly ledger: Ledger,
+    private readonly random: Random,
+    private readonly options: LocalOptions,
+  ) {
+    options.reserve(problem.size * (17 * problem.values.length + 100) + 4 * problem.graph.items.length);
+    this.assignment = model.min.slice();
+  }
+
+  *run(): Task<Ending> {
+    const { problem, ledger, random } = this;
+    for (this.count = problem.values.length; ; ) {
+      while (this.count > 0 && this.isOutdone()) this.count--;
+      if (this.count === 0) return "exhausted";
+      const classes = yield* this.greedily(ledger.offered ?? ledger.best ?? this.model.start);
+      const tabu = new PartitionTabu(problem, this.count, random, false);
+      const first = yield* this.improve(tabu, classes, this.count === 1 ? 0 : FIRST_TRY * problem.size);
+      if (this.isOutdone()) continue;
+      if (this.count === 1) return "gave-up";
+      yield* this.persist(tabu, first.classes);
+    }
+  }
+
+  /** Whether a solution is known that this many classes need not beat. */
+  private isOutdone(): boolean {
+    return this.problem.costOf(this.count - 1) >= this.ledger.bound;
+  }
+
+  /** Shares the work between plain tabu search, which `auto` steers by crossover, and the weighted form. */
+  private *persist(plain: PartitionTabu, start: Int32Array): Task {
+    const { problem, count, random, options } = this;
+    const weighted = new PartitionTabu(problem, count, random, true);
+    yield* weighted.load(start);
+    const duet = new Duet(problem.size, count, random, (classes, steps) => this.improve(plain, classes, steps));
+    const weightedShare = WEIGHTED_SHARES[options.lane % WEIGHTED_SHARES.length];
+    const steps = FIRST_TRY * problem.size;
+    let restartAt = FIRST_RESTART * steps;
+    while (!this.isOutdone()) {
+      if (weighted.work < weightedShare * (weighted.work + plain.work)) yield* this.advance(weighted, steps);
+      else if (options.algorithm === "auto" && !problem.barred) yield* duet.breed();
+      else if (plain.work < restartAt) yield* this.advance(plain, steps);
+      else {
+        restartAt = 2 * plain.work;
+        yield* plain.load(yield* this.greedily(undefined));
+      }
+    }
+  }
+
+  /** A partition that follows some values as far as it can. */
+  private *greedily(values: Int32Array | undefined): Task<Int32Array> {
+    const classes = this.classesOf(values);
+    yield* completeGreedily(this.problem, classes, this.count, this.random);
+    return classes;
+  }
+
+  private *improve(tabu: PartitionTabu, classes: Int32Array, steps: number): Task<Individual> {
+    yield* tabu.load(classes);
+    this.report(tabu);
+    yield* this.advance(tabu, steps);
+    return { classes: tabu.best.slice(), conflicts: tabu.fewest };
+  }
+
+  private *advance(tabu: PartitionTabu, steps: number): Task {
+    const { ledger } = this;
+    for (const end = ledger.steps + steps; ledger.steps < end && !this.isOutdone(); ) {
+      const before = tabu.work;
+      ledger.steps += takeSteps(tabu, Math.min(end, ledger.stepLimit) - ledger.steps);
+      this.report(tabu);
+      yield tabu.work - before;
+    }
+  }
+
+  private report(tabu: PartitionTabu): void {
+    const { ledger, problem, assignment } = this;
+    const { best, fewest } = tabu;
+    ledger.conflicts = tabu.conflicts;
+    // Of equally good partitions the latest is kept, because that does not depend on when reports are made.
+    if (fewest > ledger.fewestConflicts) return;
+    // A solution may leave classes empty, and is cheapest with those at the end.
+    const ranks = new Int32Array(this.count).fill(problem.barred ? 1 : 0);
+    for (let vertex = 0; vertex < best.length; vertex++) ranks[best[vertex]] |= problem.isVertex[vertex];
+    accumulate(ranks);
+    const cost = problem.costOf(ranks[this.count - 1] - 1);
+    if (fewest === 0 && !ledger.wants(fewest, cost)) return;
+    for (let vertex = 0; vertex < best.length; vertex++) {
+      if (problem.isVertex[vertex] === 1) assignment[vertex] = problem.values[ranks[best[vertex]] - 1];
+    }
+    ledger.enter(assignment, fewest, cost);
+  }
+
+  /** The partition that some values stand for. Where they use too many classes, the smallest are left unplaced. */
+  private classesOf(values: Int32Array | undefined): Int32Array {
+    const { problem } = this;
+    if (problem.barred) {
+      const { barred, values: palette } = problem;
+      const indices = new Int32Array(problem.size).map((_, vertex) => palette.indexOf(values?.[vertex] ?? UNSET));
+      return indices.map((index, vertex) =>
+        index >= 0 && barred[vertex * this.count + index] === 0 ? index : UNPLACED,
+      );
+    }
+    const sizes = new Map<number, number>();
+    values?.forEach((value, vertex) => {
+      if (problem.isVertex[vertex] === 1 && value !== UNSET) sizes.set(value, (sizes.get(value) ?? 0) + 1);
+    });
+    const kept = [...sizes]
+      .sort(([, a], [, b]) => b - a)
+      .slice(0, this.count)
+      .map(([value]) => value)
+      .sort((a, b) => a - b);
+    const indices = new Map(kept.map((value, index) => [value, index]));
+    return new Int32Array(problem.size).map((_, vertex) => indices.get(values?.[vertex] ?? UNSET) ?? UNPLACED);
+  }
+}
+
+/** Takes up to `limit` steps, for about one slice of work or until there is no conflict. Returns how many it took. */
+function takeSteps(tabu: PartitionTabu, limit: number): number {
+  const until = tabu.work + Math.max(sliceAfter(tabu.work), tabu.classes.length);
+  let steps = 0;
+  for (; steps < limit && tabu.conflicts > 0 && tabu.work < until; steps++) tabu.step();
+  return steps;
+}

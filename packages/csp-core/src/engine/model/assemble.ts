@@ -1,0 +1,213 @@
+import { InputError } from "@puzzled/runtime";
+import { magnitude } from "./bounds.js";
+import { type Domain, type Domains, describeDomain, inDomain, sortedSet } from "./domain.js";
+import { variablesIn } from "./scope.js";
+import {
+  type Branching,
+  type Constraint,
+  type Definition,
+  type Expression,
+  type LinearRule,
+  MAX_VALUE,
+  type Model,
+  type NamedArray,
+  type Objective,
+  type Rule,
+  UNSET,
+} from "./types.js";
+import { invalidModel, overflow, requireSafe, validateExpression, validateRule } from "./validate.js";
+
+/** A constraint's name and weight. Without a weight it is hard. */
+export interface Label {
+  readonly name?: string;
+  readonly weight?: number;
+}
+
+/**
+ * Puts a Model together from variable ids and rules, and throws an InputError at the first part that is not valid.
+ * Every reader of models ends here. Parts are judged by the domains as they stand, and domains only ever narrow.
+ */
+export class ModelAssembler implements Domains {
+  /** These three have spare room past `variableCount`, and are replaced as they grow. */
+  min = new Int32Array(0);
+  max = new Int32Array(0);
+  setIndex = new Int32Array(0);
+  readonly sets: Int32Array[] = [];
+  variableCount = 0;
+
+  readonly branching: Branching[] = [];
+  distinctOn: Int32Array | undefined;
+
+  readonly arrays: NamedArray[] = [];
+  private readonly definitions = new Map<number, Definition>();
+  /** Variables that some definition reads, and that therefore can no longer be defined themselves. */
+  private readonly inputs = new Set<number>();
+  private readonly constants = new Map<number, number>();
+  private readonly constraints: Constraint[] = [];
+  private objective: Objective | undefined;
+  private start: Int32Array | undefined;
+
+  /** Adds `count` variables with one domain, and returns the first one's id. */
+  addVariables(count: number, domain: Domain): number {
+    const first = this.variableCount;
+    const end = first + count;
+    const { min, max, setIndex } = this.store(domain);
+    if (end > this.min.length) this.grow(Math.max(end, 2 * this.min.length));
+    this.min.fill(min, first, end);
+    this.max.fill(max, first, end);
+    this.setIndex.fill(setIndex, first, end);
+    this.variableCount = end;
+    return first;
+  }
+
+  /** Names a run of variables that lies after every run named before. */
+  name(array: NamedArray): void {
+    this.arrays.push(array);
+  }
+
+  /** An anonymous variable fixed to `value`, for a rule that wants a variable. */
+  constant(value: number): number {
+    const variable = this.constants.get(value) ?? this.addVariables(1, { min: value, max: value });
+    this.constants.set(value, variable);
+    return variable;
+  }
+
+  /** Adds a derived variable. Without a domain it gets the expression's bounds. */
+  derive(expression: Expression, domain?: Domain): number {
+    const bounds = validateExpression(expression, this, true);
+    if (domain === undefined && magnitude(bounds) > MAX_VALUE)
+      throw overflow("a variable", magnitude(bounds), MAX_VALUE);
+    const variable = this.addVariables(1, domain ?? bounds);
+    this.define(variable, expression);
+    return variable;
+  }
+
+  /** Makes an existing variable derived, and narrows its range to what the expression can reach. Define inputs first. */
+  define(variable: number, expression: Expression): void {
+    const bounds = validateExpression(expression, this, true);
+    for (const input of variablesIn(expression)) this.inputs.add(input);
+    if (this.inputs.has(variable) || this.definitions.has(variable)) {
+      throw invalidModel("a derived variable must be defined once, before any definition uses it");
+    }
+    this.definitions.set(variable, { variable, expression });
+    const min = Math.max(this.min[variable], bounds.min);
+    const max = Math.min(this.max[variable], bounds.max);
+    // With no overlap the model has no solution. That is for a search to report, so the domain stays.
+    if (min <= max && this.setIndex[variable] < 0) this.narrow(variable, min, max);
+  }
+
+  /** Narrows a variable to one value, which also replaces any starting value that it has. */
+  fix(variable: number, value: number): void {
+    this.requireInDomain(variable, value);
+    this.narrow(variable, value, value);
+    if (this.start !== undefined) this.startAt(variable, value);
+  }
+
+  /** Gives a variable its starting value. It does nothing for a derived variable. */
+  startAt(variable: number, value: number): void {
+    if (this.definitions.has(variable)) return;
+    this.requireInDomain(variable, value);
+    if (this.start === undefined || variable >= this.start.length) this.start = this.startOfLength(this.min.length);
+    this.start[variable] = value;
+  }
+
+  /** Adds a constraint, and keeps the rule's arrays. A linear rule may come with repeated variables and zero coefficients. */
+  add(rule: Rule, { name, weight = 0 }: Label = {}): void {
+    validateRule(rule, this);
+    if (!Number.isSafeInteger(weight) || weight < 0)
+      throw invalidModel(`the weight ${weight} is not a positive integer`);
+    this.constraints.push({ ...(rule.kind === "linear" ? mergeTerms(rule) : rule), name, weight });
+  }
+
+  optimize(direction: Objective["direction"], expression: Expression): void {
+    validateExpression(expression, this);
+    this.objective = { direction, expression };
+  }
+
+  /** The finished model, which shares the assembler's storage: make no more calls after this one. */
+  build(): Model {
+    const { variableCount, objective } = this;
+    const penalties = this.constraints.reduce((total, constraint) => total + constraint.weight, 0);
+    requireSafe("the cost", penalties + (objective ? magnitude(validateExpression(objective.expression, this)) : 0));
+    const start = this.start && this.startOfLength(variableCount);
+    if (start !== undefined) for (const variable of this.definitions.keys()) start[variable] = UNSET;
+    return {
+      variableCount,
+      min: this.min.subarray(0, variableCount),
+      max: this.max.subarray(0, variableCount),
+      setIndex: this.setIndex.subarray(0, variableCount),
+      sets: this.sets,
+      definitions: [...this.definitions.values()],
+      constraints: this.constraints,
+      objective,
+      start,
+      arrays: this.arrays,
+      branching: this.branching,
+      distinctOn: this.distinctOn,
+    };
+  }
+
+  private store(domain: Domain): { min: number; max: number; setIndex: number } {
+    for (const value of "values" in domain ? Array.from(domain.values) : [domain.min, domain.max]) {
+      if (!Number.isInteger(value)) throw invalidModel(`a domain holds integers, not ${value}`);
+      if (Math.abs(value) > MAX_VALUE) throw overflow("a variable", Math.abs(value), MAX_VALUE);
+    }
+    if (!("values" in domain)) {
+      if (domain.min > domain.max) throw emptyDomain(`min ${domain.min} is above max ${domain.max}`);
+      return { min: domain.min, max: domain.max, setIndex: -1 };
+    }
+    const set = sortedSet(domain.values);
+    if (set.length === 0) throw emptyDomain("it lists no values");
+    const [min, max] = [set[0], set[set.length - 1]];
+    return { min, max, setIndex: max - min + 1 === set.length ? -1 : this.sets.push(set) - 1 };
+  }
+
+  private narrow(variable: number, min: number, max: number): void {
+    this.min[variable] = min;
+    this.max[variable] = max;
+    this.setIndex[variable] = -1;
+  }
+
+  private requireInDomain(variable: number, value: number): void {
+    if (inDomain(this, variable, value)) return;
+    const expected = describeDomain(this, variable);
+    throw new InputError("VALUE_OUTSIDE_DOMAIN", `${value} is outside the domain ${expected}`, {
+      value: `${value}`,
+      expected,
+    });
+  }
+
+  private startOfLength(length: number): Int32Array {
+    const start = new Int32Array(length).fill(UNSET);
+    start.set(this.start?.subarray(0, length) ?? []);
+    return start;
+  }
+
+  private grow(capacity: number): void {
+    for (const column of ["min", "max", "setIndex"] as const) {
+      const larger = new Int32Array(capacity);
+      larger.set(this[column]);
+      this[column] = larger;
+    }
+  }
+}
+
+function emptyDomain(cause: string): InputError {
+  return new InputError("EMPTY_DOMAIN", `the domain is empty: ${cause}`, { expected: "at least one value" });
+}
+
+/** Adds up the coefficients of each variable, and drops those that come to zero. */
+function mergeTerms(rule: LinearRule): LinearRule {
+  const { variables, coefficients } = rule;
+  if (variables.every((variable, i) => coefficients[i] !== 0 && (i === 0 || variable > variables[i - 1]))) return rule;
+  const merged = new Map<number, number>();
+  variables.forEach((variable, i) => {
+    merged.set(variable, (merged.get(variable) ?? 0) + coefficients[i]);
+  });
+  const terms = [...merged].filter(([, coefficient]) => coefficient !== 0);
+  return {
+    ...rule,
+    variables: Int32Array.from(terms, ([variable]) => variable),
+    coefficients: Float64Array.from(terms, ([, coefficient]) => coefficient),
+  };
+}

@@ -1,0 +1,132 @@
+import { InputError } from "@puzzled/runtime";
+import { variableName } from "../model/names.js";
+import type { Model, Rule } from "../model/types.js";
+import { requireOneEach } from "../model/validate.js";
+import { declareConstant, declareVariable } from "./declarations.js";
+import { Field, type Path } from "./field.js";
+import { BYTES, Meter } from "./meter.js";
+import { parseLoop } from "./parse.js";
+import { SpecReader } from "./reader.js";
+import { RULE_READERS } from "./rules.js";
+import type { RuleSpecs } from "./spec.js";
+
+const FORMAT_VERSION = 1;
+const MAX_LABEL_LENGTH = 200;
+const MAX_WEIGHT = 2 ** 32 - 1;
+const RULE_NAMES = Object.keys(RULE_READERS) as (keyof RuleSpecs)[];
+
+/**
+ * Turns a ModelSpec into a Model, trusting nothing about it. The declared variables come first, in order, and anonymous
+ * ones follow. An InputError names the field at fault, as a path that begins with `root`.
+ */
+export function compileModel(spec: unknown, meter = new Meter(), root: Path = []): Model {
+  const model = new Field(spec, root);
+  requireKnownVersion(model);
+  const fields = model.fields([
+    "version",
+    "constants",
+    "variables",
+    "constraints",
+    "minimize",
+    "maximize",
+    "fixed",
+    "start",
+    "distinctOn",
+  ]);
+  const read = new SpecReader(meter);
+  const { assembler } = read;
+
+  for (const constant of fields.constants.items()) constant.blame(() => declareConstant(constant, read));
+  for (const variable of fields.variables.items()) variable.blame(() => declareVariable(variable, read));
+  if (assembler.variableCount === 0) throw fields.variables.error("the model has no variables; declare at least one");
+  if (fields.start.present) fields.start.blame(() => readStart(fields.start, read));
+  if (fields.fixed.present) readFixed(fields.fixed, read);
+  if (fields.distinctOn.items().length > 0) assembler.distinctOn = read.declaredVariables(fields.distinctOn);
+  for (const [index, constraint] of fields.constraints.items().entries()) {
+    constraint.blame(() => readConstraint(constraint, index, read));
+  }
+
+  if (fields.minimize.present && fields.maximize.present)
+    throw model.error("give either minimize or maximize, not both");
+  for (const direction of ["minimize", "maximize"] as const) {
+    const objective = fields[direction];
+    if (objective.present) objective.blame(() => assembler.optimize(direction, read.expression(objective)));
+  }
+  return model.blame(() => assembler.build());
+}
+
+/** Comes before the other checks, since a later format may well have fields that this one lacks. */
+function requireKnownVersion(model: Field): void {
+  const field = model.entries().find(([key]) => key === "version")?.[1];
+  if (field?.present && field.integer(0) > FORMAT_VERSION) {
+    const message = `the model is in format ${field.integer()}, but this release reads format ${FORMAT_VERSION}`;
+    throw field.error(message, { value: field.integer(), expected: FORMAT_VERSION }, "UNSUPPORTED_VERSION");
+  }
+}
+
+function readFixed(field: Field, read: SpecReader): void {
+  for (const [key, value] of field.entries()) {
+    const variables = read.declaredVariables(new Field(key, value.path));
+    value.blame(() => {
+      for (const variable of variables) read.assembler.fix(variable, value.integer());
+    });
+  }
+}
+
+function readStart(field: Field, read: SpecReader): void {
+  const { assembler } = read;
+  const spec = field.fields(["variables", "values"]);
+  const values = read.integers(spec.values);
+  const listed = spec.variables.items().length > 0 ? read.declaredVariables(spec.variables) : undefined;
+  requireOneEach(values, "values", listed ?? { length: assembler.variableCount }, "variables");
+  for (let i = 0; i < values.length; i++) {
+    const variable = listed?.[i] ?? i;
+    try {
+      assembler.startAt(variable, values[i]);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw spec.values.error(
+        `${error.message} of ${variableName(assembler.arrays, variable)}`,
+        error.facts,
+        error.reason,
+      );
+    }
+  }
+}
+
+function readConstraint(field: Field, index: number, read: SpecReader): void {
+  const spec = field.fields(["name", "weight", "forEach", ...RULE_NAMES]);
+  const [kind, extra] = RULE_NAMES.filter((name) => spec[name].present);
+  if (extra !== undefined) throw field.error(`this has both ${kind} and ${extra}; make a constraint of each`);
+  if (kind === undefined) throw field.error(`this has no rule; expected one of ${RULE_NAMES.join(", ")}`);
+
+  const given = spec.name.present ? spec.name.string() : "";
+  if (given.length > MAX_LABEL_LENGTH) throw spec.name.mismatch(`at most ${MAX_LABEL_LENGTH} characters`);
+  const name = given || (kind === "expression" ? shorten(spec.expression.string()) : `constraints[${index}].${kind}`);
+  const weight = spec.weight.present ? spec.weight.integer(0, MAX_WEIGHT) : 0;
+  const loops = spec.forEach.items().map((loop) => loop.blame(() => parseLoop(loop.string(), read.meter)));
+
+  const add = (rule: Rule, label: string): void => {
+    read.meter.charge(BYTES.constraint);
+    if (!read.meter.inTrial) read.assembler.add(rule, { name: label, weight });
+  };
+  read.scope.loops.repeat(loops, () => {
+    const indices = shorten(Array.from(read.scope.loops.indices, ([key, value]) => `${key}=${value}`).join(", "));
+    const label = loops.length === 0 ? name : `${name} (${indices})`;
+    spec[kind].blame(() => {
+      for (const rule of [RULE_READERS[kind](spec[kind], read)].flat()) {
+        if (weight === 0 || rule.kind !== "notEqual" || rule.pairs.length === 2 || rule.pairs.length % 2 !== 0) {
+          add(rule, label);
+          continue;
+        }
+        for (let i = 0; i < rule.pairs.length; i += 2) {
+          add({ kind: "notEqual", pairs: rule.pairs.slice(i, i + 2) }, `${label} (pair ${i / 2})`);
+        }
+      }
+    });
+  });
+}
+
+function shorten(text: string): string {
+  return text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH - 1)}…` : text;
+}

@@ -1,0 +1,147 @@
+import { type ErrorFacts, InputError, quote } from "@puzzled/runtime";
+import { MAX_VALUE } from "../model/types.js";
+import { suggestion } from "./suggest.js";
+
+export type Path = readonly (string | number)[];
+
+export const MAX_DIMENSIONS = 8;
+
+/** An InputError that knows its place in a document, so that the reader of a file can add the line. */
+export class FieldError extends InputError {
+  constructor(
+    readonly path: Path,
+    reason: string,
+    message: string,
+    facts: ErrorFacts = {},
+  ) {
+    const field = path.map((step, i) => formatStep(step, i === 0)).join("");
+    super(reason, field === "" ? message : `${field}: ${message}`, { ...facts, field: field || undefined });
+  }
+}
+
+function formatStep(step: string | number, isFirst: boolean): string {
+  if (typeof step === "number") return `[${step}]`;
+  return /^\w{1,60}$/.test(step) ? `${isFirst ? "" : "."}${step}` : `[${quote(step)}]`;
+}
+
+/**
+ * A value at some place in an untrusted document, read by the rules of protobuf's JSON: null is absent, a field's name may
+ * be in camelCase or snake_case, and an integer may be a string. Every refusal names the place.
+ */
+export class Field {
+  constructor(
+    readonly value: unknown,
+    readonly path: Path,
+  ) {}
+
+  get present(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  error(message: string, facts?: ErrorFacts, reason = "INVALID_MODEL"): FieldError {
+    return new FieldError(this.path, reason, message, facts);
+  }
+
+  /** Runs `action`, and lays any InputError that has no place yet at this field's door. */
+  blame<T>(action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      if (error instanceof InputError && !(error instanceof FieldError))
+        throw this.error(error.message, error.facts, error.reason);
+      throw error;
+    }
+  }
+
+  /** The fields of an object, which may have no others. */
+  fields<K extends string>(names: readonly K[]): Record<K, Field> {
+    const fields = {} as Record<K, Field>;
+    for (const name of names) fields[name] = new Field(undefined, [...this.path, name]);
+    for (const [key, field] of this.entries()) {
+      const name = key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()) as K;
+      if (!names.includes(name)) {
+        const expected = names.join(", ");
+        const advice = suggestion(name, names) ?? `the fields here are ${expected}`;
+        throw field.error(`there is no such field; ${advice}`, { value: quote(key), expected }, "UNKNOWN_FIELD");
+      }
+      if (fields[name].present) throw field.error("the field is given twice");
+      fields[name] = field;
+    }
+    return fields;
+  }
+
+  entries(): [string, Field][] {
+    if (typeof this.value !== "object" || this.value === null || isList(this.value)) throw this.mismatch("an object");
+    return Object.entries(this.value).map(([key, value]) => [key, new Field(value, [...this.path, key])]);
+  }
+
+  /** A list's entries. Absent means none, and anything else that is not a list stands for a list of one. */
+  items(): Field[] {
+    if (!isList(this.value)) return this.present ? [this] : [];
+    return Array.from(this.value, (value, i) => new Field(value, [...this.path, i]));
+  }
+
+  string(): string {
+    if (typeof this.value !== "string") throw this.mismatch("text");
+    return this.value;
+  }
+
+  boolean(): boolean {
+    if (this.present && typeof this.value !== "boolean") throw this.mismatch("true or false");
+    return this.value === true;
+  }
+
+  integer(min = -MAX_VALUE, max = MAX_VALUE): number {
+    const { value } = this;
+    const number =
+      typeof value === "bigint" || (typeof value === "string" && /^-?\d+$/.test(value)) ? Number(value) : value;
+    if (!isIntegerIn(number, min, max)) throw this.mismatch(`an integer from ${min} to ${max}`);
+    return number + 0;
+  }
+
+  /** A list of integers, which may come in rows of equal length. Absent means none. */
+  integers(min = -MAX_VALUE, max = MAX_VALUE): number[] {
+    const numbers: number[] = [];
+    const collect = (field: Field, [length, ...inner]: number[]): void => {
+      const { value: list, path } = field;
+      if (!isList(list)) throw field.mismatch("a list of integers");
+      if (list.length !== length) throw field.error(`this row has ${list.length} entries, but the first has ${length}`);
+      for (let i = 0; i < length; i++) {
+        const value = list[i];
+        if (inner.length > 0) collect(new Field(value, [...path, i]), inner);
+        else numbers.push(isIntegerIn(value, min, max) ? value : new Field(value, [...path, i]).integer(min, max));
+      }
+    };
+    if (this.present) collect(this, this.nesting());
+    return numbers;
+  }
+
+  /** The lengths of a list, of its first entry if that is a list too, and so on inward. */
+  nesting(): number[] {
+    const lengths: number[] = [];
+    for (let list = this.value; isList(list) && lengths.length < MAX_DIMENSIONS; list = list[0])
+      lengths.push(list.length);
+    return lengths;
+  }
+
+  mismatch(expected: string): FieldError {
+    if (!this.present) return this.error(`this is missing; expected ${expected}`, { expected }, "MISSING_FIELD");
+    const value = describe(this.value);
+    return this.error(`found ${value}; expected ${expected}`, { value, expected });
+  }
+}
+
+function isIntegerIn(value: unknown, min: number, max: number): value is number {
+  return typeof value === "number" && Number.isInteger(value) && value >= min && value <= max;
+}
+
+function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
+}
+
+function describe(value: unknown): string {
+  if (typeof value === "string") return quote(value);
+  if (typeof value === "function") return "a function";
+  if (typeof value === "object") return isList(value) ? "a list" : "an object";
+  return String(value);
+}

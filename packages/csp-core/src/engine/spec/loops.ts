@@ -1,0 +1,113 @@
+import { InputError, Random } from "@puzzled/runtime";
+import { BYTES, type Meter } from "./meter.js";
+import type { Loop } from "./parse.js";
+
+/** The values that a loop's index takes. */
+export interface Turns {
+  readonly length: number;
+  at(position: number): number;
+}
+
+/** What gives the parts of a loop their meaning. */
+export interface LoopReader {
+  /** Checks the loop's name, and evaluates its source. */
+  turnsOf(loop: Loop): Turns;
+  passesFilter(loop: Loop): boolean;
+}
+
+/** Loops that end within this much need no forecast. */
+const FORECAST_AFTER_BYTES = 2 ** 22;
+const GROUPS = 8;
+const PROBES_IN_GROUP = 32;
+
+/**
+ * Runs nested loops, and refuses early those that would pass the limit on size.
+ *
+ * Computed ranges and filters hide how often a loop turns, so once the outermost loop has grown large, its whole size is
+ * forecast from random probes (Knuth, "Estimating the efficiency of backtrack programs", 1975). A probe takes one turn of
+ * each loop, and is charged as if all turns were like it.
+ */
+export class Loops {
+  /** The indices of the enclosing loops, outermost first. */
+  indices = new Map<string, number>();
+  /** The outermost loop that is running, and what had been charged before it. */
+  private outermost: { readonly run: () => void; readonly start: number; isForecast: boolean } | undefined;
+  /** Picks the turn, while loops take only one. */
+  private picker: Random | undefined;
+
+  constructor(
+    private readonly reader: LoopReader,
+    private readonly meter: Meter,
+  ) {}
+
+  /**
+   * Runs `body` for each combination of the loops' indices that passes their filters. It may also be run as a trial,
+   * and must keep nothing while `meter.inTrial`.
+   */
+  repeat(loops: readonly Loop[], body: () => void): void {
+    const run = (): void => this.descend(loops, body, 0);
+    const enclosing = this.outermost;
+    if (loops.length > 0) this.outermost ??= { run, start: this.meter.used, isForecast: false };
+    run();
+    this.outermost = enclosing;
+  }
+
+  private descend(loops: readonly Loop[], body: () => void, level: number): void {
+    if (level === loops.length) {
+      body();
+      return;
+    }
+    const loop = loops[level];
+    const { picker } = this;
+    // Loops inside a source or a filter take every turn, even in a probe, since their values steer it.
+    this.picker = undefined;
+    const turns = this.reader.turnsOf(loop);
+    const visit = (position: number): void => {
+      this.indices.set(loop.name, turns.at(position));
+      if (!this.reader.passesFilter(loop)) return;
+      this.picker = picker;
+      this.descend(loops, body, level + 1);
+    };
+    if (picker === undefined) {
+      this.meter.charge(turns.length * BYTES.node);
+      for (let position = 0; position < turns.length; position++) {
+        this.forecastIfDue();
+        visit(position);
+      }
+    } else if (turns.length > 0) {
+      this.meter.times(turns.length, () => {
+        this.meter.charge(BYTES.node);
+        visit(Math.floor(picker.fraction() * turns.length));
+      });
+    }
+    this.picker = picker;
+    this.indices.delete(loop.name);
+  }
+
+  /** Goes by the lowest of several means, so that a few heavy turns cannot condemn a model that fits. */
+  private forecastIfDue(): void {
+    const { outermost, meter, indices } = this;
+    if (outermost === undefined || outermost.isForecast || meter.used - outermost.start < FORECAST_AFTER_BYTES) return;
+    outermost.isForecast = true;
+    const random = new Random(0);
+    const means = Array.from({ length: GROUPS }, () => {
+      let total = 0;
+      for (let i = 0; i < PROBES_IN_GROUP; i++) total += meter.trial(() => this.probe(outermost.run, random));
+      return total / PROBES_IN_GROUP;
+    });
+    this.indices = indices;
+    this.picker = undefined;
+    meter.foresee(outermost.start + Math.floor(Math.min(...means)) - meter.used);
+  }
+
+  private probe(run: () => void, random: Random): void {
+    this.indices = new Map();
+    this.picker = random;
+    try {
+      run();
+    } catch (error) {
+      // The probe counts as far as it came. A real fault is reported when the loop reaches it.
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+}

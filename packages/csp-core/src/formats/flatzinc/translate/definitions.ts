@@ -1,0 +1,82 @@
+/** Chooses the statements that become definitions of derived variables. */
+import type { Meter } from "../../../engine/spec/meter.js";
+import { COST } from "../costs.js";
+import type { Linear } from "../predicates/meaning.js";
+import { type Term, Variable } from "../program.js";
+import { acyclicOrder, nodesOnCycles } from "./dependencies.js";
+import { type Statement, variablesOfCall } from "./statement.js";
+import type { Unknowns } from "./unknowns.js";
+
+/**
+ * The statement that defines each derived root, ordered so that each reads only free roots and earlier ones.
+ * `defines_var` has the first say. MiniZinc leaves it off `constraint cost = sum(...)`, so then any equation may define its
+ * natural result, unless that stands in a global constraint, where local search would rather move it itself.
+ */
+export function chooseDefinitions(
+  statements: readonly Statement[],
+  objective: Term | undefined,
+  unknowns: Unknowns,
+  meter: Meter,
+): Map<number, Statement> {
+  const chosen = new Map<number, Statement>();
+  const reserved = new Set<number>();
+  const isOpen = (term: Term | undefined): term is Variable =>
+    term instanceof Variable &&
+    unknowns.offsetOf(term) === 0 &&
+    unknowns.valueOf(term) === undefined &&
+    !chosen.has(unknowns.rootOf(term)) &&
+    !reserved.has(unknowns.rootOf(term));
+  const choose = (statement: Statement, result: Term | undefined): boolean => {
+    if (!isOpen(result) || !canDefine(statement, result)) return false;
+    chosen.set(unknowns.rootOf(result), statement);
+    return true;
+  };
+
+  const rest = statements.filter((statement) => !choose(statement, statement.call.defines));
+  const annotated = chosen.size;
+  for (const { call, meaning } of rest) {
+    if (meaning.form === "global") for (const each of variablesOfCall(call)) reserved.add(unknowns.rootOf(each));
+  }
+  for (const statement of rest) {
+    meter.charge(COST.term);
+    const { meaning } = statement;
+    if (meaning.form === "computation") choose(statement, meaning.result);
+    else if (meaning.form === "linear" && meaning.relation === "eq") {
+      if (!choose(statement, objective)) choose(statement, widestTerm(meaning, unknowns));
+    }
+  }
+
+  const inputsOf = (root: number): number[] | undefined => {
+    const statement = chosen.get(root);
+    if (statement === undefined) return undefined;
+    meter.charge(COST.pass);
+    const inputs = variablesOfCall(statement.call).map((each) => unknowns.rootOf(each));
+    inputs.splice(inputs.indexOf(root), 1);
+    return inputs;
+  };
+  // Where definitions go round in a circle, those that MiniZinc did not ask for give way first.
+  const guesses = [...chosen.keys()].slice(annotated);
+  for (const root of nodesOnCycles(guesses, inputsOf, unknowns.variables.length)) chosen.delete(root);
+  const order = acyclicOrder([...chosen.keys()], inputsOf, unknowns.variables.length);
+  return new Map(order.map((root) => [root, chosen.get(root) as Statement]));
+}
+
+function canDefine({ meaning }: Statement, result: Variable): boolean {
+  if (meaning.form === "computation") return meaning.result === result;
+  if (meaning.form !== "linear" || meaning.relation !== "eq") return false;
+  return Math.abs(meaning.coefficients[meaning.terms.indexOf(result)]) === 1;
+}
+
+/** The term that spans more than any other, if there is one: most likely, the total of the rest. */
+function widestTerm({ coefficients, terms }: Linear, unknowns: Unknowns): Term | undefined {
+  let widest: Term | undefined;
+  let most = 0;
+  terms.forEach((term, i) => {
+    if (typeof term === "number") return;
+    const { min, max } = unknowns.domainOf(unknowns.rootOf(term));
+    const span = Math.abs(coefficients[i]) * (max - min);
+    if (span >= most) widest = span > most ? term : undefined;
+    most = Math.max(most, span);
+  });
+  return widest;
+}

@@ -1,0 +1,68 @@
+/** Takes out the statements that only say what a domain is, or that two variables are one. */
+import type { Meter } from "../../../engine/spec/meter.js";
+import { COST } from "../costs.js";
+import { IntSet } from "../int-set.js";
+import { isPlainDifference } from "../predicates/lowering.js";
+import type { Linear } from "../predicates/meaning.js";
+import { UNBOUNDED, Variable } from "../program.js";
+import type { Statement } from "./statement.js";
+import type { Unknowns } from "./unknowns.js";
+
+/** Returns the statements that are left. */
+export function simplify(statements: readonly Statement[], unknowns: Unknowns, meter: Meter): Statement[] {
+  const rest = statements.filter(({ meaning }) => {
+    meter.charge(COST.pass);
+    for (const [term, set] of meaning.narrows ?? []) unknowns.narrow(term, set);
+    if (meaning.form === "membership") unknowns.narrow(meaning.term, meaning.set);
+    if (meaning.form !== "linear") return meaning.form !== "membership";
+    return !absorbBound(meaning, unknowns) && !absorbEquality(meaning, unknowns);
+  });
+  // Equalities come first, so that by now a Boolean's whole class is known.
+  const booleans = new Set(
+    unknowns.variables.filter(({ isBoolean }) => isBoolean).map((each) => unknowns.rootOf(each)),
+  );
+  return rest.filter((statement) => !absorbShift(statement, unknowns, booleans));
+}
+
+/** `x ≤ c`, `x ≥ c` and `x = c`. */
+function absorbBound({ coefficients, terms, relation, constant }: Linear, unknowns: Unknowns): boolean {
+  if (relation === "ne" || terms.length > 2) return false;
+  const position = terms.findIndex((term) => term instanceof Variable);
+  const other = terms.length === 2 ? terms[1 - position] : 0;
+  const sign = coefficients[position];
+  if (Math.abs(sign) !== 1 || typeof other !== "number") return false;
+  const known = other === 0 ? 0 : other * coefficients[1 - position];
+  const bound = sign * (constant - known) + 0;
+  if (!Number.isSafeInteger(known) || !Number.isSafeInteger(bound)) return false;
+  const min = relation === "eq" || sign < 0 ? bound : -UNBOUNDED;
+  const max = relation === "eq" || sign > 0 ? bound : UNBOUNDED;
+  unknowns.narrow(terms[position], IntSet.range(min, max));
+  return true;
+}
+
+/** `x = y`, which includes `bool2int`. */
+function absorbEquality(linear: Linear, unknowns: Unknowns): boolean {
+  const [a, b] = linear.terms;
+  if (linear.relation !== "eq" || linear.constant !== 0 || !isPlainDifference(linear)) return false;
+  if (!(a instanceof Variable && b instanceof Variable)) return false;
+  if (a.index < b.index) unknowns.merge(b, a, 0);
+  else unknowns.merge(a, b, 0);
+  return true;
+}
+
+/**
+ * `x = y + c` as the definition of x. The search then sees only y, so `alldifferent(q[i] + i)` becomes an all-different
+ * with offsets. A Boolean is never shifted, since a condition must be a plain variable.
+ */
+function absorbShift({ call, meaning }: Statement, unknowns: Unknowns, booleans: ReadonlySet<number>): boolean {
+  const { defines } = call;
+  if (defines === undefined || meaning.form !== "linear") return false;
+  if (meaning.relation !== "eq" || !isPlainDifference(meaning)) return false;
+  const position = meaning.terms.indexOf(defines);
+  const base = meaning.terms[1 - position];
+  if (position < 0 || !(base instanceof Variable)) return false;
+  const root = unknowns.rootOf(defines);
+  if (booleans.has(root) || unknowns.isWide(root) || unknowns.isWide(unknowns.rootOf(base))) return false;
+  unknowns.merge(defines, base, meaning.coefficients[position] * meaning.constant + 0);
+  return true;
+}

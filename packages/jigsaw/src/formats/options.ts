@@ -1,0 +1,17 @@
+import { type ErrorFacts, InputError } from "@puzzled/runtime";
+import type { Bounds, Size } from "../engine/limits.js";
+
+export interface ReadOptions extends Bounds {
+  /** The size of an edge-matching board whose file has no header. Otherwise it must match the puzzle's own. */
+  size?: Size;
+  /** Lets any corner piece lie at the top left, not only the first piece. */
+  anyFirstPiece?: boolean;
+}
+
+export function checkSameSize(own: Size, { size }: ReadOptions, origin: ErrorFacts): void {
+  if (!size || (size.width === own.width && size.height === own.height)) return;
+  const value = `${own.width}×${own.height}`;
+  const expected = `${size.width}×${size.height}`;
+  const message = `the puzzle says it is ${value}, but the size given with it (--size) is ${expected}`;
+  throw new InputError("SIZE_MISMATCH", message, { ...origin, value, expected });
+}

@@ -1,0 +1,121 @@
+// Reads placements from CSV, with the columns piece, x, y, turns and, if wanted, grey.
+import { InputError, quote } from "@puzzled/runtime";
+import { Checker, type Verdict } from "../engine/check/checker.js";
+import type { Bounds } from "../engine/limits.js";
+import type { Puzzle } from "../engine/puzzle/puzzle.js";
+import { checkNumber, missingHeader, type Title, wrongFieldCount } from "./fields.js";
+import { type FileSource, isLineEnd, type LineSink, readLines, startOfNextLine } from "./lines.js";
+
+const NAMES = ["piece", "x", "y", "turns", "grey"];
+const HEADER = "the header piece,x,y,turns,grey";
+const MAX_NUMBER = 2 ** 32 - 1;
+const COMMA = 0x2c;
+const ZERO = 0x30;
+
+class PlacementsReader implements LineSink {
+  /** The name of each column, once it is known. Those that are not ours are passed over. */
+  private names: string[] = [];
+  /** The column of each of NAMES; −1 for a grey that is left out. */
+  private columns: number[] = [];
+  /** Whether the header starts with an empty cell, as above the row numbers that pandas and R write. */
+  private mayHaveIndex = false;
+  private title: Title | undefined;
+
+  constructor(private readonly checker: Checker) {}
+
+  get count(): number {
+    return this.checker.count;
+  }
+
+  /** Takes rows of nothing but digits and commas, without making strings of them. */
+  takeRegularLines(block: Uint8Array, offset: number, firstLine: number): number {
+    const last = this.names.length - 1;
+    const row = new Array<number>(last + 1);
+    let start = offset;
+    for (let line = firstLine; last >= 0 && start < block.length; line++) {
+      let end = start - 1;
+      for (let column = 0; column <= last; column++) {
+        const first = ++end;
+        let value = 0;
+        for (; block[end] >= ZERO && block[end] <= ZERO + 9; end++) value = 10 * value + block[end] - ZERO;
+        if (end === first || value > MAX_NUMBER) return start;
+        if (column < last ? block[end] !== COMMA : !isLineEnd(block[end])) return start;
+        row[column] = value;
+      }
+      this.addRow(row, line);
+      start = startOfNextLine(block, end);
+    }
+    return start;
+  }
+
+  takeLine(fields: string[], line: number, text: string): boolean {
+    if (this.names.length === 0) {
+      const names = fields.map((field) => field.toLowerCase().replace(/^gray$/, "grey"));
+      if (NAMES.slice(0, 4).every((name) => names.includes(name))) {
+        this.useColumns(names);
+        this.mayHaveIndex = /^("")?[,;\t]/.test(text);
+        return true;
+      }
+      if (fields.length < 4 || fields.map(Number).some(Number.isNaN)) {
+        this.title = { line, text };
+        return false;
+      }
+      // Below a header that is not ours, the columns could be in any order.
+      if (this.title && this.title.text.split(/[,;\t]/).length >= 4) throw missingHeader(this.title, HEADER);
+      this.useColumns(NAMES.slice(0, fields.length));
+    }
+    if (this.mayHaveIndex && this.count === 0 && fields.length > this.names.length)
+      this.useColumns(["", ...this.names]);
+    this.addRow(this.rowOf(fields, line, text), line);
+    return true;
+  }
+
+  finish(): void {
+    if (this.names.length === 0) throw missingHeader(this.title, HEADER);
+  }
+
+  private rowOf(fields: string[], line: number, text: string): number[] {
+    const { names } = this;
+    if (fields.length !== names.length)
+      throw wrongFieldCount(fields, `${names.length}, as in ${quote(names.join())}`, line, text);
+    return names.map((name, column) =>
+      NAMES.includes(name)
+        ? checkNumber(fields[column], { name, max: MAX_NUMBER, reason: "BAD_PLACEMENT" }, { line })
+        : 0,
+    );
+  }
+
+  private useColumns(names: string[]): void {
+    this.names = names;
+    this.columns = NAMES.map((name) => names.indexOf(name));
+  }
+
+  private addRow(row: number[], line: number): void {
+    const { columns } = this;
+    const grey = columns[4] < 0 ? undefined : row[columns[4]];
+    this.checker.add(
+      { piece: row[columns[0]], x: row[columns[1]], y: row[columns[2]], turns: row[columns[3]], grey },
+      line,
+    );
+  }
+}
+
+/**
+ * Verifies the placements of a CSV file. With a header its columns may come in any order; without
+ * one they are piece, x, y, turns, grey. A string is the file's text, not its path.
+ */
+export async function checkPlacementsFile(puzzle: Puzzle, source: FileSource, bounds: Bounds = {}): Promise<Verdict> {
+  const checker = new Checker(puzzle, bounds);
+  const reader = new PlacementsReader(checker);
+  try {
+    await readLines(source, reader, bounds);
+    reader.finish();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // A check reads two files, so the error says which.
+    error.message = `in the placements, ${error.message}`;
+    error.facts.field = "placements";
+    throw error;
+  }
+  return checker.finish();
+}

@@ -1,8 +1,0 @@
-/** Term `run`, from 1, of 1, 1, 2, 1, 1, 2, 4, …, which spends alike on every scale (Luby et al., 1993). */
-export function luby(run: number): number {
-  for (let rest = run; ; ) {
-    const power = 2 ** Math.floor(Math.log2(rest + 1));
-    if (rest + 1 === power) return power / 2;
-    rest -= power - 1;
-  }
-}

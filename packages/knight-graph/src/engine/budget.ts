@@ -1,0 +1,102 @@
+import { checkLimit, InputError, limitExceeded, PuzzledError, resolveLimits, Stop } from "@puzzled/runtime";
+import { KNIGHT_LIMITS, type KnightLimits } from "./limits.js";
+
+/** What every question accepts. */
+export interface Options {
+  /** Ends the work early. A question with no partial answer then throws, with the reason `STOPPED`. */
+  stop?: Stop;
+  /** Limits that differ from their defaults. */
+  limits?: Partial<KnightLimits>;
+  /** Told of each large allocation before it is made. It may throw to refuse. */
+  reserve?: (bytes: number) => void;
+}
+
+/** What a question accepts when it searches for as long as it is allowed. */
+export interface TimedOptions extends Options {
+  /** Default: 30. */
+  timeLimitSeconds?: number;
+}
+
+const DEFAULT_LIMITS = resolveLimits(KNIGHT_LIMITS);
+const DEFAULT_TIME_LIMIT_SECONDS = 30;
+const STEPS_BETWEEN_POLLS = 1_000_000;
+
+export function limitsOf(options: Options): KnightLimits {
+  return options.limits ? resolveLimits(KNIGHT_LIMITS, options.limits) : DEFAULT_LIMITS;
+}
+
+export function wasStopped(error: unknown): boolean {
+  return error instanceof PuzzledError && error.reason === "STOPPED";
+}
+
+/** Holds one question to its limits. Work is counted in steps of about a nanosecond. */
+export class Budget {
+  readonly limits: KnightLimits;
+  private spent = 0;
+  private nextPoll = 0;
+
+  constructor(private readonly options: Options = {}) {
+    this.limits = limitsOf(options);
+  }
+
+  /** A budget that time bounds in place of work. */
+  static timed(options: TimedOptions): Budget {
+    const limits = limitsOf(options);
+    const seconds = options.timeLimitSeconds ?? Math.min(DEFAULT_TIME_LIMIT_SECONDS, limits.maxTimeLimitSeconds);
+    const field = "time_limit_seconds";
+    if (!(seconds > 0)) {
+      throw new InputError("BAD_TIME_LIMIT", `the time limit is ${seconds}; it must be above 0 seconds`, {
+        field,
+        value: seconds,
+      });
+    }
+    checkLimit(limits, "maxTimeLimitSeconds", seconds, "the time limit in seconds", { field });
+    return Budget.unmetered({ ...options, stop: (options.stop ?? new Stop()).within(seconds) });
+  }
+
+  /** A budget with no limit on work, for work that something else bounds, such as the reader of a stream. */
+  static unmetered(options: Options): Budget {
+    return new Budget({ ...options, limits: { ...options.limits, maxWork: Infinity } });
+  }
+
+  /** Refuses at once if `steps` more would pass the limit. `task` is a phrase such as "counting these walks". */
+  expect(steps: number, task: string): void {
+    if (this.spent + steps <= this.limits.maxWork) return;
+    throw limitExceeded("maxWork", this.limits.maxWork, `${task} needs ${roughly(steps)} steps of work`);
+  }
+
+  expectDigits(digits: number, advice = ""): void {
+    if (digits <= this.limits.maxDigits) return;
+    throw limitExceeded("maxDigits", this.limits.maxDigits, `the count has ${roughly(digits)} digits${advice}`);
+  }
+
+  expectOutput(bytes: number, what: string): void {
+    if (bytes <= this.limits.maxOutputBytes) return;
+    throw limitExceeded("maxOutputBytes", this.limits.maxOutputBytes, `${what} takes ${roughly(bytes)} bytes`);
+  }
+
+  /** Records work. Throws once the stop has gone off or the limit is passed. */
+  spend(steps: number): void {
+    this.spent += steps;
+    if (this.spent >= this.nextPoll) this.poll();
+  }
+
+  reserve(bytes: number): void {
+    this.options.reserve?.(Math.ceil(bytes));
+  }
+
+  private poll(): void {
+    this.nextPoll = this.spent + STEPS_BETWEEN_POLLS;
+    const { stop } = this.options;
+    if (stop?.cancelled) throw new PuzzledError("CANCELLED", "STOPPED", "the work was stopped before it had an answer");
+    if (stop?.expired)
+      throw new PuzzledError("DEADLINE_EXCEEDED", "STOPPED", "time ran out before there was an answer");
+    if (this.spent > this.limits.maxWork) {
+      throw limitExceeded("maxWork", this.limits.maxWork, "the answer needs more steps of work than are allowed");
+    }
+  }
+}
+
+function roughly(amount: number): string {
+  return Number.isFinite(amount) ? `about ${Number(Math.ceil(amount).toPrecision(3))}` : "more than 1e+308";
+}

@@ -1,4 +1,0 @@
-// The text layer under every file reader.
-export { type Chunks, decodeChunks, gunzipChunks } from "./chunks.js";
-export { decodeBytes, type TextOptions } from "./encoding.js";
-export { decodeText, type Line, textLines } from "./whole.js";
