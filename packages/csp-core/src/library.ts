@@ -15,7 +15,7 @@ import { type Progress, type Result, resultOf, solveStream as search } from "./e
 import { readInTime, uncounted, unexplained, unsolved } from "./engine/solve/unread.js";
 import { compileModel } from "./engine/spec/compile.js";
 import { Field } from "./engine/spec/field.js";
-import { Meter } from "./engine/spec/meter.js";
+import { MemoryAccount } from "./engine/spec/memory-account.js";
 import type { ModelSpec } from "./engine/spec/spec.js";
 import { readDimacsFile } from "./formats/dimacs.js";
 import * as flatZinc from "./formats/flatzinc/index.js";
@@ -119,13 +119,13 @@ export function solveFlatZinc(
 
 /** Judges values in the order of a result's. Leave out every derived variable to have those computed. */
 export function check(spec: ModelSpec, values: ArrayLike<number>, options: ReadOptions = {}): Verdict {
-  const model = compileModel(spec, new Meter(options));
+  const model = compileModel(spec, new MemoryAccount(options));
   return checkAssignment(model, assignmentFrom(model, new Field(values, ["values"]).integers()));
 }
 
 /** Reads and validates a model from the contents of a JSON file. */
 export function readModel(contents: Uint8Array | string, options: ReadOptions = {}): ModelSpec {
-  return readModelFile(contents, new Meter(options)).spec;
+  return readModelFile(contents, new MemoryAccount(options)).spec;
 }
 
 /** Reads a graph from the contents of a DIMACS file. The warnings tell of what was skipped. */
@@ -133,12 +133,12 @@ export function readDimacs(
   contents: Uint8Array | string,
   options: ReadOptions = {},
 ): { graph: Graph; warnings: string[] } {
-  return readDimacsFile(contents, new Meter(options));
+  return readDimacsFile(contents, new MemoryAccount(options));
 }
 
 /** Reads a sudoku from the contents of a text file. */
 export function readSudoku(contents: Uint8Array | string, options: SudokuFormat & ReadOptions = {}): SudokuGrid {
-  return readSudokuFile(contents, options, new Meter(options));
+  return readSudokuFile(contents, options, new MemoryAccount(options));
 }
 
 /** The model is undefined if the run was stopped while it was being read. */

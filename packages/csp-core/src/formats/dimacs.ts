@@ -1,7 +1,7 @@
 import { InputError, quote } from "@puzzled/runtime";
 import { decodeText, type Line, textLines } from "@puzzled/text";
 import { SimpleGraph } from "../engine/puzzles/graph.js";
-import { BYTES, type Meter } from "../engine/spec/meter.js";
+import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 
 const HEADER = /^p\s+(?:(?:edges?|col|graph)\s+)?(\d+)\s+(\d+)$/i;
 const EDGE = /^e\s+(\d+)\s+(\d+)(\s+-?\d+(?:\.\d+)?)?$/i;
@@ -10,7 +10,10 @@ const VERTEX_WEIGHT = /^n\s+\d+\s+-?[\d.]+$/i;
 const IGNORED = /^(?:[c#%]|```|\/\/|[dvx]\s)/i;
 
 /** Reads a graph in the DIMACS format: `p edge VERTICES EDGES`, then `e U V` for each edge, with vertices counted from 1. */
-export function readDimacsFile(file: Uint8Array | string, meter: Meter): { graph: SimpleGraph; warnings: string[] } {
+export function readDimacsFile(
+  file: Uint8Array | string,
+  meter: MemoryAccount,
+): { graph: SimpleGraph; warnings: string[] } {
   const lines = textLines(decodeText(file, { maxBytes: meter.limits.maxFileBytes }));
   const { vertexCount, edgeCount, line: headerLine } = readHeader(lines, meter);
   const ends: number[] = [];
@@ -66,7 +69,10 @@ export function selfLoopWarning({ selfLoops }: SimpleGraph): string {
 }
 
 /** Reads up to the p line. Whatever stands above it is a title or a comment, unless it is an edge. */
-function readHeader(lines: Iterator<Line>, meter: Meter): { vertexCount: number; edgeCount: number; line: number } {
+function readHeader(
+  lines: Iterator<Line>,
+  meter: MemoryAccount,
+): { vertexCount: number; edgeCount: number; line: number } {
   const expected = 'a line such as "p edge 5 7", with the numbers of vertices and edges';
   let firstOther: Line | undefined;
   for (let next = lines.next(); !next.done; next = lines.next()) {

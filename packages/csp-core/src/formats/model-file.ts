@@ -5,7 +5,7 @@ import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import type { Model } from "../engine/model/types.js";
 import { compileModel } from "../engine/spec/compile.js";
 import { FieldError, type Path } from "../engine/spec/field.js";
-import { BYTES, type Meter } from "../engine/spec/meter.js";
+import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 import type { ModelSpec } from "../engine/spec/spec.js";
 
 const MAX_JSON_DEPTH = 20;
@@ -13,12 +13,12 @@ const MARKDOWN_FENCE = /^```\w*$/gm;
 const JSON_OPTIONS = { allowTrailingComma: true };
 
 /** The file's model, both as written and compiled. An error in either names its line. */
-export function readModelFile(file: Uint8Array | string, meter: Meter): { spec: ModelSpec; model: Model } {
-  const text = withoutTitle(decodeText(file, { maxBytes: meter.limits.maxFileBytes }).replace(MARKDOWN_FENCE, ""));
+export function readModelFile(file: Uint8Array | string, memory: MemoryAccount): { spec: ModelSpec; model: Model } {
+  const text = withoutTitle(decodeText(file, { maxBytes: memory.limits.maxFileBytes }).replace(MARKDOWN_FENCE, ""));
   if (text.trim() === "") throw new InputError("EMPTY_FILE", "the file is empty; expected a model in JSON");
-  const spec = parseJson(text, meter);
+  const spec = parseJson(text, memory);
   try {
-    return { spec: spec as ModelSpec, model: compileModel(spec, meter) };
+    return { spec: spec as ModelSpec, model: compileModel(spec, memory) };
   } catch (error) {
     if (!(error instanceof FieldError)) throw error;
     throw new InputError(error.reason, error.message, { ...error.facts, line: lineOf(text, error.path) });
@@ -32,12 +32,12 @@ function withoutTitle(text: string): string {
   return start < 0 || /^\s*["[/]/.test(title) ? text : title.replace(/[^\n]+/g, "") + text.slice(title.length);
 }
 
-function parseJson(text: string, meter: Meter): unknown {
+function parseJson(text: string, memory: MemoryAccount): unknown {
   const root: unknown[] = [];
   const open: (unknown[] | Record<string, unknown>)[] = [root];
   let key = "";
   const add = (value: unknown): void => {
-    meter.charge(typeof value === "number" ? 2 * BYTES.entry : BYTES.node);
+    memory.charge(typeof value === "number" ? 2 * BYTES.entry : BYTES.node);
     const parent = open[open.length - 1];
     if (Array.isArray(parent)) parent.push(value);
     else parent[key] = value;

@@ -1,7 +1,7 @@
 /** Finds the rows and cells in the text of a sudoku, however they are set out. It does not know what a cell means. */
 import { InputError } from "@puzzled/runtime";
 import type { Line } from "@puzzled/text";
-import { BYTES, type Meter } from "../engine/spec/meter.js";
+import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 
 export interface Row extends Line {
   readonly cells: readonly string[];
@@ -43,7 +43,7 @@ function withoutDecoration(text: string): string {
 }
 
 /** The rows, as the splitter and the choice of title lines that come nearest to a square read them. */
-export function findRows(text: string, meter: Meter): Row[] {
+export function findRows(text: string, meter: MemoryAccount): Row[] {
   const lines = text.split("\n").map((line, i) => ({ number: i + 1, text: clean(line) }));
   if (lines.length > MAX_LINES) {
     throw new InputError(

@@ -1,7 +1,7 @@
 import { InputError, quote } from "@puzzled/runtime";
 import { decodeText } from "@puzzled/text";
 import type { SudokuGrid } from "../engine/puzzles/sudoku.js";
-import { BYTES, type Meter } from "../engine/spec/meter.js";
+import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 import { drawnBoxWidth, findRows, type Row, usualWidth } from "./sudoku-rows.js";
 
 export interface SudokuFormat {
@@ -16,7 +16,7 @@ const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const MIN_SIDE = 4;
 
 /** Reads a sudoku that is written as one line or as a grid. */
-export function readSudokuFile(file: Uint8Array | string, format: SudokuFormat, meter: Meter): SudokuGrid {
+export function readSudokuFile(file: Uint8Array | string, format: SudokuFormat, meter: MemoryAccount): SudokuGrid {
   const text = decodeText(file, { maxBytes: meter.limits.maxSudokuBytes, limitName: "maxSudokuBytes" });
   meter.charge(text.length * BYTES.node);
   refuseCollection(text);

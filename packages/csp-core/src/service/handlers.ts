@@ -11,7 +11,7 @@ import { explainConflict } from "../engine/solve/explain.js";
 import { badOption, type Run } from "../engine/solve/options.js";
 import { resultOf, solve, solveStream } from "../engine/solve/solve.js";
 import { readInTime, uncounted, unexplained, unsolved } from "../engine/solve/unread.js";
-import { Meter } from "../engine/spec/meter.js";
+import { MemoryAccount } from "../engine/spec/memory-account.js";
 import { drawSvg, markCount } from "../render/svg.js";
 import { drawText } from "../render/text.js";
 import { ENDING_CODES, STATUS_CODES } from "./enums.js";
@@ -77,7 +77,7 @@ export const handlers: Handlers<typeof CspService, CspLimits> = {
 
   async check(request, context) {
     const read = await readerFor(request.problem, "check");
-    const { model, warnings } = read(new Meter(context));
+    const { model, warnings } = read(new MemoryAccount(context));
     return { verdict: verdictMessage(check(model, assignmentFrom(model, request.values))), warnings };
   },
 
@@ -126,7 +126,7 @@ export const handlers: Handlers<typeof CspService, CspLimits> = {
   async *draw(request, context) {
     if (!(request.format in DrawingFormat)) throw badOption("format", request.format, "a value of DrawingFormat");
     const read = await readerFor(request.problem, "draw");
-    const { model, board } = read(new Meter(context));
+    const { model, board } = read(new MemoryAccount(context));
     const isText = request.format === DrawingFormat.TEXT;
     if (!isText)
       checkLimit(

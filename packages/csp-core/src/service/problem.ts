@@ -10,7 +10,7 @@ import { magicSquare } from "../engine/puzzles/magic-square.js";
 import { queens } from "../engine/puzzles/queens.js";
 import { sudoku, sudokuShape } from "../engine/puzzles/sudoku.js";
 import { compileModel } from "../engine/spec/compile.js";
-import { BYTES, type Meter } from "../engine/spec/meter.js";
+import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 import type { ModelSpec } from "../engine/spec/spec.js";
 import { readDimacsFile, selfLoopWarning } from "../formats/dimacs.js";
 import { readSudokuFile } from "../formats/sudoku.js";
@@ -34,7 +34,7 @@ type Puzzle = Omit<LoadedProblem, "model"> & { readonly spec: ModelSpec };
 export async function readerFor(
   problem: Problem | undefined,
   purpose: Purpose = "search",
-): Promise<(meter: Meter) => LoadedProblem> {
+): Promise<(meter: MemoryAccount) => LoadedProblem> {
   const kind = problem?.kind ?? { case: undefined };
   switch (kind.case) {
     case "model":
@@ -65,7 +65,11 @@ function ownModel(model: Model): LoadedProblem {
   return { model, board: { kind: "model", arrays: model.arrays }, warnings: [] };
 }
 
-function readyMade(field: string, purpose: Purpose, make: (meter: Meter) => Puzzle): (meter: Meter) => LoadedProblem {
+function readyMade(
+  field: string,
+  purpose: Purpose,
+  make: (meter: MemoryAccount) => Puzzle,
+): (meter: MemoryAccount) => LoadedProblem {
   return (meter) => {
     try {
       const { spec, ...puzzle } = make(meter);
@@ -78,13 +82,13 @@ function readyMade(field: string, purpose: Purpose, make: (meter: Meter) => Puzz
   };
 }
 
-function queensPuzzle({ size, placed }: Queens, meter: Meter): Puzzle {
+function queensPuzzle({ size, placed }: Queens, meter: MemoryAccount): Puzzle {
   meter.checkVariables(size);
   const given = new Set(placed.map(({ row }) => row));
   return { spec: queens(size, placed), board: { kind: "queens", size, given }, warnings: [] };
 }
 
-function magicPuzzle({ size, given: cells }: MagicSquare, meter: Meter): Puzzle {
+function magicPuzzle({ size, given: cells }: MagicSquare, meter: MemoryAccount): Puzzle {
   meter.checkVariables(size ** 2);
   const given = new Set(cells.map(({ row, column }) => row * size + column));
   return {
@@ -94,7 +98,7 @@ function magicPuzzle({ size, given: cells }: MagicSquare, meter: Meter): Puzzle 
   };
 }
 
-function sudokuPuzzle({ text, file, cells, symbols, ...message }: Sudoku, meter: Meter): Puzzle {
+function sudokuPuzzle({ text, file, cells, symbols, ...message }: Sudoku, meter: MemoryAccount): Puzzle {
   requireOneSource({ text: text !== "", file: file.length > 0, cells: cells.length > 0 });
   meter.checkVariables(cells.length);
   meter.charge(cells.length * BYTES.node);
@@ -107,14 +111,17 @@ function sudokuPuzzle({ text, file, cells, symbols, ...message }: Sudoku, meter:
   return { spec: sudoku(grid), board: { kind: "grid", ...sudokuShape(grid), given }, warnings: [] };
 }
 
-function coloringPuzzle(message: Coloring, purpose: Purpose, meter: Meter): Puzzle {
+function coloringPuzzle(message: Coloring, purpose: Purpose, meter: MemoryAccount): Puzzle {
   const { graph, warnings } = graphOf(message, meter);
   const spec =
     message.colors === undefined && purpose !== "search" ? anyColoring(graph) : coloring(graph, message.colors);
   return { spec, board: { kind: "graph", graph }, warnings };
 }
 
-function graphOf({ text, file, graph: numbers }: Coloring, meter: Meter): { graph: SimpleGraph; warnings: string[] } {
+function graphOf(
+  { text, file, graph: numbers }: Coloring,
+  meter: MemoryAccount,
+): { graph: SimpleGraph; warnings: string[] } {
   requireOneSource({ text: text !== "", file: file.length > 0, graph: numbers !== undefined });
   if (numbers === undefined) return readDimacsFile(text || file, meter);
   meter.checkVariables(numbers.vertexCount);

@@ -12,7 +12,7 @@ import { type Client, createLocalClient } from "@puzzled/rpc/service";
 import { collect, startService } from "@puzzled/rpc/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { compileModel } from "../engine/spec/compile.js";
-import { Meter } from "../engine/spec/meter.js";
+import { MemoryAccount } from "../engine/spec/memory-account.js";
 import { RULE_READERS } from "../engine/spec/rules.js";
 import { KNAPSACK, mycielski, toDimacs } from "../test-support/examples.js";
 import { cspService } from "./index.js";
@@ -222,7 +222,7 @@ test("a model that uses every field means the same as a message and as a spec", 
     start: { variables: ["x[1]"], values: [0] },
     distinctOn: x,
   };
-  expect((await readerFor(problemOf({ model })))(new Meter()).model).toEqual(compileModel(model));
+  expect((await readerFor(problemOf({ model })))(new MemoryAccount()).model).toEqual(compileModel(model));
   expect(Object.keys(rules)).toEqual(ConstraintSchema.oneofs[0].fields.map(({ jsonName }) => jsonName));
   expect(Object.keys(RULE_READERS)).toEqual([...Object.keys(rules), "function"]);
 });

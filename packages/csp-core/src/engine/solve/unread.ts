@@ -1,6 +1,6 @@
 /** Reading a problem counts against the time limit. These are the answers for when that runs out first. */
 import type { CspLimits } from "../limits.js";
-import { Interrupted, Meter } from "../spec/meter.js";
+import { Interrupted, MemoryAccount } from "../spec/memory-account.js";
 import type { Tally } from "./enumerate.js";
 import type { Explanation } from "./explain.js";
 import type { Ending, Run } from "./options.js";
@@ -10,10 +10,10 @@ import type { Result } from "./solve.js";
 export function readInTime<T>(
   run: Run,
   limits: Partial<CspLimits> | undefined,
-  read: (meter: Meter) => T,
+  read: (meter: MemoryAccount) => T,
 ): T | undefined {
   try {
-    return read(new Meter({ limits, stop: run.stop, reserve: run.reserve }));
+    return read(new MemoryAccount({ limits, stop: run.stop, reserve: run.reserve }));
   } catch (error) {
     if (error instanceof Interrupted) return undefined;
     throw error;

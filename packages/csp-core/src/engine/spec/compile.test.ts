@@ -5,7 +5,7 @@ import { refusal } from "../../test-support/refusal.js";
 import { namedCount } from "../model/names.js";
 import { UNSET } from "../model/types.js";
 import { compileModel } from "./compile.js";
-import { Interrupted, Meter } from "./meter.js";
+import { Interrupted, MemoryAccount } from "./memory-account.js";
 import type { ConstraintSpec } from "./spec.js";
 
 const variables = [{ name: "x", shape: [4], min: 0, max: 3 }];
@@ -207,7 +207,9 @@ describe("a faulty model is refused, with the field at fault", () => {
 test("reading a large model reserves its memory, and heeds the stop", () => {
   const spec = { variables, constraints: [{ forEach: "i in 0..999", expression: "x[0] != i" }] };
   let reserved = 0;
-  compileModel(spec, new Meter({ reserve: (bytes) => (reserved += bytes) }));
+  compileModel(spec, new MemoryAccount({ reserve: (bytes) => (reserved += bytes) }));
   expect(reserved).toBeGreaterThan(500_000);
-  expect(() => compileModel(spec, new Meter({ stop: stopOf({ signal: AbortSignal.abort() }) }))).toThrow(Interrupted);
+  expect(() => compileModel(spec, new MemoryAccount({ stop: stopOf({ signal: AbortSignal.abort() }) }))).toThrow(
+    Interrupted,
+  );
 });

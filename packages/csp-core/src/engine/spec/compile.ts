@@ -4,7 +4,7 @@ import type { Model, Rule } from "../model/types.js";
 import { requireOneEach } from "../model/validate.js";
 import { declareConstant, declareVariable } from "./declarations.js";
 import { Field, type Path } from "./field.js";
-import { BYTES, Meter } from "./meter.js";
+import { BYTES, MemoryAccount } from "./memory-account.js";
 import { parseLoop } from "./parse.js";
 import { SpecReader } from "./reader.js";
 import { RULE_READERS } from "./rules.js";
@@ -19,7 +19,7 @@ const RULE_NAMES = Object.keys(RULE_READERS) as (keyof RuleSpecs)[];
  * Turns a ModelSpec into a Model, trusting nothing about it. The declared variables come first, in order, and anonymous
  * ones follow. An InputError names the field at fault, as a path that begins with `root`.
  */
-export function compileModel(spec: unknown, meter = new Meter(), root: Path = []): Model {
+export function compileModel(spec: unknown, memory = new MemoryAccount(), root: Path = []): Model {
   const model = new Field(spec, root);
   requireKnownVersion(model);
   const fields = model.fields([
@@ -33,7 +33,7 @@ export function compileModel(spec: unknown, meter = new Meter(), root: Path = []
     "start",
     "distinctOn",
   ]);
-  const read = new SpecReader(meter);
+  const read = new SpecReader(memory);
   const { assembler } = read;
 
   for (const constant of fields.constants.items()) constant.blame(() => declareConstant(constant, read));
@@ -104,11 +104,11 @@ function readConstraint(field: Field, index: number, read: SpecReader): void {
   if (given.length > MAX_LABEL_LENGTH) throw spec.name.mismatch(`at most ${MAX_LABEL_LENGTH} characters`);
   const name = given || (kind === "expression" ? shorten(spec.expression.string()) : `constraints[${index}].${kind}`);
   const weight = spec.weight.present ? spec.weight.integer(0, MAX_WEIGHT) : 0;
-  const loops = spec.forEach.items().map((loop) => loop.blame(() => parseLoop(loop.string(), read.meter)));
+  const loops = spec.forEach.items().map((loop) => loop.blame(() => parseLoop(loop.string(), read.memory)));
 
   const add = (rule: Rule, label: string): void => {
-    read.meter.charge(BYTES.constraint);
-    if (!read.meter.inTrial) read.assembler.add(rule, { name: label, weight });
+    read.memory.charge(BYTES.constraint);
+    if (!read.memory.inTrial) read.assembler.add(rule, { name: label, weight });
   };
   read.scope.loops.repeat(loops, () => {
     const indices = shorten(Array.from(read.scope.loops.indices, ([key, value]) => `${key}=${value}`).join(", "));

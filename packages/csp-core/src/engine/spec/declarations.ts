@@ -5,7 +5,7 @@ import { type Expression, MAX_VALUE } from "../model/types.js";
 import { requireOneEach, validateExpression } from "../model/validate.js";
 import { ArrayView } from "./array-view.js";
 import { type Field, MAX_DIMENSIONS } from "./field.js";
-import { BYTES } from "./meter.js";
+import { BYTES } from "./memory-account.js";
 import type { Loop } from "./parse.js";
 import type { SpecReader } from "./reader.js";
 import { KEYWORDS, NAME } from "./tokens.js";
@@ -28,13 +28,13 @@ export function declareConstant(field: Field, read: SpecReader): void {
 }
 
 export function declareVariable(field: Field, read: SpecReader): void {
-  const { assembler, meter } = read;
+  const { assembler, memory } = read;
   const spec = field.fields(["name", "shape", "min", "max", "values", "expression", "indices"]);
   const name = readName(spec.name);
   const shape = readShape(spec.shape);
   const first = assembler.variableCount;
-  meter.checkVariables(first + sizeOf(shape));
-  meter.charge(sizeOf(shape) * BYTES.variable + BYTES.constraint);
+  memory.checkVariables(first + sizeOf(shape));
+  memory.charge(sizeOf(shape) * BYTES.variable + BYTES.constraint);
 
   if (spec.values.present && (spec.min.present || spec.max.present))
     throw field.error("give either values or min and max, not both");
@@ -45,8 +45,8 @@ export function declareVariable(field: Field, read: SpecReader): void {
     requireOneEach(indices, "indices", shape, "dimensions");
     read.scope.loops.repeat(loopsOver(indices, shape), () => {
       const expression = read.expression(spec.expression);
-      meter.charge((set?.values.length ?? 0) * BYTES.entry + BYTES.node);
-      if (!meter.inTrial) assembler.derive(expression, set ?? derivedRange(spec.min, spec.max, expression, read));
+      memory.charge((set?.values.length ?? 0) * BYTES.entry + BYTES.node);
+      if (!memory.inTrial) assembler.derive(expression, set ?? derivedRange(spec.min, spec.max, expression, read));
     });
   } else {
     if (indices.length > 0) throw spec.indices.error("indices are for a derived array; give an expression too");

@@ -7,7 +7,7 @@ import { requireCondition, validateExpression } from "../model/validate.js";
 import { ArrayView, type Range } from "./array-view.js";
 import { flatSum, fold, pick } from "./fold.js";
 import { type LoopReader, Loops, type Turns } from "./loops.js";
-import { BYTES, type Meter } from "./meter.js";
+import { BYTES, type MemoryAccount } from "./memory-account.js";
 import { applyFunction, applyOperators } from "./operators.js";
 import { type Loop, MAX_NESTING, nestedTooDeep, type Syntax } from "./parse.js";
 import { suggestion } from "./suggest.js";
@@ -22,9 +22,9 @@ export class Interpreter implements LoopReader {
 
   constructor(
     private readonly ranges: Pick<Model, "min" | "max">,
-    readonly meter: Meter,
+    readonly memory: MemoryAccount,
   ) {
-    this.loops = new Loops(this, meter);
+    this.loops = new Loops(this, memory);
   }
 
   declare(array: ArrayView): void {
@@ -68,7 +68,7 @@ export class Interpreter implements LoopReader {
   }
 
   parts(node: Syntax): Part[] {
-    this.meter.charge(BYTES.node);
+    this.memory.charge(BYTES.node);
     switch (node.kind) {
       case "number":
         return [constant(node.value)];
@@ -89,18 +89,18 @@ export class Interpreter implements LoopReader {
       case "range": {
         const { min, max } = this.range(node);
         const length = Math.max(0, max - min + 1);
-        this.meter.charge(length * BYTES.node);
+        this.memory.charge(length * BYTES.node);
         return Array.from({ length }, (_, i) => constant(min + i));
       }
       case "list":
         return node.items.flatMap((item) => this.parts(item));
       case "comprehension": {
         const parts: Part[] = [];
-        const { inTrial } = this.meter;
+        const { inTrial } = this.memory;
         this.loops.repeat(node.loops, () => {
           const found = this.parts(node.body);
           // A trial that began after this list did must not add to it.
-          if (this.meter.inTrial === inTrial) for (const part of found) parts.push(part);
+          if (this.memory.inTrial === inTrial) for (const part of found) parts.push(part);
         });
         return parts;
       }
@@ -183,12 +183,12 @@ export class Interpreter implements LoopReader {
     );
     const { contents } = view;
     if (!(contents instanceof Int32Array)) return pick(this.spread(view), index);
-    this.meter.charge(view.size * BYTES.entry);
+    this.memory.charge(view.size * BYTES.entry);
     return { op: "lookup", index, first: 0, values: view.positions().map((position) => contents[position]) };
   }
 
   spread(view: ArrayView): Expression[] {
-    this.meter.charge(view.size * BYTES.node);
+    this.memory.charge(view.size * BYTES.node);
     return view.entries();
   }
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { compileModel } from "./compile.js";
-import { Meter } from "./meter.js";
+import { MemoryAccount } from "./memory-account.js";
 
 const variables = [{ name: "x", shape: [3000], min: 0, max: 9 }];
 const constants = [{ name: "n", values: [2999] }];
@@ -22,10 +22,10 @@ describe("loops that would pass the limit", () => {
       ],
     },
   ])("are refused before a fiftieth of it is taken: %j", (part) => {
-    const meter = new Meter();
-    const compile = () => compileModel({ constants, variables, ...part }, meter);
+    const memory = new MemoryAccount();
+    const compile = () => compileModel({ constants, variables, ...part }, memory);
     expect(compile).toThrow(expect.objectContaining({ reason: "LIMIT_EXCEEDED" }));
-    expect(meter.used).toBeLessThan(meter.limits.maxModelBytes / 50);
+    expect(memory.used).toBeLessThan(memory.limits.maxModelBytes / 50);
   });
 });
 
@@ -36,9 +36,9 @@ describe("loops that fit", () => {
     [repeated(["i in 0..119", "j in 0..i"], "x[i] != x[j]"), (120 * 121) / 2],
   ])("give each constraint once, under a limit with little to spare: %j", (part, count) => {
     const spec = { variables, ...part };
-    const meter = new Meter();
-    compileModel(spec, meter);
-    const { constraints } = compileModel(spec, new Meter({ limits: { maxModelBytes: meter.used * 1.1 } }));
+    const memory = new MemoryAccount();
+    compileModel(spec, memory);
+    const { constraints } = compileModel(spec, new MemoryAccount({ limits: { maxModelBytes: memory.used * 1.1 } }));
     expect(constraints.length).toBe(count);
     expect(new Set(constraints.map(({ name }) => name)).size).toBe(count);
   });

@@ -1,5 +1,5 @@
 import { InputError, Random } from "@puzzled/runtime";
-import { BYTES, type Meter } from "./meter.js";
+import { BYTES, type MemoryAccount } from "./memory-account.js";
 import type { Loop } from "./parse.js";
 
 /** The values that a loop's index takes. */
@@ -37,17 +37,17 @@ export class Loops {
 
   constructor(
     private readonly reader: LoopReader,
-    private readonly meter: Meter,
+    private readonly memory: MemoryAccount,
   ) {}
 
   /**
    * Runs `body` for each combination of the loops' indices that passes their filters. It may also be run as a trial,
-   * and must keep nothing while `meter.inTrial`.
+   * and must keep nothing while `memory.inTrial`.
    */
   repeat(loops: readonly Loop[], body: () => void): void {
     const run = (): void => this.descend(loops, body, 0);
     const enclosing = this.outermost;
-    if (loops.length > 0) this.outermost ??= { run, start: this.meter.used, isForecast: false };
+    if (loops.length > 0) this.outermost ??= { run, start: this.memory.used, isForecast: false };
     run();
     this.outermost = enclosing;
   }
@@ -69,14 +69,14 @@ export class Loops {
       this.descend(loops, body, level + 1);
     };
     if (picker === undefined) {
-      this.meter.charge(turns.length * BYTES.node);
+      this.memory.charge(turns.length * BYTES.node);
       for (let position = 0; position < turns.length; position++) {
         this.forecastIfDue();
         visit(position);
       }
     } else if (turns.length > 0) {
-      this.meter.times(turns.length, () => {
-        this.meter.charge(BYTES.node);
+      this.memory.times(turns.length, () => {
+        this.memory.charge(BYTES.node);
         visit(Math.floor(picker.fraction() * turns.length));
       });
     }
@@ -86,18 +86,18 @@ export class Loops {
 
   /** Goes by the lowest of several means, so that a few heavy turns cannot condemn a model that fits. */
   private forecastIfDue(): void {
-    const { outermost, meter, indices } = this;
-    if (outermost === undefined || outermost.isForecast || meter.used - outermost.start < FORECAST_AFTER_BYTES) return;
+    const { outermost, memory, indices } = this;
+    if (outermost === undefined || outermost.isForecast || memory.used - outermost.start < FORECAST_AFTER_BYTES) return;
     outermost.isForecast = true;
     const random = new Random(0);
     const means = Array.from({ length: GROUPS }, () => {
       let total = 0;
-      for (let i = 0; i < PROBES_IN_GROUP; i++) total += meter.trial(() => this.probe(outermost.run, random));
+      for (let i = 0; i < PROBES_IN_GROUP; i++) total += memory.trial(() => this.probe(outermost.run, random));
       return total / PROBES_IN_GROUP;
     });
     this.indices = indices;
     this.picker = undefined;
-    meter.foresee(outermost.start + Math.floor(Math.min(...means)) - meter.used);
+    memory.foresee(outermost.start + Math.floor(Math.min(...means)) - memory.used);
   }
 
   private probe(run: () => void, random: Random): void {

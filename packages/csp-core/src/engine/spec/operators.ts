@@ -7,7 +7,7 @@ import { type Expression, MAX_VALUE } from "../model/types.js";
 import { invalidModel, MAX_DEPTH, overflow, tooDeep } from "../model/validate.js";
 import { flatSum, fold, product } from "./fold.js";
 import type { Interpreter } from "./interpret.js";
-import { BYTES } from "./meter.js";
+import { BYTES } from "./memory-account.js";
 import type { Syntax } from "./parse.js";
 import { suggestion } from "./suggest.js";
 
@@ -109,7 +109,7 @@ function choose(scope: Interpreter, [condition, ifTrue, ifFalse]: readonly Synta
 function count(scope: Interpreter, [list, wanted]: readonly Syntax[]): Expression {
   const entries = scope.entries(list);
   const value = scope.number(wanted);
-  scope.meter.charge(entries.length * (1 + nodeCount(value)) * BYTES.node);
+  scope.memory.charge(entries.length * (1 + nodeCount(value)) * BYTES.node);
   return flatSum(entries.map((entry) => fold(binary("eq", entry, value))));
 }
 

@@ -1,7 +1,7 @@
 /** Turns the text of an expression into a syntax tree. It knows no names. */
 import { InputError } from "@puzzled/runtime";
 import { requireSafe } from "../model/validate.js";
-import { BYTES, type Meter } from "./meter.js";
+import { BYTES, type MemoryAccount } from "./memory-account.js";
 import { KEYWORDS, NAME, Tokens } from "./tokens.js";
 
 export type Syntax =
@@ -43,14 +43,14 @@ const OPERATORS = new Map<string, number>([
 ]);
 
 /** Parses an expression, or a list of them that may have loops. */
-export function parseExpression(text: string, meter: Meter): Syntax {
-  const items = new Parser(text, meter).items("");
+export function parseExpression(text: string, memory: MemoryAccount): Syntax {
+  const items = new Parser(text, memory).items("");
   return items.length === 1 ? items[0] : { kind: "list", items };
 }
 
 /** Parses one entry of `forEach`. */
-export function parseLoop(text: string, meter: Meter): Loop {
-  const parser = new Parser(text, meter);
+export function parseLoop(text: string, memory: MemoryAccount): Loop {
+  const parser = new Parser(text, memory);
   const loop = parser.loop();
   parser.tokens.expect("");
   return loop;
@@ -67,7 +67,7 @@ class Parser {
 
   constructor(
     text: string,
-    private readonly meter: Meter,
+    private readonly memory: MemoryAccount,
   ) {
     this.tokens = new Tokens(text);
   }
@@ -96,7 +96,7 @@ class Parser {
   /** An expression whose operators bind at least as tightly as `loosest`. */
   private expression(loosest = 0): Syntax {
     if (++this.depth > MAX_NESTING) throw nestedTooDeep();
-    this.meter.charge(BYTES.node);
+    this.memory.charge(BYTES.node);
     let left = this.prefixed();
     for (let level = this.level(); level >= loosest; level = this.level()) left = this.chain(left, level);
     this.depth--;

@@ -4,7 +4,7 @@ import { type Expression, MAX_VALUE } from "../model/types.js";
 import { ArrayView } from "./array-view.js";
 import type { Field } from "./field.js";
 import { Interpreter, type Part } from "./interpret.js";
-import { BYTES, type Meter } from "./meter.js";
+import { BYTES, type MemoryAccount } from "./memory-account.js";
 import { parseExpression, type Syntax } from "./parse.js";
 
 const MAX_REMEMBERED_TEXTS = 1000;
@@ -16,8 +16,8 @@ export class SpecReader {
   /** So that a repeated rule is parsed once. */
   private readonly parsed = new Map<string, Syntax>();
 
-  constructor(readonly meter: Meter) {
-    this.scope = new Interpreter(this.assembler, meter);
+  constructor(readonly memory: MemoryAccount) {
+    this.scope = new Interpreter(this.assembler, memory);
   }
 
   expression(field: Field): Expression {
@@ -50,7 +50,7 @@ export class SpecReader {
   /** One id for each entry, by `idOf`, except that arrays of variables are copied in bulk. */
   idsOf(parts: readonly Part[], idOf: (entry: Expression, position: number) => number): Int32Array {
     const sizes = parts.map((part) => (part instanceof ArrayView ? part.size : 1));
-    this.meter.charge(sizes.reduce((total, size) => total + size, 0) * BYTES.entry);
+    this.memory.charge(sizes.reduce((total, size) => total + size, 0) * BYTES.entry);
     const lists: Int32Array[] = [];
     let singles: number[] = [];
     let position = 0;
@@ -70,15 +70,15 @@ export class SpecReader {
 
   variableFor(entry: Expression): number {
     if (entry.op === "variable") return entry.variable;
-    this.meter.checkVariables(this.assembler.variableCount + 1);
-    this.meter.charge(BYTES.variable + BYTES.node);
-    if (this.meter.inTrial) return 0;
+    this.memory.checkVariables(this.assembler.variableCount + 1);
+    this.memory.charge(BYTES.variable + BYTES.node);
+    if (this.memory.inTrial) return 0;
     return entry.op === "constant" ? this.assembler.constant(entry.value) : this.assembler.derive(entry);
   }
 
   integers(list: Field, min = -MAX_VALUE, max = MAX_VALUE): number[] {
     const numbers = list.integers(min, max);
-    this.meter.charge(numbers.length * 2 * BYTES.entry);
+    this.memory.charge(numbers.length * 2 * BYTES.entry);
     return numbers;
   }
 
@@ -93,7 +93,7 @@ export class SpecReader {
       return { kind: "number", value: field.integer(-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER) };
     if (typeof value !== "string") throw field.mismatch("an expression");
     if (this.parsed.size >= MAX_REMEMBERED_TEXTS) this.parsed.clear();
-    const syntax = this.parsed.get(value) ?? parseExpression(value, this.meter);
+    const syntax = this.parsed.get(value) ?? parseExpression(value, this.memory);
     this.parsed.set(value, syntax);
     return syntax;
   }

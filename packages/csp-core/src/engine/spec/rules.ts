@@ -5,7 +5,7 @@ import { type FunctionRule, MAX_VALUE, type Relation, type Rule } from "../model
 import { overflow, requireOneEach } from "../model/validate.js";
 import type { Field } from "./field.js";
 import { pick } from "./fold.js";
-import { BYTES } from "./meter.js";
+import { BYTES } from "./memory-account.js";
 import type { SpecReader } from "./reader.js";
 import { ruleFor } from "./recognize.js";
 import type { RuleSpecs } from "./spec.js";
@@ -33,7 +33,7 @@ export const RULE_READERS: Record<keyof RuleSpecs, RuleReader> = {
     if (listed.length === 0 && step === 0 && shifts.size === 0)
       return { kind: "allDifferent", variables, offsets: undefined };
     if (listed.length > 0) requireOneEach(listed, "offsets", variables, "variables");
-    read.meter.charge(variables.length * BYTES.entry);
+    read.memory.charge(variables.length * BYTES.entry);
     return { kind: "allDifferent", variables, offsets: combineOffsets(variables.length, step, listed, shifts) };
   },
 
@@ -41,7 +41,7 @@ export const RULE_READERS: Record<keyof RuleSpecs, RuleReader> = {
     const spec = field.fields(["variables", "coefficients", "equalTo", "notEqualTo", "atLeast", "atMost"]);
     const variables = read.variables(spec.variables);
     const listed = read.integers(spec.coefficients, -MAX_SAFE, MAX_SAFE);
-    read.meter.charge(variables.length * Float64Array.BYTES_PER_ELEMENT);
+    read.memory.charge(variables.length * Float64Array.BYTES_PER_ELEMENT);
     const coefficients = listed.length > 0 ? Float64Array.from(listed) : new Float64Array(variables.length).fill(1);
     const bounds = readBounds(
       field,

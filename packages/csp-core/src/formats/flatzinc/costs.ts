@@ -1,4 +1,4 @@
-/** What the reader charges its meter, in bytes. Each covers the parser's objects, the translator's and the model's. */
+/** What the reader charges its memory account, in bytes. Each covers the parser's objects, the translator's and the model's. */
 export const COST = {
   /** An argument or an entry of a list. A named array's entries count each time that it is used. */
   term: 24,

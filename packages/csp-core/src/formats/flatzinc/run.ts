@@ -12,7 +12,7 @@ import {
   type SolveOptions,
 } from "../../engine/solve/options.js";
 import { type Status, solveStream, statusOf } from "../../engine/solve/solve.js";
-import { Interrupted } from "../../engine/spec/meter.js";
+import { Interrupted } from "../../engine/spec/memory-account.js";
 import { formatSolution, formatStatistics, MARKERS } from "./output.js";
 import { readFlatZinc } from "./read.js";
 import type { Translation } from "./translate/translate.js";

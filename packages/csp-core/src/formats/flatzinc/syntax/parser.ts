@@ -1,5 +1,5 @@
 import { InputError, quote } from "@puzzled/runtime";
-import type { Meter } from "../../../engine/spec/meter.js";
+import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import { IntSet } from "../int-set.js";
 import {
@@ -34,8 +34,8 @@ const REFUSALS = {
 };
 
 /** Parses FlatZinc, as the MiniZinc Handbook's "FlatZinc specification" defines it. Items may come in any order. */
-export function parseProgram(text: string, meter: Meter): Program {
-  return new Parser(text, meter).program();
+export function parseProgram(text: string, memory: MemoryAccount): Program {
+  return new Parser(text, memory).program();
 }
 
 class Parser {
@@ -47,10 +47,10 @@ class Parser {
 
   constructor(
     text: string,
-    private readonly meter: Meter,
+    private readonly memory: MemoryAccount,
   ) {
     this.scanner = new Scanner(text);
-    this.values = new ValueReader(this.scanner, meter);
+    this.values = new ValueReader(this.scanner, memory);
   }
 
   program(): Program {
@@ -58,7 +58,7 @@ class Parser {
     let goal: Goal | undefined;
     while (scanner.token !== "end") {
       const { line } = scanner;
-      this.meter.charge(COST.item);
+      this.memory.charge(COST.item);
       if (scanner.acceptWord("constraint")) this.constraint(line);
       else if (scanner.acceptWord("predicate")) this.skipPredicate();
       else if (goal === undefined && scanner.acceptWord("solve")) goal = this.goal(line);
@@ -72,7 +72,7 @@ class Parser {
 
   private skipPredicate(): void {
     const { scanner } = this;
-    for (; scanner.token !== ";" && scanner.token !== "end"; scanner.advance()) this.meter.charge(1);
+    for (; scanner.token !== ";" && scanner.token !== "end"; scanner.advance()) this.memory.charge(1);
   }
 
   private constraint(line: number): void {
@@ -161,7 +161,7 @@ class Parser {
 
   private entries(name: string, type: Type, length: number, line: number): readonly Value[] {
     if (type.isVariable && this.scanner.token !== "=") {
-      this.meter.checkVariables(this.variables.length + length);
+      this.memory.checkVariables(this.variables.length + length);
       return Array.from({ length }, (_, i) => this.newVariable(`${name}[${i + 1}]`, type, line));
     }
     this.scanner.expect("=");
@@ -176,8 +176,8 @@ class Parser {
   }
 
   private newVariable(name: string, type: Type, line: number): Term {
-    this.meter.checkVariables(this.variables.length + 1);
-    this.meter.charge(COST.variable);
+    this.memory.checkVariables(this.variables.length + 1);
+    this.memory.charge(COST.variable);
     const variable = new Variable(this.variables.length, name, type.domain, type.base === "bool", line);
     this.variables.push(variable);
     return variable;

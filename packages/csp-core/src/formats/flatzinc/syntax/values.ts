@@ -1,6 +1,6 @@
 import { InputError, quote } from "@puzzled/runtime";
 import { MAX_DEPTH } from "../../../engine/model/validate.js";
-import type { Meter } from "../../../engine/spec/meter.js";
+import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { isTable } from "../constants.js";
 import { COST } from "../costs.js";
 import { IntSet } from "../int-set.js";
@@ -24,7 +24,7 @@ export class ValueReader {
 
   constructor(
     private readonly scanner: Scanner,
-    private readonly meter: Meter,
+    private readonly memory: MemoryAccount,
   ) {}
 
   declare(name: string, value: Value, line: number): void {
@@ -68,7 +68,7 @@ export class ValueReader {
     }
     const values: Value[] = [];
     while (!scanner.accept(close)) {
-      this.meter.charge(COST.term);
+      this.memory.charge(COST.term);
       values.push(this.value());
       if (!scanner.accept(",") && scanner.token !== close) throw scanner.unexpected(`"," or ${quote(close)}`);
     }
@@ -102,10 +102,10 @@ export class ValueReader {
     if (value === undefined) {
       throw new InputError("UNKNOWN_NAME", `${quote(name)} has not been declared`, { line, value: name });
     }
-    if (value instanceof IntSet) this.meter.charge(value.ranges.length * COST.term);
+    if (value instanceof IntSet) this.memory.charge(value.ranges.length * COST.term);
     if (!isList(value)) return value;
     if (!scanner.accept("[")) {
-      this.meter.charge(value.length * (isTable(value) ? COST.tableEntry : COST.term));
+      this.memory.charge(value.length * (isTable(value) ? COST.tableEntry : COST.term));
       return value;
     }
     if (scanner.token !== "integer" || scanner.integer < 1 || scanner.integer > value.length) {

@@ -1,5 +1,5 @@
 /** Chooses the statements that become definitions of derived variables. */
-import type { Meter } from "../../../engine/spec/meter.js";
+import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import type { Linear } from "../predicates/meaning.js";
 import { type Term, Variable } from "../program.js";
@@ -16,7 +16,7 @@ export function chooseDefinitions(
   statements: readonly Statement[],
   objective: Term | undefined,
   unknowns: Unknowns,
-  meter: Meter,
+  memory: MemoryAccount,
 ): Map<number, Statement> {
   const chosen = new Map<number, Statement>();
   const reserved = new Set<number>();
@@ -38,7 +38,7 @@ export function chooseDefinitions(
     if (meaning.form === "global") for (const each of variablesOfCall(call)) reserved.add(unknowns.rootOf(each));
   }
   for (const statement of rest) {
-    meter.charge(COST.term);
+    memory.charge(COST.term);
     const { meaning } = statement;
     if (meaning.form === "computation") choose(statement, meaning.result);
     else if (meaning.form === "linear" && meaning.relation === "eq") {
@@ -49,7 +49,7 @@ export function chooseDefinitions(
   const inputsOf = (root: number): number[] | undefined => {
     const statement = chosen.get(root);
     if (statement === undefined) return undefined;
-    meter.charge(COST.pass);
+    memory.charge(COST.pass);
     const inputs = variablesOfCall(statement.call).map((each) => unknowns.rootOf(each));
     inputs.splice(inputs.indexOf(root), 1);
     return inputs;

@@ -3,7 +3,7 @@
  * the pairs are gathered, and put together again if they plainly form cliques.
  */
 import type { AllDifferentRule, Rule } from "../../../engine/model/types.js";
-import { BYTES, type Meter } from "../../../engine/spec/meter.js";
+import { BYTES, type MemoryAccount } from "../../../engine/spec/memory-account.js";
 
 /** `a ≠ b + gap`. */
 export interface Disequality {
@@ -18,8 +18,8 @@ const MAX_LEFTOVER_SHARE = 0.1;
 const MAX_LOOKUPS_PER_PAIR = 6;
 
 /** Rules that together say the same as the pairs. */
-export function rulesForDisequalities(pairs: readonly Disequality[], meter: Meter): Rule[] {
-  const { cliques, leftover } = new CliqueCover(pairs, meter).find() ?? { cliques: [], leftover: pairs };
+export function rulesForDisequalities(pairs: readonly Disequality[], memory: MemoryAccount): Rule[] {
+  const { cliques, leftover } = new CliqueCover(pairs, memory).find() ?? { cliques: [], leftover: pairs };
   const plain = leftover.filter(({ gap }) => gap === 0);
   const rules: Rule[] = cliques;
   if (plain.length > 0) rules.push({ kind: "notEqual", pairs: Int32Array.from(plain.flatMap(({ a, b }) => [a, b])) });
@@ -47,12 +47,12 @@ class CliqueCover {
 
   constructor(
     private readonly pairs: readonly Disequality[],
-    private readonly meter: Meter,
+    private readonly memory: MemoryAccount,
   ) {
     this.next = new Int32Array(pairs.length);
     this.covered = new Uint8Array(pairs.length);
     pairs.forEach(({ a, b }, pair) => {
-      meter.charge(BYTES.node);
+      memory.charge(BYTES.node);
       this.next[pair] = this.neighboursOf(a).get(b) ?? -1;
       this.neighboursOf(a).set(b, pair);
       this.neighboursOf(b).set(a, pair);
@@ -103,7 +103,7 @@ class CliqueCover {
   /** Whether some pair keeps two members apart. With `mark`, each one that does is now covered. */
   private link(from: Member, to: Member, mark: boolean): boolean {
     this.lookups++;
-    this.meter.charge(BYTES.entry);
+    this.memory.charge(BYTES.entry);
     let isLinked = false;
     for (let pair = this.neighboursOf(from.variable).get(to.variable) ?? -1; pair >= 0; pair = this.next[pair]) {
       if (this.gapFrom(from.variable, pair) !== to.offset - from.offset) continue;

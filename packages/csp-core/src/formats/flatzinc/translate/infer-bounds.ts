@@ -2,7 +2,7 @@
 import { boundsOf } from "../../../engine/model/bounds.js";
 import { constant, sum, variable } from "../../../engine/model/expressions.js";
 import type { Expression } from "../../../engine/model/types.js";
-import type { Meter } from "../../../engine/spec/meter.js";
+import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import { differenceOf, type Sum } from "../predicates/lowering.js";
 import { type Term, UNBOUNDED } from "../program.js";
@@ -14,7 +14,7 @@ const MAX_SWEEPS = 16;
 /** A bound above this comes of arithmetic on UNBOUNDED, and says nothing. */
 const MAX_TRUSTED = Math.sqrt(UNBOUNDED);
 
-export function inferBounds(statements: readonly Statement[], unknowns: Unknowns, meter: Meter): void {
+export function inferBounds(statements: readonly Statement[], unknowns: Unknowns, memory: MemoryAccount): void {
   const wide = unknowns.variables.map(({ index }) => unknowns.isRoot(index) && unknowns.isWide(index));
   if (!wide.includes(true)) return;
   const inference = new Inference(unknowns, wide);
@@ -22,7 +22,7 @@ export function inferBounds(statements: readonly Statement[], unknowns: Unknowns
   const steps = relevant.map((statement) => atItem(statement.call, () => inference.stepFor(statement)));
   for (let sweep = 0; sweep < MAX_SWEEPS && inference.takeNews(); sweep++) {
     for (const step of steps) {
-      meter.charge(COST.term);
+      memory.charge(COST.term);
       step?.();
     }
     steps.reverse();

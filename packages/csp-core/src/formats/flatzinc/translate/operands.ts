@@ -5,7 +5,7 @@ import { constant, sum, variable } from "../../../engine/model/expressions.js";
 import { childrenOf } from "../../../engine/model/scope.js";
 import { type Expression, MAX_VALUE } from "../../../engine/model/types.js";
 import { overflow } from "../../../engine/model/validate.js";
-import { BYTES, type Meter } from "../../../engine/spec/meter.js";
+import { BYTES, type MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import type { IntSet } from "../int-set.js";
 import { membership } from "../predicates/lowering.js";
@@ -37,11 +37,11 @@ export class ModelOperands implements Operands {
   constructor(
     private readonly assembler: ModelAssembler,
     private readonly unknowns: Unknowns,
-    private readonly meter: Meter,
+    private readonly memory: MemoryAccount,
     derived: ReadonlyMap<number, unknown>,
   ) {
     this.expressions = unknowns.variables.map((source) => {
-      meter.charge(COST.pass);
+      memory.charge(COST.pass);
       if (!unknowns.isRoot(source.index)) return undefined;
       const value = unknowns.valueOf(source);
       if (value !== undefined) return constant(value);
@@ -53,7 +53,7 @@ export class ModelOperands implements Operands {
     if (typeof term === "number") return constant(term);
     const root = this.expressions[this.unknowns.rootOf(term)];
     if (root === undefined) throw new Error(`${term.name} is used before its definition`);
-    if (this.inlined.size > 0) this.meter.charge((this.inlined.get(root)?.nodes ?? 0) * BYTES.node);
+    if (this.inlined.size > 0) this.memory.charge((this.inlined.get(root)?.nodes ?? 0) * BYTES.node);
     const offset = this.unknowns.offsetOf(term);
     if (offset === 0) return root;
     return root.op === "constant" ? constant(root.value + offset) : sum([root], [1], offset);

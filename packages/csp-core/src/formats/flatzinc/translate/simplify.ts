@@ -1,5 +1,5 @@
 /** Takes out the statements that only say what a domain is, or that two variables are one. */
-import type { Meter } from "../../../engine/spec/meter.js";
+import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import { IntSet } from "../int-set.js";
 import { isPlainDifference } from "../predicates/lowering.js";
@@ -9,9 +9,9 @@ import type { Statement } from "./statement.js";
 import type { Unknowns } from "./unknowns.js";
 
 /** Returns the statements that are left. */
-export function simplify(statements: readonly Statement[], unknowns: Unknowns, meter: Meter): Statement[] {
+export function simplify(statements: readonly Statement[], unknowns: Unknowns, memory: MemoryAccount): Statement[] {
   const rest = statements.filter(({ meaning }) => {
-    meter.charge(COST.pass);
+    memory.charge(COST.pass);
     for (const [term, set] of meaning.narrows ?? []) unknowns.narrow(term, set);
     if (meaning.form === "membership") unknowns.narrow(meaning.term, meaning.set);
     if (meaning.form !== "linear") return meaning.form !== "membership";

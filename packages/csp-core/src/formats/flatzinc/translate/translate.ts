@@ -4,7 +4,7 @@ import { sortedSet } from "../../../engine/model/domain.js";
 import { binary, constant } from "../../../engine/model/expressions.js";
 import { variablesIn } from "../../../engine/model/scope.js";
 import type { Expression, Model } from "../../../engine/model/types.js";
-import type { Meter } from "../../../engine/spec/meter.js";
+import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { fitsInt32 } from "../constants.js";
 import { COST } from "../costs.js";
 import { comparison, differenceOf, expressionOf, isPlainDifference, not } from "../predicates/lowering.js";
@@ -32,17 +32,17 @@ export interface Translation {
   readonly truncated: readonly string[];
 }
 
-export function translate(program: Program, meter: Meter): Translation {
+export function translate(program: Program, memory: MemoryAccount): Translation {
   const statements = program.calls.map((call): Statement => {
-    meter.charge(COST.pass);
+    memory.charge(COST.pass);
     return { call, meaning: atItem(call, () => meaningOf(call)) };
   });
   try {
     const unknowns = new Unknowns(program.variables);
-    const remaining = simplify(statements, unknowns, meter);
-    inferBounds(remaining, unknowns, meter);
-    const definitions = chooseDefinitions(remaining, program.goal.objective?.term, unknowns, meter);
-    return new Translator(unknowns, definitions, meter).translate(program, remaining);
+    const remaining = simplify(statements, unknowns, memory);
+    inferBounds(remaining, unknowns, memory);
+    const definitions = chooseDefinitions(remaining, program.goal.objective?.term, unknowns, memory);
+    return new Translator(unknowns, definitions, memory).translate(program, remaining);
   } catch (error) {
     if (!(error instanceof Contradiction)) throw error;
     const assembler = new ModelAssembler();
@@ -59,24 +59,24 @@ class Translator {
   constructor(
     private readonly unknowns: Unknowns,
     private readonly definitions: ReadonlyMap<number, Statement>,
-    private readonly meter: Meter,
+    private readonly memory: MemoryAccount,
   ) {
-    this.operands = new ModelOperands(this.assembler, unknowns, meter, definitions);
+    this.operands = new ModelOperands(this.assembler, unknowns, memory, definitions);
   }
 
   translate({ goal, outputs }: Program, statements: readonly Statement[]): Translation {
-    const { assembler, operands, meter } = this;
+    const { assembler, operands, memory } = this;
     for (const [root, { call, meaning }] of this.definitions) {
-      meter.charge(COST.item);
+      memory.charge(COST.item);
       atItem(call, () => operands.define(root, this.definitionOf(root, meaning)));
     }
     const defining = new Set(this.definitions.values());
     for (const statement of statements) {
       if (defining.has(statement)) continue;
-      meter.charge(COST.item);
+      memory.charge(COST.item);
       atItem(statement.call, () => this.post(statement.meaning));
     }
-    for (const rule of rulesForDisequalities(this.disequalities, meter)) assembler.add(rule);
+    for (const rule of rulesForDisequalities(this.disequalities, memory)) assembler.add(rule);
 
     for (const annotation of goal.annotations) applyAnnotation(annotation, assembler, operands);
     const { objective } = goal;

@@ -37,7 +37,7 @@ const MAX_TRIAL_BYTES = 2 ** 16;
  * Keeps account of a model as it is read. A few characters can ask for billions of terms, so each part is charged before it
  * is made. Since all work is charged, this also bounds the time taken, and is where the stop is polled.
  */
-export class Meter {
+export class MemoryAccount {
   readonly limits: CspLimits;
   private bytes = 0;
   private settled = 0;
