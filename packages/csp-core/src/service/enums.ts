@@ -1,7 +1,7 @@
 /** The engine's names for things, which the command line uses too, and their numbers on the wire. */
 import * as wire from "@puzzled/api/csp";
+import type { Algorithm } from "../engine/search.js";
 import type { Ending } from "../engine/solve/options.js";
-import type { Algorithm } from "../engine/solve/search.js";
 import type { Status } from "../engine/solve/solve.js";
 
 export const ALGORITHM_CODES: Record<Algorithm, wire.Algorithm> = {

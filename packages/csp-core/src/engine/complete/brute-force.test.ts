@@ -58,7 +58,7 @@ function compare(plain: Model, seed: number): void {
   const key = (values: Int32Array): string => (model.distinctOn?.map((variable) => values[variable]) ?? values).join();
   expect(allSolutions(model).map(key).sort(), `seed ${seed}`).toEqual([...new Set(solutions.map(key))].sort());
   expect(countWithLearning(model, seed % 3), `seed ${seed}`).toBe(new Set(solutions.map(key)).size);
-  expect(leastCost(model, { lane: seed % 3, freeSearch: seed % 2 === 0 }), `seed ${seed}`).toBe(bestCost);
+  expect(leastCost(model, { workerIndex: seed % 3, freeSearch: seed % 2 === 0 }), `seed ${seed}`).toBe(bestCost);
   expect(leastCostWithoutLearning(model), `seed ${seed}`).toBe(bestCost + 0);
 }
 

@@ -74,16 +74,16 @@ describe("known results", () => {
   });
 
   it.each([0, 1, 2])(
-    "proves the shortest Golomb ruler of 8 marks on lane %i (OEIS A003022)",
+    "proves the shortest Golomb ruler of 8 marks on worker %i (OEIS A003022)",
     { timeout: 60_000 },
-    (lane) => {
-      expect(leastCost(golombRuler(8), { lane })).toBe(34);
+    (workerIndex) => {
+      expect(leastCost(golombRuler(8), { workerIndex })).toBe(34);
     },
   );
 
   it("refutes a pigeonhole problem that outlasts the first learned clauses", { timeout: 60_000 }, () => {
     const model = pigeonhole(7);
-    const search = createCompleteSearch(model, optionsWith({ lane: 1 }));
+    const search = createCompleteSearch(model, optionsWith({ workerIndex: 1 }));
     expect(drain(model, search)).toEqual([]);
     expect(search.steps).toBeGreaterThan(2000);
   });
@@ -98,8 +98,8 @@ describe("known results", () => {
   });
 
   it("solves knapsacks as dynamic programming does", { timeout: 60_000 }, () => {
-    for (const lane of [0, 1, 2]) {
-      const random = new Random(lane);
+    for (const workerIndex of [0, 1, 2]) {
+      const random = new Random(workerIndex);
       const weights = Array.from({ length: 16 }, () => 50 + random.below(100));
       const profits = weights.map((weight) => weight + random.below(20));
       const best = new Array<number>(801).fill(0);
@@ -111,7 +111,7 @@ describe("known results", () => {
         assembler.optimize("maximize", sum(x, profits));
         return [binary("le", sum(x, weights), constant(800))];
       });
-      expect(leastCost(model, { lane })).toBe(-best[800]);
+      expect(leastCost(model, { workerIndex })).toBe(-best[800]);
     }
   });
 

@@ -1,7 +1,7 @@
 import { Random } from "@puzzled/runtime";
 import { deriveValues } from "../model/evaluate.js";
 import { type Model, UNSET } from "../model/types.js";
-import type { Budget, CompleteOptions, Outcome, Search } from "../solve/search.js";
+import type { Budget, CompleteOptions, Outcome, Search } from "../search.js";
 import { DepthFirst } from "./search/depth-first.js";
 import { Enumerator } from "./search/enumerator.js";
 import { Learner } from "./search/learner.js";
@@ -46,14 +46,14 @@ export class CompleteSearch implements Search {
     private readonly model: Model,
     private readonly options: CompleteOptions,
   ) {
-    const { enumerate, freeSearch, lane, seed } = options;
-    const random = new Random(seed, lane);
+    const { enumerate, freeSearch, workerIndex, seed } = options;
+    const random = new Random(seed, workerIndex);
     const free = freeSearch || model.branching.length === 0;
     this.main = new Track(model, options, true, (compiled) =>
-      enumerate ? new Enumerator(compiled, random) : new Learner(compiled, random, free, lane),
+      enumerate ? new Enumerator(compiled, random) : new Learner(compiled, random, free, workerIndex),
     );
     this.plain =
-      enumerate || lane > 0
+      enumerate || workerIndex > 0
         ? undefined
         : new Track(model, options, false, (compiled) => new DepthFirst(compiled, random));
     this.current = this.main;

@@ -1,5 +1,5 @@
 import type { Model } from "../model/types.js";
-import type { Budget, ConflictSearch, Outcome, SearchOptions } from "../solve/search.js";
+import type { Budget, ConflictSearch, Outcome, SearchOptions } from "../search.js";
 import { CompleteSearch } from "./complete-search.js";
 
 /** The work charged for each trial, and for each constraint it lists, beyond that of its search. */

@@ -1,5 +1,5 @@
 import type { Model } from "../model/types.js";
-import type { CompleteOptions, ConflictSearch, Search, SearchOptions } from "../solve/search.js";
+import type { CompleteOptions, ConflictSearch, Search, SearchOptions } from "../search.js";
 import { CompleteSearch } from "./complete-search.js";
 import { BlockDeletion } from "./conflict-search.js";
 

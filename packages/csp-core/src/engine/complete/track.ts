@@ -1,5 +1,5 @@
 import type { Model } from "../model/types.js";
-import type { CompleteOptions, Outcome } from "../solve/search.js";
+import type { CompleteOptions, Outcome } from "../search.js";
 import { type Compiled, compile } from "./compile/compile.js";
 import { Engine } from "./kernel/engine.js";
 import { Memory } from "./kernel/memory.js";

@@ -1,5 +1,5 @@
 import type { Model } from "../model/types.js";
-import type { LocalOptions, Search } from "../solve/search.js";
+import type { LocalOptions, Search } from "../search.js";
 import { LocalSearch } from "./local-search.js";
 
 /**

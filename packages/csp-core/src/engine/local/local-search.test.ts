@@ -102,10 +102,10 @@ describe("auto", () => {
     expect(runSearch(games.magicSquare(60), { work: 20_000_000 }).cost).toBe(0);
   });
 
-  test.each([1, 2, 3])("solves and improves in lane %i", (lane) => {
+  test.each([1, 2, 3])("solves and improves on worker %i", (workerIndex) => {
     const { points, length } = ring(20);
-    expect(runSearch(games.magicSquare(6), { lane }).cost).toBe(0);
-    expect(runSearch(games.roundTrip(points, "successors"), { lane, target: length }).cost).toBe(length);
+    expect(runSearch(games.magicSquare(6), { workerIndex }).cost).toBe(0);
+    expect(runSearch(games.roundTrip(points, "successors"), { workerIndex, target: length }).cost).toBe(length);
   });
 
   test("keeps the part of a start that is given", () => {

@@ -1,7 +1,7 @@
 import { Random } from "@puzzled/runtime";
 import { deriveValues } from "../model/evaluate.js";
 import type { Model } from "../model/types.js";
-import type { Budget, LocalOptions, Outcome, Search } from "../solve/search.js";
+import type { Budget, LocalOptions, Outcome, Search } from "../search.js";
 import { Ledger } from "./ledger.js";
 import { PartitionSearch } from "./partition/partition-search.js";
 import { recognizePartition } from "./partition/problem.js";
@@ -71,7 +71,7 @@ export class LocalSearch implements Search {
   private *search(): Task<Ending> {
     const { options, ledger } = this;
     const { algorithm, reserve } = options;
-    const random = new Random(options.seed, options.lane);
+    const random = new Random(options.seed, options.workerIndex);
     this.model = yield* inferDefinitions(yield* narrowDomains(this.model));
     if (algorithm === "auto" || algorithm === "tabu") {
       const problem = yield* recognizePartition(this.model, reserve);

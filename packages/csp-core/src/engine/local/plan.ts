@@ -1,4 +1,4 @@
-import type { LocalOptions } from "../solve/search.js";
+import type { LocalOptions } from "../search.js";
 import { Annealing } from "./strategies/annealing.js";
 import { MinConflicts } from "./strategies/min-conflicts.js";
 import type { Strategy } from "./strategies/strategy.js";
@@ -30,7 +30,7 @@ interface Part {
 }
 
 /**
- * `auto`'s shares for min-conflicts, annealing and tabu, by lane. Lane 0 runs them all, and the next lanes each back
+ * `auto`'s shares for min-conflicts, annealing and tabu, by worker index. Lane 0 runs them all, and the next lanes each back
  * one. Focused repair is mostly the quickest way to a solution, and annealing mostly the best way to a cheap one.
  */
 const SHARES = {
@@ -61,8 +61,8 @@ export function* searchWalk(walk: Walk, options: LocalOptions): Task<Ending> {
   return "exhausted";
 }
 
-function partsFor(walk: Walk, subject: "rules" | "cost", { algorithm, lane }: LocalOptions): Part[] {
-  const shares = SHARES[subject][lane % SHARES[subject].length];
+function partsFor(walk: Walk, subject: "rules" | "cost", { algorithm, workerIndex }: LocalOptions): Part[] {
+  const shares = SHARES[subject][workerIndex % SHARES[subject].length];
   const makers = [
     { name: "min-conflicts", restarts: true, make: () => new MinConflicts(walk) },
     { name: "annealing", restarts: false, make: () => new Annealing(walk, subject) },

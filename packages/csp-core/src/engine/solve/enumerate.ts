@@ -29,7 +29,7 @@ export async function* allSolutions(model: Model, options: EnumerateOptions = {}
   const { maxSolutions = Infinity } = options;
   requireBudget("maxSolutions", maxSolutions);
   const { seed, stop, reserve, freeSearch } = run;
-  const search = createCompleteSearch(model, { seed, stop, lane: 0, reserve, freeSearch, enumerate: true });
+  const search = createCompleteSearch(model, { seed, stop, workerIndex: 0, reserve, freeSearch, enumerate: true });
   const pacer = new Pacer();
   let count = 0;
   let ending = limitReached(run, 0);

@@ -32,7 +32,7 @@ export async function explainConflict(model: Model, options: SolveOptions = {}):
     };
   }
 
-  const search = createConflictSearch(model, { seed: run.seed, stop: run.stop, lane: 0, reserve: run.reserve });
+  const search = createConflictSearch(model, { seed: run.seed, stop: run.stop, workerIndex: 0, reserve: run.reserve });
   const pacer = new Pacer();
   let ending = limitReached(run, first.steps);
   while (ending === undefined) {

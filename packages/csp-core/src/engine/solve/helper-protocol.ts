@@ -1,13 +1,13 @@
 /** What passes between a solve and the threads that help it. */
 import type { SharedStop } from "@puzzled/runtime";
 import type { Model } from "../model/types.js";
-import type { LocalOptions } from "./search.js";
+import type { LocalOptions } from "../search.js";
 
-export interface HelperTask extends Pick<LocalOptions, "algorithm" | "seed" | "lane"> {
+export interface HelperTask extends Pick<LocalOptions, "algorithm" | "seed" | "workerIndex"> {
   readonly model: Model;
   readonly steps: number;
   readonly stop: SharedStop;
-  /** Shared memory, in which the helper keeps its count of steps at index `lane`. */
+  /** Shared memory, in which the helper keeps its count of steps at index `worker index`. */
   readonly stepCounts: BigInt64Array;
 }
 

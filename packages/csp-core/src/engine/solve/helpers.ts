@@ -15,7 +15,7 @@ const LAST_WORD_MS = 40;
 export class Helpers {
   private readonly workers: Worker[] = [];
   private readonly lastWords: Promise<Int32Array | undefined>[] = [];
-  /** Each helper's newest solution, by lane. A newer one is always better. */
+  /** Each helper's newest solution, by worker index. A newer one is always better. */
   private readonly unread = new Map<number, Int32Array | undefined>();
   private readonly stepCounts: BigInt64Array;
   private readonly stop: Stop;
@@ -28,18 +28,21 @@ export class Helpers {
     this.stepCounts = new BigInt64Array(new SharedArrayBuffer(run.threads * BigInt64Array.BYTES_PER_ELEMENT));
     const { seed, steps } = run;
     const algorithm = run.algorithm === "complete" ? "auto" : run.algorithm;
-    for (let lane = 1; lane < run.threads && tryToReserve(run, THREAD_BYTES + bytes); lane++) {
+    for (let workerIndex = 1; workerIndex < run.threads && tryToReserve(run, THREAD_BYTES + bytes); workerIndex++) {
       const workerData: HelperTask = {
         model,
         algorithm,
         seed,
-        lane,
+        workerIndex,
         steps,
         stop: this.stop.share(),
         stepCounts: this.stepCounts,
       };
       // Flags such as --input-type are for the program's own entry, and a worker would refuse them.
-      this.listen(lane, new Worker(new URL("./csp-helper.worker.js", import.meta.url), { workerData, execArgv: [] }));
+      this.listen(
+        workerIndex,
+        new Worker(new URL("./csp-helper.worker.js", import.meta.url), { workerData, execArgv: [] }),
+      );
     }
   }
 
@@ -80,14 +83,16 @@ export class Helpers {
     for (const worker of this.workers) void worker.terminate();
   }
 
-  private listen(lane: number, worker: Worker): void {
+  private listen(workerIndex: number, worker: Worker): void {
     this.workers.push(worker);
     worker.on("error", (error: Error) => {
       this.failure = error;
     });
     this.lastWords.push(
       new Promise((resolve) => {
-        worker.on("message", ({ values, last }: Report) => (last ? resolve(values) : this.unread.set(lane, values)));
+        worker.on("message", ({ values, last }: Report) =>
+          last ? resolve(values) : this.unread.set(workerIndex, values),
+        );
       }),
     );
   }

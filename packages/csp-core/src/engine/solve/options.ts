@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { InputError, now, quote, Stop } from "@puzzled/runtime";
-import type { Algorithm } from "./search.js";
+import type { Algorithm } from "../search.js";
 
 export const ALGORITHMS: readonly Algorithm[] = ["auto", "min-conflicts", "annealing", "tabu", "complete"];
 

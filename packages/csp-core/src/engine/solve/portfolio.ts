@@ -2,9 +2,9 @@ import { PuzzledError } from "@puzzled/runtime";
 import { createCompleteSearch } from "../complete/index.js";
 import { createLocalSearch } from "../local/index.js";
 import type { Model } from "../model/types.js";
+import type { Budget, Outcome, Search } from "../search.js";
 import type { Judged } from "./incumbent.js";
 import type { Run } from "./options.js";
-import type { Budget, Outcome, Search } from "./search.js";
 import { isAdviceOnTrial, type Shares, sharesFor } from "./shares.js";
 
 interface Member {
@@ -38,7 +38,7 @@ export class Portfolio {
     this.shares = sharesFor(model);
     const { complete, headStart } = this.shares;
     if (algorithm === "auto" || algorithm === "complete") {
-      const search = createCompleteSearch(model, { seed, stop, lane: 0, reserve, enumerate: false, freeSearch });
+      const search = createCompleteSearch(model, { seed, stop, workerIndex: 0, reserve, enumerate: false, freeSearch });
       this.members.push({ search, share: complete, pace: -headStart / complete, retired: false });
     }
     if (algorithm !== "complete") {
@@ -46,7 +46,7 @@ export class Portfolio {
         reserve(bytes);
         this.localBytes += bytes;
       };
-      const search = createLocalSearch(model, { seed, stop, lane: 0, reserve: reserveLocal, algorithm });
+      const search = createLocalSearch(model, { seed, stop, workerIndex: 0, reserve: reserveLocal, algorithm });
       this.local = { search, share: 1 - complete, pace: 0, retired: false };
       this.members.push(this.local);
     }

@@ -1,12 +1,12 @@
 import { isOptimization, type Verdict } from "../check/check.js";
 import type { Model } from "../model/types.js";
+import type { Algorithm } from "../search.js";
 import { givensClash } from "./givens.js";
 import { Helpers } from "./helpers.js";
 import { Incumbent, type Judged, verified } from "./incumbent.js";
 import { beginRun, type Ending, limitReached, type Run, type SolveOptions } from "./options.js";
 import { Pacer } from "./pacer.js";
 import { Portfolio } from "./portfolio.js";
-import type { Algorithm } from "./search.js";
 
 /** `optimal` and `impossible` are proofs. A problem with no objective and no soft constraints is never more than `found`. */
 export type Status = "found" | "optimal" | "impossible" | "not-found";

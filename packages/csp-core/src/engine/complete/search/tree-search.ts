@@ -1,5 +1,5 @@
 import type { Random } from "@puzzled/runtime";
-import type { Outcome } from "../../solve/search.js";
+import type { Outcome } from "../../search.js";
 import type { Compiled } from "../compile/compile.js";
 import { Analysis } from "../kernel/analysis.js";
 import type { Engine } from "../kernel/engine.js";

@@ -1,14 +1,22 @@
 import { Stop } from "@puzzled/runtime";
 import { check } from "../../check/check.js";
 import type { Model } from "../../model/types.js";
-import type { CompleteOptions, Search } from "../../solve/search.js";
+import type { CompleteOptions, Search } from "../../search.js";
 import { type Compiled, compile } from "../compile/compile.js";
 import { createCompleteSearch } from "../index.js";
 import { Engine } from "../kernel/engine.js";
 import { Memory } from "../kernel/memory.js";
 
 export function optionsWith(overrides: Partial<CompleteOptions> = {}): CompleteOptions {
-  return { seed: 1, stop: new Stop(), lane: 0, reserve: () => {}, enumerate: false, freeSearch: true, ...overrides };
+  return {
+    seed: 1,
+    stop: new Stop(),
+    workerIndex: 0,
+    reserve: () => {},
+    enumerate: false,
+    freeSearch: true,
+    ...overrides,
+  };
 }
 
 /** Every solution that a search announces until it is exhausted. Throws on a wrong one, or when `maxWork` is not enough. */

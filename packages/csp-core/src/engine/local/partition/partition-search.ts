@@ -1,6 +1,6 @@
 import type { Random } from "@puzzled/runtime";
 import { type Model, UNSET } from "../../model/types.js";
-import type { LocalOptions } from "../../solve/search.js";
+import type { LocalOptions } from "../../search.js";
 import { accumulate } from "../adjacency.js";
 import type { Ledger } from "../ledger.js";
 import { type Ending, sliceAfter, type Task } from "../task.js";
@@ -10,7 +10,7 @@ import { PartitionTabu } from "./partition-tabu.js";
 import type { PartitionProblem } from "./problem.js";
 
 /**
- * The weighted form's share of the work, by lane. It wins on graphs with hidden structure, and loses on random ones.
+ * The weighted form's share of the work, by worker index. It wins on graphs with hidden structure, and loses on random ones.
  */
 const WEIGHTED_SHARES = [0.12, 0, 0.75, 0];
 
@@ -68,7 +68,7 @@ export class PartitionSearch {
     const weighted = new PartitionTabu(problem, count, random, true);
     yield* weighted.load(start);
     const duet = new Duet(problem.size, count, random, (classes, steps) => this.improve(plain, classes, steps));
-    const weightedShare = WEIGHTED_SHARES[options.lane % WEIGHTED_SHARES.length];
+    const weightedShare = WEIGHTED_SHARES[options.workerIndex % WEIGHTED_SHARES.length];
     const steps = FIRST_TRY * problem.size;
     let restartAt = FIRST_RESTART * steps;
     while (!this.isOutdone()) {

@@ -1,7 +1,7 @@
 import { Stop } from "@puzzled/runtime";
 import { check } from "../../check/check.js";
 import type { Model } from "../../model/types.js";
-import type { LocalOptions, Outcome, Search } from "../../solve/search.js";
+import type { LocalOptions, Outcome, Search } from "../../search.js";
 import { createLocalSearch } from "../index.js";
 import type { Task } from "../task.js";
 
@@ -11,7 +11,7 @@ export function newSearch(model: Model, options: Partial<LocalOptions> = {}): Se
   return createLocalSearch(model, {
     algorithm: "auto",
     seed: 1,
-    lane: 0,
+    workerIndex: 0,
     stop: new Stop(),
     reserve: () => {},
     ...options,

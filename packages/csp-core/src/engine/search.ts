@@ -61,7 +61,7 @@ export interface SearchOptions {
   readonly seed: number;
   readonly stop: Stop;
   /** The search's place in a portfolio, from 0, by which it may vary its strategy. Place 0 is the best all-rounder. */
-  readonly lane: number;
+  readonly workerIndex: number;
   /** Called before each large allocation, with its size. Throws when the memory cannot be had. */
   readonly reserve: (bytes: number) => void;
 }
