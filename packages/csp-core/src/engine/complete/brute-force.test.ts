@@ -5,7 +5,7 @@ import { randomModel } from "../../test-support/random-model.js";
 import { domainSize } from "../model/domain.js";
 import type { Branching, Model } from "../model/types.js";
 import { createConflictSearch } from "./index.js";
-import { DepthFirst } from "./search/depth-first.js";
+import { DepthFirstSearch } from "./search/depth-first.js";
 import { Enumerator } from "./search/enumerator.js";
 import { allSolutions, compileAtOnce, leastCost, optionsWith } from "./test-support/drive.js";
 import { FAMILY_NAMES, roomyModel } from "./test-support/roomy-model.js";
@@ -36,9 +36,9 @@ function withRandomAdvice(model: Model, random: Random): Model {
 function leastCostWithoutLearning(model: Model): number {
   const compiled = compileAtOnce(model, false);
   if (!compiled) return Infinity;
-  const search = new DepthFirst(compiled, new Random(1));
-  while (search.run(Infinity, Infinity) === "solution") search.ceiling = compiled.cost.min - 1;
-  return search.ceiling + 1;
+  const search = new DepthFirstSearch(compiled, new Random(1));
+  while (search.run(Infinity, Infinity) === "solution") search.maxCost = compiled.cost.min - 1;
+  return search.maxCost + 1;
 }
 
 /** Small models are listed before the enumerator would start to learn, so here it is made to. */

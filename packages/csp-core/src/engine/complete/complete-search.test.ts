@@ -171,13 +171,13 @@ describe("domains of 2^32 values", () => {
   });
 
   it("lets bounds creep in bounded memory, and still learns rightly from it", { timeout: 60_000 }, () => {
-    const model = build(4, { min: 0, max: 600_000 }, (assembler, [flag, x, y, z]) => {
-      assembler.optimize("minimize", flag);
+    const model = build(4, { min: 0, max: 600_000 }, (assembler, [valueLiteral, x, y, z]) => {
+      assembler.optimize("minimize", valueLiteral);
       const squeezed: Expression = {
         op: "and",
         operands: [binary("lt", sum([x, z]), y), binary("lt", sum([y, z]), x)],
       };
-      return [{ op: "or", operands: [squeezed, binary("le", constant(5), flag)] }];
+      return [{ op: "or", operands: [squeezed, binary("le", constant(5), valueLiteral)] }];
     });
     let reserved = 0;
     expect(leastCost(model, { reserve: (bytes) => (reserved += bytes) })).toBe(5);

@@ -2,12 +2,12 @@ import { Random } from "@puzzled/runtime";
 import { deriveValues } from "../model/evaluate.js";
 import { type Model, UNSET } from "../model/types.js";
 import type { Budget, CompleteOptions, Outcome, Search } from "../search.js";
-import { DepthFirst } from "./search/depth-first.js";
+import { DepthFirstSearch } from "./search/depth-first.js";
 import { Enumerator } from "./search/enumerator.js";
-import { Learner } from "./search/learner.js";
+import { LearningSearch } from "./search/learning-search.js";
 import type { TreeSearch } from "./search/tree-search.js";
-import { headStart, isHopeless } from "./size.js";
-import { Track } from "./track.js";
+import { isTooLarge, loadDelay } from "./size.js";
+import { Subsolver } from "./subsolver.js";
 
 /** The kernel's inner-loop turns in one unit of `Budget.work`. */
 const TURNS_PER_WORK = 2;
@@ -29,15 +29,15 @@ const TRIAL = 800_000_000;
  */
 export class CompleteSearch implements Search {
   readonly conflicts = undefined;
-  private readonly main: Track<Learner | Enumerator>;
-  private readonly plain: Track<DepthFirst> | undefined;
-  private current: Track<TreeSearch>;
+  private readonly main: Subsolver<LearningSearch | Enumerator>;
+  private readonly plain: Subsolver<DepthFirstSearch> | undefined;
+  private current: Subsolver<TreeSearch>;
   private stintEnd = 0;
   /** Work to let pass before doing any, and how much has. */
   private readonly delay: number;
   private waited = 0;
   private readonly hopeless: boolean;
-  private ceiling = Number.POSITIVE_INFINITY;
+  private maxCost = Number.POSITIVE_INFINITY;
   private solution: Int32Array | undefined;
   /** An assignment from outside that the learner has yet to hear of. */
   private hint: Int32Array | undefined;
@@ -49,16 +49,16 @@ export class CompleteSearch implements Search {
     const { enumerate, freeSearch, workerIndex, seed } = options;
     const random = new Random(seed, workerIndex);
     const free = freeSearch || model.branching.length === 0;
-    this.main = new Track(model, options, true, (compiled) =>
-      enumerate ? new Enumerator(compiled, random) : new Learner(compiled, random, free, workerIndex),
+    this.main = new Subsolver(model, options, true, (compiled) =>
+      enumerate ? new Enumerator(compiled, random) : new LearningSearch(compiled, random, free, workerIndex),
     );
     this.plain =
       enumerate || workerIndex > 0
         ? undefined
-        : new Track(model, options, false, (compiled) => new DepthFirst(compiled, random));
+        : new Subsolver(model, options, false, (compiled) => new DepthFirstSearch(compiled, random));
     this.current = this.main;
-    this.delay = headStart(model);
-    this.hopeless = isHopeless(model);
+    this.delay = loadDelay(model);
+    this.hopeless = isTooLarge(model);
     this.hint = model.start;
   }
 
@@ -93,12 +93,12 @@ export class CompleteSearch implements Search {
   }
 
   offer(values: Int32Array, cost: number): void {
-    if (this.options.enumerate || cost > this.ceiling) return;
-    this.ceiling = cost - 1;
+    if (this.options.enumerate || cost > this.maxCost) return;
+    this.maxCost = cost - 1;
     this.hint = values;
   }
 
-  private nextTrack(): Track<TreeSearch> {
+  private nextTrack(): Subsolver<TreeSearch> {
     const { main, plain } = this;
     if (plain === undefined || this.current.turns < this.stintEnd) return this.current;
     const share = plainShare(plain, this.model.branching.length > 0);
@@ -111,10 +111,10 @@ export class CompleteSearch implements Search {
     return this.current;
   }
 
-  private passOnNews({ search }: Track<TreeSearch>): void {
+  private passOnNews({ search }: Subsolver<TreeSearch>): void {
     const hint = this.hint;
-    if (search) search.ceiling = this.ceiling;
-    if (hint === undefined || !(search instanceof Learner)) return;
+    if (search) search.maxCost = this.maxCost;
+    if (hint === undefined || !(search instanceof LearningSearch)) return;
     const { freeVariables, freeTerms } = search.compiled;
     search.phases.adoptValues(
       freeTerms,
@@ -127,17 +127,17 @@ export class CompleteSearch implements Search {
     const { freeVariables, freeTerms, cost } = compiled;
     this.solution ??= new Int32Array(this.model.variableCount);
     for (let i = 0; i < freeVariables.length; i++) this.solution[freeVariables[i]] = freeTerms[i].min;
-    if (!(this.main.search instanceof Learner)) return;
-    this.ceiling = cost.min - 1;
+    if (!(this.main.search instanceof LearningSearch)) return;
+    this.maxCost = cost.min - 1;
     this.main.search.phases.adopt(engine);
     this.hint = undefined;
   }
 }
 
 /** The part of the work that the plain search should have had by now. It gets more if it follows the model's own advice. */
-function plainShare({ search, turns }: Track<DepthFirst>, advised: boolean): number {
+function plainShare({ search, turns }: Subsolver<DepthFirstSearch>, annotated: boolean): number {
   const progress = search?.progress ?? 0;
   if (progress * NEARLY_DONE > 1) return 0.8;
   if (progress * HOPEFUL > 1) return 0.6;
-  return advised && turns < TRIAL ? 0.55 : 0.2;
+  return annotated && turns < TRIAL ? 0.55 : 0.2;
 }

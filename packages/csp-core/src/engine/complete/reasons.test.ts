@@ -4,7 +4,7 @@ import { bruteForce } from "../../test-support/brute-force.js";
 import { randomModel } from "../../test-support/random-model.js";
 import type { Model } from "../model/types.js";
 import type { Compiled } from "./compile/compile.js";
-import { CAUSE, CHOSEN, ENTRY, OLD_VALUE, type Store, VALUE, VIEW } from "./kernel/store.js";
+import { CAUSE, DECISION, ENTRY, OLD_VALUE, type Store, VALUE, VIEW } from "./kernel/store.js";
 import { compileAtOnce } from "./test-support/drive.js";
 import { FAMILY_NAMES, roomyModel } from "./test-support/roomy-model.js";
 
@@ -41,7 +41,7 @@ function audit(store: Store, position: number, value: number, solutions: number[
     throw new Error("a reason is too weak");
 }
 
-/** Makes random choices and audits all that follows from them. Returns the number of reasons audited. */
+/** Makes random decisions and audits all that follows from them. Returns the number of reasons audited. */
 function auditDives(model: Model, random: Random): number {
   const expected = bruteForce(model).solutions;
   // Solving would drop the solutions that only rename values, and listing would drop soft constraints.
@@ -68,7 +68,7 @@ function auditDives(model: Model, random: Random): number {
       engine.choose(term.view, term.min + 1 + Math.floor(random.fraction() * (term.span - 1)));
       engine.propagate(Infinity);
       for (let position = store.startOf(store.level); position < store.trailEnd; position += ENTRY) {
-        if (store.trail[position + CAUSE] === CHOSEN) continue;
+        if (store.trail[position + CAUSE] === DECISION) continue;
         audit(store, position, store.trail[position + VALUE], solutions);
         audit(store, position, store.trail[position + OLD_VALUE] + 1, solutions);
         audited++;

@@ -1,7 +1,7 @@
 import { power } from "../../model/evaluate.js";
 import { not, TRUE } from "../kernel/literal.js";
 import type { Term } from "../kernel/term.js";
-import { Computed } from "../propagators/computed.js";
+import { ForwardChecking } from "../propagators/forward-checking.js";
 import { Maximum } from "../propagators/maximum.js";
 import { Product, productRange, quotientRange, type Range, UNBOUNDED } from "../propagators/product.js";
 import { combine, difference, sumOf, termOf } from "./combine.js";
@@ -100,9 +100,11 @@ export function raise(encoder: Encoder, base: Term, exponent: Term, clamp: Range
   }
   const size = power(Math.max(1, -base.min, base.max), Math.max(0, exponent.max));
   const result = encoder.newTerm(clampTo(clamp, base.min < 0 ? -size : 0), clampTo(clamp, size));
-  for (const term of [base, exponent]) encoder.spell(term, SMALL_SPAN);
+  for (const term of [base, exponent]) encoder.encodeValues(term, SMALL_SPAN);
   encoder.add(
-    new Computed(encoder.store, [base, exponent], result, (values) => clampTo(clamp, power(values[0], values[1]) || 0)),
+    new ForwardChecking(encoder.store, [base, exponent], result, (values) =>
+      clampTo(clamp, power(values[0], values[1]) || 0),
+    ),
   );
   return result;
 }

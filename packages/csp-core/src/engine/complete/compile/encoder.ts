@@ -2,17 +2,17 @@ import type { Engine } from "../kernel/engine.js";
 import type { Spend } from "../kernel/lists.js";
 import { FALSE, type Literal, not, TRUE, ZERO } from "../kernel/literal.js";
 import type { Propagator } from "../kernel/propagator.js";
-import { CHOSEN, type Store } from "../kernel/store.js";
+import { DECISION, type Store } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 import type { Sum } from "./sum.js";
 
-/** How many value flags a model may have before only those that a rule cannot do without are added. */
-const FLAG_BUDGET = 1 << 20;
-/** The widest variable that is spelled out for the sake of a few holes. */
+/** How many value literals a model may have before only those that a rule cannot do without are added. */
+const MAX_VALUE_LITERALS = 1 << 20;
+/** The widest variable that is direct-encoded for the sake of a few holes. */
 export const SMALL_SPAN = 256;
-/** The widest that is spelled out for any rule that can do without. Fixing a variable takes time in proportion to its flags. */
-export const MAX_SPELLED_SPAN = 4096;
-/** A variable is spelled out once it is compared with one in this many of its values. */
+/** The widest that is direct-encoded for any rule that can do without. Fixing a variable takes time in proportion to its value literals. */
+export const MAX_ENCODED_SPAN = 4096;
+/** A variable is direct-encoded once it is compared with one in this many of its values. */
 const SPAN_PER_EQUALITY = 64;
 
 /**
@@ -21,11 +21,11 @@ const SPAN_PER_EQUALITY = 64;
  */
 export class Encoder {
   readonly store: Store;
-  /** Every variable but the value flags, by its view. */
+  /** Every variable but the value literals, by its view. */
   readonly variables: number[] = [];
   /** Short sums that must be 0, which are revisited once it is known whose holes matter. */
   readonly equations: Sum[] = [];
-  /** For a variable that is not spelled out, the literals made so far for single values. */
+  /** For a variable that is not direct-encoded, the literals made so far for single values. */
   private readonly equalities = new Map<number, Map<number, Literal>>();
   private readonly indicators = new Map<string, Term>();
 
@@ -61,12 +61,12 @@ export class Encoder {
   }
 
   add(propagator: Propagator): void {
-    this.engine.agenda.add(propagator);
+    this.engine.propagators.add(propagator);
     this.spend(60);
   }
 
   require(literal: Literal): void {
-    this.store.set(literal.view, literal.value, CHOSEN, 0, 0);
+    this.store.set(literal.view, literal.value, DECISION, 0, 0);
   }
 
   restrict(term: Term, min: number, max: number): void {
@@ -84,7 +84,7 @@ export class Encoder {
   /** Removes the values from `min` to `max`. */
   exclude(term: Term, min: number, max: number): void {
     if (min > max) return;
-    if (min > term.min && max < term.max && this.spell(term, SMALL_SPAN)) {
+    if (min > term.min && max < term.max && this.encodeValues(term, SMALL_SPAN)) {
       for (let value = min; value <= max; value++) this.require(not(this.equals(term, value)));
     } else this.clause([term.atMost(min - 1), term.atLeast(max + 1)]);
   }
@@ -152,45 +152,45 @@ export class Encoder {
   equals(term: Term, value: number): Literal {
     if (!term.has(value)) return FALSE;
     if (term.fixed) return TRUE;
-    if (term.spelled) return { view: term.flag(value), value: 1 };
+    if (term.directEncoded) return { view: term.valueLiteral(value), value: 1 };
     if (value === term.min) return term.atMost(value);
     if (value === term.max) return term.atLeast(value);
     const even = term.view & ~1;
     const plain = term.view === even ? value - term.offset : term.offset - value;
     const known = this.equalities.get(even) ?? new Map<number, Literal>();
-    const worthSpelling = Math.min(SPAN_PER_EQUALITY * (known.size + 1), MAX_SPELLED_SPAN);
-    if (this.spell(term, worthSpelling)) return { view: term.flag(value), value: 1 };
+    const worthEncoding = Math.min(SPAN_PER_EQUALITY * (known.size + 1), MAX_ENCODED_SPAN);
+    if (this.encodeValues(term, worthEncoding)) return { view: term.valueLiteral(value), value: 1 };
     const literal = known.get(plain) ?? this.and([term.atLeast(value), term.atMost(value)]);
     this.equalities.set(even, known.set(plain, literal));
     return literal;
   }
 
   /**
-   * Gives the term a flag for each value, unless it spans more than `maxSpan` or the budget is spent. Says whether it now
+   * Gives the term a value literal for each value, unless it spans more than `maxSpan` or the budget is spent. Says whether it now
    * has them. A `maxSpan` of Infinity overrides the budget.
    */
-  spell(term: Term, maxSpan: number): boolean {
+  encodeValues(term: Term, maxSpan: number): boolean {
     const { engine } = this;
-    if (term.spelled) return true;
+    if (term.directEncoded) return true;
     if (term.span > maxSpan || (Number.isFinite(maxSpan) && !this.affords(term.span))) return false;
     this.spend(20 * term.span);
-    engine.values.spell(term.view, (min) => engine.addVariable(min, 1));
+    engine.encoding.encodeValues(term.view, (min) => engine.addVariable(min, 1));
     const plain = engine.term(term.view & ~1, 0);
     for (const [value, literal] of this.equalities.get(plain.view) ?? [])
       this.equate(literal, this.equals(plain, value));
     return true;
   }
 
-  /** Spells out all the terms or none, as `spell` does for one. */
-  spellAll(terms: readonly Term[], maxSpan: number): boolean {
-    const missing = terms.filter((term) => !term.spelled);
+  /** Direct-encodes all the terms or none, as `encodeValues` does for one. */
+  encodeAllValues(terms: readonly Term[], maxSpan: number): boolean {
+    const missing = terms.filter((term) => !term.directEncoded);
     if (missing.some((term) => term.span > maxSpan)) return false;
     if (!this.affords(missing.reduce((sum, term) => sum + term.span, 0))) return false;
-    return missing.every((term) => this.spell(term, maxSpan));
+    return missing.every((term) => this.encodeValues(term, maxSpan));
   }
 
-  private affords(flags: number): boolean {
-    return flags === 0 || this.engine.values.flagCount + flags <= FLAG_BUDGET;
+  private affords(valueLiterals: number): boolean {
+    return valueLiterals === 0 || this.engine.encoding.literalCount + valueLiterals <= MAX_VALUE_LITERALS;
   }
 
   /** The literals of a disjunction that are not false, the weakest for each view, or undefined if one is true. */

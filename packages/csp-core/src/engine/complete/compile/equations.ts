@@ -11,7 +11,7 @@ const MAX_EQUATIONS_TRIED = 3;
 
 /** An index such as `width × row + column`, taken apart. */
 export interface Grid {
-  /** These are spelled out. */
+  /** These are direct-encoded. */
   readonly coordinates: readonly Term[];
   /** For each value that the index can take, the one combination of the coordinates that gives it. */
   readonly points: ReadonlyMap<number, readonly number[]>;
@@ -37,13 +37,14 @@ export class Equations {
     }
   }
 
-  /** Ties the values of `x = y + constant` together, wherever one side has come to be spelled out. */
+  /** Ties the values of `x = y + constant` together, wherever one side has come to be direct-encoded. */
   linkPairs(): void {
     const encoder = this.encoder;
     this.unlinked = this.unlinked.filter((equation) => {
       encoder.spend(10);
       const pair = asPair(encoder, equation);
-      if (!pair?.some((term) => term.spelled) || !encoder.spellAll(pair, MAX_LINKED_SPAN)) return pair !== undefined;
+      if (!pair?.some((term) => term.directEncoded) || !encoder.encodeAllValues(pair, MAX_LINKED_SPAN))
+        return pair !== undefined;
       const [left, right] = pair;
       encoder.restrict(left, right.min, right.max);
       encoder.restrict(right, left.min, left.max);
@@ -76,7 +77,7 @@ export class Equations {
       if (points.has(position)) return undefined;
       points.set(position, values);
     }
-    return encoder.spellAll(coordinates, MAX_LINKED_SPAN) ? { coordinates, points } : undefined;
+    return encoder.encodeAllValues(coordinates, MAX_LINKED_SPAN) ? { coordinates, points } : undefined;
   }
 
   private combinations(terms: readonly Term[]): number[][] {

@@ -8,8 +8,8 @@ import { MAX_MAGNITUDE, magnitudeOf, negate, rangeOf, type Sum, shift } from "./
 
 /** Two terms that share at most this many values are compared by a clause for each. */
 const MAX_CLAUSAL_OVERLAP = 16;
-/** A longer sum is so seldom down to one open term that its terms are not spelled out for `≠`. */
-const MAX_SPELLED_TERMS = 4;
+/** A longer sum is so seldom down to one open term that its terms are not direct-encoded for `≠`. */
+const MAX_ENCODED_TERMS = 4;
 
 /** Posts `condition → sum ≤ 0` in the cheapest form that fits it. */
 export function postAtMostZero(encoder: Encoder, sum: Sum, condition: Literal): void {
@@ -50,13 +50,13 @@ export function atMostZero(encoder: Encoder, sum: Sum): Literal {
 
 /** Posts `condition → sum = 0`, on bounds. */
 export function postZero(encoder: Encoder, sum: Sum, condition: Literal): void {
-  // Bounds fix a lone variable at once, for later rules to see. A value's flag would do so only when the engine runs.
+  // Bounds fix a lone variable at once, for later rules to see. A value's value literal would do so only when the engine runs.
   const known = condition === TRUE && sum.views.length === 1 ? undefined : asEquality(encoder, sum);
   if (known) encoder.clause([not(condition), known]);
   else {
     postAtMostZero(encoder, sum, condition);
     postAtMostZero(encoder, negate(sum), condition);
-    if (condition === TRUE && sum.views.length > 1 && sum.views.length <= MAX_SPELLED_TERMS && !isHuge(encoder, sum))
+    if (condition === TRUE && sum.views.length > 1 && sum.views.length <= MAX_ENCODED_TERMS && !isHuge(encoder, sum))
       encoder.equations.push(sum);
   }
 }
@@ -69,7 +69,8 @@ export function postNonZero(encoder: Encoder, sum: Sum, condition: Literal): voi
     encoder.clause([not(condition), not(atMostZero(encoder, sum)), not(atMostZero(encoder, negate(sum)))]);
   } else {
     const terms = termsOf(encoder, sum);
-    if (terms.length <= MAX_SPELLED_TERMS) for (const term of terms) if (term.span > 2) encoder.spell(term, SMALL_SPAN);
+    if (terms.length <= MAX_ENCODED_TERMS)
+      for (const term of terms) if (term.span > 2) encoder.encodeValues(term, SMALL_SPAN);
     encoder.add(new LinearNotEqual(encoder.store, terms, sum.coefficients, 0 - sum.constant, condition));
   }
 }
@@ -82,7 +83,7 @@ export function isZero(encoder: Encoder, sum: Sum): Literal {
   const pair = asPair(encoder, sum);
   if (
     pair &&
-    encoder.spellAll(
+    encoder.encodeAllValues(
       pair.filter((term) => term.span > 2),
       SMALL_SPAN,
     )

@@ -6,7 +6,7 @@ import { type Encoder, SMALL_SPAN } from "./encoder.js";
 export function within(encoder: Encoder, term: Term, ranges: Int32Array): Literal {
   if (ranges.length === 2 && ranges[0] === ranges[1]) return encoder.equals(term, ranges[0]);
   const oneSided = ranges.length === 2 && (ranges[0] <= term.min || ranges[1] >= term.max);
-  if (oneSided || term.span > SMALL_SPAN || !encoder.spell(term, SMALL_SPAN)) {
+  if (oneSided || term.span > SMALL_SPAN || !encoder.encodeValues(term, SMALL_SPAN)) {
     const parts: Literal[] = [];
     for (let i = 0; i < ranges.length; i += 2)
       parts.push(encoder.and([term.atLeast(ranges[i]), term.atMost(ranges[i + 1])]));
@@ -20,7 +20,7 @@ export function within(encoder: Encoder, term: Term, ranges: Int32Array): Litera
   }
   const literal = encoder.or(inside);
   encoder.clause([literal, ...outside]);
-  for (const flag of outside) encoder.clause([not(flag), not(literal)]);
+  for (const valueLiteral of outside) encoder.clause([not(valueLiteral), not(literal)]);
   return literal;
 }
 

@@ -4,7 +4,7 @@ import { variablesOf } from "../../model/scope.js";
 import type { AllDifferentRule, CardinalityRule, CountRule, LinearRule, Model, Rule } from "../../model/types.js";
 import { FALSE, type Literal, not, TRUE } from "../kernel/literal.js";
 import type { Term } from "../kernel/term.js";
-import { Computed } from "../propagators/computed.js";
+import { ForwardChecking } from "../propagators/forward-checking.js";
 import { combine, difference, sumOf } from "./combine.js";
 import { type Encoder, SMALL_SPAN } from "./encoder.js";
 import type { Expressions } from "./expressions.js";
@@ -139,14 +139,14 @@ export class Rules {
   private postChecked(rule: Rule, verdict: Term): void {
     const variables = sortedSet(variablesOf(rule));
     const terms = this.terms(variables);
-    for (const term of terms) this.encoder.spell(term, SMALL_SPAN);
+    for (const term of terms) this.encoder.encodeValues(term, SMALL_SPAN);
     this.assignment ??= new Int32Array(this.model.variableCount);
     const assignment = this.assignment;
     const judge = (values: Float64Array): number => {
       for (let i = 0; i < variables.length; i++) assignment[variables[i]] = values[i];
       return violationOf(rule, assignment) === 0 ? 1 : 0;
     };
-    this.encoder.add(new Computed(this.encoder.store, terms, verdict, judge));
+    this.encoder.add(new ForwardChecking(this.encoder.store, terms, verdict, judge));
   }
 
   /** The sum that a linear rule compares with 0, negated for `ge`. */

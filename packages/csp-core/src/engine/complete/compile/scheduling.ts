@@ -2,7 +2,7 @@ import { not } from "../kernel/literal.js";
 import type { Term } from "../kernel/term.js";
 import { EdgeFinder } from "../propagators/edge-finder.js";
 import { mirrored, type Task } from "../propagators/task.js";
-import { Thrifty } from "../propagators/thrifty.js";
+import { ThrottledPropagator } from "../propagators/throttled.js";
 import { Timetable } from "../propagators/timetable.js";
 import { combine, difference, sumOf, termOf } from "./combine.js";
 import type { Encoder } from "./encoder.js";
@@ -64,6 +64,6 @@ function postEdgeFinder(encoder: Encoder, tasks: readonly Task[], capacity: Term
   const energy = tasks.reduce((total, { duration, demand }) => total + duration.max * demand.max, 0);
   if (horizon * capacity.max + energy > MAX_MAGNITUDE) return;
   const store = encoder.store;
-  encoder.add(new Thrifty(store, new EdgeFinder(store, tasks, capacity)));
-  encoder.add(new Thrifty(store, new EdgeFinder(store, tasks.map(mirrored), capacity)));
+  encoder.add(new ThrottledPropagator(store, new EdgeFinder(store, tasks, capacity)));
+  encoder.add(new ThrottledPropagator(store, new EdgeFinder(store, tasks.map(mirrored), capacity)));
 }

@@ -2,17 +2,17 @@ import { type Literal, not } from "../kernel/literal.js";
 import type { Term } from "../kernel/term.js";
 import { Element } from "../propagators/element.js";
 import { GridLookup } from "../propagators/grid-lookup.js";
-import { LookupFloor } from "../propagators/lookup-floor.js";
+import { LookupLowerBound } from "../propagators/lookup-lower-bound.js";
 import type { Range } from "../propagators/product.js";
 import { type Encoder, SMALL_SPAN } from "./encoder.js";
 import { Equations } from "./equations.js";
 
-/** A result this narrow is spelled out even if no other rule asks for it. */
+/** A result this narrow is direct-encoded even if no other rule asks for it. */
 const TINY_SPAN = 32;
 
 /**
  * Posts the rules that pick from a list, always by an index that lies within it. Their best form depends on which variables
- * the other rules spell out, so each gives its result at once and is posted by `finish`.
+ * the other rules direct-encode, so each gives its result at once and is posted by `finish`.
  */
 export class Selections {
   private readonly pending: ((equations: Equations) => void)[] = [];
@@ -32,14 +32,14 @@ export class Selections {
   postLookup(index: Term, entryAt: (position: number) => number, result: Term): void {
     const encoder = this.encoder;
     this.pending.push((equations) => {
-      const grid = index.spelled || result.spelled ? undefined : equations.gridOf(index);
+      const grid = index.directEncoded || result.directEncoded ? undefined : equations.gridOf(index);
       if (grid && grid.coordinates.length > 1) {
         const points = Array.from(grid.points, ([position, values]) => ({ values, entry: entryAt(position) }));
         encoder.add(new GridLookup(encoder.store, grid.coordinates, points, result));
         return;
       }
-      this.spellIndex(index, equations);
-      if (result.span <= 2 || encoder.spell(result, TINY_SPAN)) {
+      this.encodeIndex(index, equations);
+      if (result.span <= 2 || encoder.encodeValues(result, TINY_SPAN)) {
         const positions = encoder.valuesOf(index);
         this.linkColumn(
           positions.map((position) => encoder.equals(index, position)),
@@ -49,8 +49,8 @@ export class Selections {
         return;
       }
       encoder.spend(60 * index.span);
-      encoder.add(new LookupFloor(encoder.store, index, entryAt, result));
-      encoder.add(new LookupFloor(encoder.store, index, (position) => 0 - entryAt(position), result.negated()));
+      encoder.add(new LookupLowerBound(encoder.store, index, entryAt, result));
+      encoder.add(new LookupLowerBound(encoder.store, index, (position) => 0 - entryAt(position), result.negated()));
     });
   }
 
@@ -66,14 +66,16 @@ export class Selections {
       );
     const result = this.covering(reachable);
     this.pending.push((equations) => {
-      this.spellIndex(index, equations);
+      this.encodeIndex(index, equations);
       if (result.fixed) {
         this.linkToValue(index, operands, result.min);
         return;
       }
       const holesMatter =
-        result.spelled || result.span <= TINY_SPAN || reachable.some((operand) => operand.spelled && !operand.fixed);
-      if (holesMatter && result.span > 2) encoder.spellAll([result, ...reachable], SMALL_SPAN);
+        result.directEncoded ||
+        result.span <= TINY_SPAN ||
+        reachable.some((operand) => operand.directEncoded && !operand.fixed);
+      if (holesMatter && result.span > 2) encoder.encodeAllValues([result, ...reachable], SMALL_SPAN);
       encoder.spend(40 * operands.length);
       encoder.add(new Element(encoder.store, index, operands, result));
     });
@@ -97,9 +99,9 @@ export class Selections {
     );
   }
 
-  private spellIndex(index: Term, equations: Equations): void {
+  private encodeIndex(index: Term, equations: Equations): void {
     const encoder = this.encoder;
-    encoder.spell(index, Number.POSITIVE_INFINITY);
+    encoder.encodeValues(index, Number.POSITIVE_INFINITY);
     const grid = this.linked.has(index.view & ~1) ? undefined : equations.gridOf(index);
     this.linked.add(index.view & ~1);
     if (grid === undefined) return;
@@ -121,7 +123,7 @@ export class Selections {
       encoder.clause([not(encoder.equals(index, position)), encoder.equals(operands[position], value)]);
   }
 
-  /** Given that exactly one of the selectors holds, makes a narrow or spelled term equal to the entry beside that one. */
+  /** Given that exactly one of the selectors holds, makes a narrow or direct-encoded term equal to the entry beside that one. */
   private linkColumn(selectors: readonly Literal[], entries: readonly number[], term: Term): void {
     const encoder = this.encoder;
     const supports = new Map<number, Literal[]>();

@@ -1,4 +1,5 @@
-import type { Expression, Model } from "../../model/types.js";
+import { costOfGreatest } from "../../model/greatest-cost.js";
+import type { Model } from "../../model/types.js";
 import { groupByKey, type Lists } from "../kernel/lists.js";
 import { TRUE } from "../kernel/literal.js";
 import { maximum } from "./arithmetic.js";
@@ -15,7 +16,7 @@ const STARTS = 16;
 /**
  * Where a model only asks variables to differ, renaming the values turns one solution into another, and a proof would have to
  * refute every renaming. This keeps only those in which values first appear in ascending order, so it must not be used when
- * solutions are counted. A model that advises the search is left as it is.
+ * solutions are counted. A model with search annotations is left as it is.
  */
 export function breakValueSymmetry(encoder: Encoder, expressions: Expressions, model: Model): void {
   if (!hasInterchangeableValues(model)) return;
@@ -28,28 +29,15 @@ export function breakValueSymmetry(encoder: Encoder, expressions: Expressions, m
 }
 
 function hasInterchangeableValues(model: Model): boolean {
-  const { min, max, objective, constraints } = model;
+  const { min, max, constraints } = model;
   return (
     constraints.length > 0 &&
     model.definitions.length === 0 &&
     model.branching.length === 0 &&
     constraints.every((rule) => rule.kind === "notEqual") &&
     model.setIndex.every((set, variable) => set < 0 && min[variable] === min[0] && max[variable] === max[0]) &&
-    (objective === undefined || (objective.direction === "minimize" && risesWithHighest(objective.expression, model)))
+    costOfGreatest(model, new Uint8Array(model.variableCount).fill(1), min[0]) !== undefined
   );
-}
-
-/** Whether an expression depends only on the highest value of any variable, and never falls as that rises. */
-function risesWithHighest(expression: Expression, model: Model): boolean {
-  if (expression.op === "sum") {
-    return expression.operands.every(
-      (operand, i) => expression.coefficients[i] > 0 && risesWithHighest(operand, model),
-    );
-  }
-  if (expression.op !== "max" || !expression.operands.every(({ op }) => op === "variable" || op === "constant"))
-    return false;
-  const covered = expression.operands.flatMap((operand) => (operand.op === "variable" ? [operand.variable] : []));
-  return new Set(covered).size === model.variableCount;
 }
 
 /** An order that begins with as many variables as can be found that must all differ, whose values it thereby fixes. */

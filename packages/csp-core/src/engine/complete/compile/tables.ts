@@ -5,7 +5,7 @@ import { CompactTable, type RowSets } from "../propagators/compact-table.js";
 import type { Encoder } from "./encoder.js";
 import type { Selections } from "./selections.js";
 
-/** A column that spans more values than this, and many more than it holds, is spelled out by rank instead. */
+/** A column that spans more values than this, and many more than it holds, is direct-encoded by rank instead. */
 const MAX_SPARSE_SPAN = 512;
 const MAX_BIT_WORDS = 1 << 23;
 /** A table of pairs with at most this many rows becomes a clause for each value. */
@@ -40,20 +40,20 @@ export class Tables {
       this.postByRow(terms, tuples, row);
       return;
     }
-    const flags = terms.map((term, column) => this.flagsFor(term, columns[column]));
+    const valueLiterals = terms.map((term, column) => this.valueLiteralsFor(term, columns[column]));
     if (arity === 2 && rowCount <= MAX_CLAUSAL_PAIRS) {
-      this.postSupports(tuples, columns, flags, 0);
-      this.postSupports(tuples, columns, flags, 1);
+      this.postSupports(tuples, columns, valueLiterals, 0);
+      this.postSupports(tuples, columns, valueLiterals, 1);
       return;
     }
     const table = shared ?? this.index(tuples, columns);
     this.indexed.set(tuples, table);
     encoder.spend(20 * table.values.length + rowCount);
-    const cells = Int32Array.from(flags.flatMap(({ flags }) => flags));
+    const cells = Int32Array.from(valueLiterals.flatMap(({ valueLiterals }) => valueLiterals));
     encoder.add(
       new CompactTable(
         encoder.store,
-        flags.map(({ term }) => term),
+        valueLiterals.map(({ term }) => term),
         cells,
         table,
       ),
@@ -67,7 +67,7 @@ export class Tables {
     terms.forEach((term, column) => {
       this.selections.postLookup(row, (position) => tuples[position * arity + column], term);
     });
-    encoder.spell(row, Number.POSITIVE_INFINITY);
+    encoder.encodeValues(row, Number.POSITIVE_INFINITY);
     const seen = new Set<string>();
     for (let position = 0; position * arity < tuples.length; position++) {
       const key = tuples.subarray(position * arity, (position + 1) * arity).join();
@@ -86,31 +86,34 @@ export class Tables {
     return sortedSet([...values]);
   }
 
-  /** A spelled term that stands for the column, and its flag for each of the column's values, or ZERO if it lacks that one. */
-  private flagsFor(term: Term, values: Int32Array): Column {
+  /** A direct-encoded term that stands for the column, and its value literal for each of the column's values, or ZERO if it lacks that one. */
+  private valueLiteralsFor(term: Term, values: Int32Array): Column {
     const encoder = this.encoder;
-    if (term.spelled || term.span <= Math.max(MAX_SPARSE_SPAN, 2 * values.length)) {
-      encoder.spell(term, Number.POSITIVE_INFINITY);
+    if (term.directEncoded || term.span <= Math.max(MAX_SPARSE_SPAN, 2 * values.length)) {
+      encoder.encodeValues(term, Number.POSITIVE_INFINITY);
       encoder.restrictTo(term, values);
-      return { term, flags: Array.from(values, (value) => (term.has(value) ? term.flag(value) : ZERO)) };
+      return {
+        term,
+        valueLiterals: Array.from(values, (value) => (term.has(value) ? term.valueLiteral(value) : ZERO)),
+      };
     }
     const rank = encoder.newTerm(0, values.length - 1);
-    encoder.spell(rank, Number.POSITIVE_INFINITY);
+    encoder.encodeValues(rank, Number.POSITIVE_INFINITY);
     this.selections.postLookup(rank, (position) => values[position], term);
-    return { term: rank, flags: Array.from(values, (_, position) => rank.flag(position)) };
+    return { term: rank, valueLiterals: Array.from(values, (_, position) => rank.valueLiteral(position)) };
   }
 
   /** Each value of one column of pairs needs one of its partners in the other. */
   private postSupports(
     tuples: Int32Array,
     columns: readonly Int32Array[],
-    flags: readonly Column[],
+    valueLiterals: readonly Column[],
     column: number,
   ): void {
     const other = 1 - column;
-    const clauses: Literal[][] = flags[column].flags.map((view) => [not({ view, value: 1 })]);
+    const clauses: Literal[][] = valueLiterals[column].valueLiterals.map((view) => [not({ view, value: 1 })]);
     for (let at = 0; at < tuples.length; at += 2) {
-      const partner = flags[other].flags[lowerBound(columns[other], tuples[at + other])];
+      const partner = valueLiterals[other].valueLiterals[lowerBound(columns[other], tuples[at + other])];
       clauses[lowerBound(columns[column], tuples[at + column])].push({ view: partner, value: 1 });
     }
     for (const clause of clauses) this.encoder.clause(clause);
@@ -138,7 +141,7 @@ export class Tables {
 
 interface Column {
   readonly term: Term;
-  readonly flags: readonly number[];
+  readonly valueLiterals: readonly number[];
 }
 
 /** For each row, the literals that say the terms spell it. */

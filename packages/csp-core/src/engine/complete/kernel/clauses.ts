@@ -7,7 +7,7 @@ const LENGTH = 0;
 /** Where the last search for a new watch ended. */
 const CURSOR = 1;
 /** For a learned clause, the number of levels it spanned. Fewer is better. */
-const GLUE = 2;
+const LBD = 2;
 /** How many clauses had been learned when this one last explained something. */
 const LAST_USE = 3;
 /** The two watched literals come first, as pairs of view and value. */
@@ -20,7 +20,7 @@ const QUOTA_GROWTH = 150;
 const MAX_QUOTA = 30_000;
 const MAX_LEARNED_SLOTS = 1 << 23;
 /** A clause with this much glue or less ages more slowly. */
-const TIGHT_GLUE = 4;
+const LOW_LBD = 4;
 
 /** Disjunctions of literals, given or learned, each propagated by watching two of its literals. */
 export class Clauses implements Explainer {
@@ -55,7 +55,7 @@ export class Clauses implements Explainer {
   }
 
   /** Adds a clause whose literals are all false but the first, the second being the latest, and makes the first true. */
-  learn(literals: readonly number[], glue: number): void {
+  learn(literals: readonly number[], lbd: number): void {
     if (this.firstLearned < 0) this.firstLearned = this.arenaEnd;
     if (this.learnedKept >= this.quota || this.arenaEnd - this.firstLearned > MAX_LEARNED_SLOTS) {
       this.forget();
@@ -66,7 +66,7 @@ export class Clauses implements Explainer {
       this.store.set(literals[0], literals[1], BY_LITERAL, literals[2] ^ 1, 1 - literals[3]);
       return;
     }
-    this.arena[clause + GLUE] = glue;
+    this.arena[clause + LBD] = lbd;
     this.learnedEver = (this.learnedEver + 1) | 0;
     this.arena[clause + LAST_USE] = this.learnedEver;
     this.learnedKept++;
@@ -197,7 +197,7 @@ export class Clauses implements Explainer {
 
   private staleness(clause: number): number {
     const age = ((this.learnedEver - this.arena[clause + LAST_USE]) >>> 0) + 100;
-    const glue = this.arena[clause + GLUE];
-    return age * glue * (glue <= TIGHT_GLUE ? glue / (2 * TIGHT_GLUE) : 1);
+    const lbd = this.arena[clause + LBD];
+    return age * lbd * (lbd <= LOW_LBD ? lbd / (2 * LOW_LBD) : 1);
   }
 }

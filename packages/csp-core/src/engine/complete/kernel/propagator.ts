@@ -9,7 +9,7 @@ export interface Propagator {
   /** A costly propagator runs only when all the cheap ones are at rest. */
   readonly costly: boolean;
 
-  /** Names the changes that should wake it. Called once, when it is settled which variables are spelled out. */
+  /** Names the changes that should wake it. Called once, when it is settled which variables are direct-encoded. */
   subscribe(on: Triggers): void;
 
   /**

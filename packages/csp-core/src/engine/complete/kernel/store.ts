@@ -14,14 +14,14 @@ export const DETAIL_A = 5;
 export const DETAIL_B = 6;
 export const LEVEL = 7;
 
-/** A choice of the search, which has no explanation. */
-export const CHOSEN = -1;
+/** A decision of the search, which has no explanation. */
+export const DECISION = -1;
 /** Follows from the one literal that the details spell. */
 export const BY_LITERAL = -2;
 /** Follows from the literals in `reasons` between the two details. */
 export const BY_REASONS = -3;
-/** Follows from all the choices so far. */
-export const BY_PATH = -4;
+/** Follows from all the decisions so far. */
+export const BY_DECISIONS = -4;
 
 /** Gives reasons on demand, so that the many deductions which no conflict touches cost nothing to explain. */
 export interface Explainer {
@@ -44,7 +44,7 @@ export class Store {
 
   trail: Numbers = new Int32Array(64 * ENTRY);
   trailEnd = 0;
-  /** The number of open choices. */
+  /** The number of open decisions. */
   level = 0;
 
   /** Literals as pairs of view and value. */
@@ -167,10 +167,10 @@ export class Store {
     if (cause === BY_LITERAL) this.because(a, b);
     else if (cause >= 0) this.explainers[cause].explain(trail[position + VIEW], value, a, b, position);
     else if (cause === BY_REASONS) for (let i = a; i < b; i += 2) this.because(this.reasons[i], this.reasons[i + 1]);
-    else if (cause === BY_PATH) {
+    else if (cause === BY_DECISIONS) {
       for (let at = this.startOf(trail[position + LEVEL]); at >= 0; at -= ENTRY) {
         const atCause = trail[at + CAUSE];
-        if (atCause === CHOSEN || atCause === BY_PATH) this.because(trail[at + VIEW], trail[at + VALUE]);
+        if (atCause === DECISION || atCause === BY_DECISIONS) this.because(trail[at + VIEW], trail[at + VALUE]);
       }
     }
   }
@@ -209,7 +209,7 @@ export class Store {
     this.marks[at + 2] = this.savedCount;
   }
 
-  /** The position of the choice that opened a level above 0. */
+  /** The position of the decision that opened a level above 0. */
   startOf(level: number): number {
     return this.marks[3 * level - 3];
   }
@@ -260,7 +260,7 @@ export class Store {
       }
       trail.copyWithin(to, from, from + ENTRY);
       trail[to + PREVIOUS] = latest[view];
-      trail[to + CAUSE] = BY_PATH;
+      trail[to + CAUSE] = BY_DECISIONS;
       latest[view] = to;
       to += ENTRY;
     }

@@ -1,6 +1,6 @@
+import type { DirectEncoding } from "./direct-encoding.js";
 import type { Literal } from "./literal.js";
 import type { Store } from "./store.js";
-import type { Values } from "./values.js";
 
 /**
  * `view + offset`: an integer as propagators see it. Methods that narrow it use the store's current reason and return false
@@ -9,7 +9,7 @@ import type { Values } from "./values.js";
 export class Term {
   constructor(
     private readonly store: Store,
-    private readonly values: Values,
+    private readonly encoding: DirectEncoding,
     readonly view: number,
     readonly offset: number,
   ) {}
@@ -27,9 +27,9 @@ export class Term {
     return lower[this.view] + lower[this.view ^ 1] === 0;
   }
 
-  /** Whether values between the bounds can be removed. See `Values`. */
-  get spelled(): boolean {
-    return this.values.firstFlag[this.view] !== 0;
+  /** Whether values between the bounds can be removed. See `DirectEncoding`. */
+  get directEncoded(): boolean {
+    return this.encoding.firstLiteral[this.view] !== 0;
   }
 
   /** The number of values from `min` to `max`. */
@@ -37,17 +37,17 @@ export class Term {
     return this.max - this.min + 1;
   }
 
-  /** The number of values left, counting holes only if it is spelled out. Exact only in a sealed, stable engine or a propagator. */
+  /** The number of values left, counting holes only if it is direct-encoded. Exact only in a sealed, stable engine or a propagator. */
   get size(): number {
-    return this.values.size(this.view);
+    return this.encoding.size(this.view);
   }
 
   plus(offset: number): Term {
-    return new Term(this.store, this.values, this.view, this.offset + offset);
+    return new Term(this.store, this.encoding, this.view, this.offset + offset);
   }
 
   negated(): Term {
-    return new Term(this.store, this.values, this.view ^ 1, 0 - this.offset);
+    return new Term(this.store, this.encoding, this.view ^ 1, 0 - this.offset);
   }
 
   atLeast(value: number): Literal {
@@ -58,14 +58,14 @@ export class Term {
     return { view: this.view ^ 1, value: this.offset - value };
   }
 
-  /** The view that is 1 when this spelled term equals a value within its bounds. */
-  flag(value: number): number {
-    return this.values.flag(this.view, value - this.offset);
+  /** The view that is 1 when this direct-encoded term equals a value within its bounds. */
+  valueLiteral(value: number): number {
+    return this.encoding.valueLiteral(this.view, value - this.offset);
   }
 
   has(value: number): boolean {
     if (value < this.min || value > this.max) return false;
-    return !this.spelled || this.store.lower[this.flag(value) ^ 1] < 0;
+    return !this.directEncoded || this.store.lower[this.valueLiteral(value) ^ 1] < 0;
   }
 
   setMin(value: number): boolean {
@@ -76,11 +76,11 @@ export class Term {
     return this.store.imply(this.view ^ 1, this.offset - value);
   }
 
-  /** Unless the term is spelled out, this removes only a bound, and adds that bound to the reason. */
+  /** Unless the term is direct-encoded, this removes only a bound, and adds that bound to the reason. */
   remove(value: number): boolean {
     const { min, max } = this;
     if (value < min || value > max) return true;
-    if (this.spelled) return this.store.imply(this.flag(value) ^ 1, 0);
+    if (this.directEncoded) return this.store.imply(this.valueLiteral(value) ^ 1, 0);
     if (value === min) {
       this.becauseMin(value);
       return this.setMin(value + 1);
@@ -103,8 +103,8 @@ export class Term {
   /** The term lies within its present bounds, or has its present value. */
   becauseBounds(): void {
     const { min, max } = this;
-    if (min === max && this.spelled && this.store.lower[this.flag(min)] === 1) {
-      this.store.because(this.flag(min), 1);
+    if (min === max && this.directEncoded && this.store.lower[this.valueLiteral(min)] === 1) {
+      this.store.because(this.valueLiteral(min), 1);
       return;
     }
     this.becauseMin(min);
@@ -115,6 +115,6 @@ export class Term {
   becauseLacks(value: number): void {
     if (value < this.min) this.becauseMin(value + 1);
     else if (value > this.max) this.becauseMax(value - 1);
-    else this.store.because(this.flag(value) ^ 1, 0);
+    else this.store.because(this.valueLiteral(value) ^ 1, 0);
   }
 }

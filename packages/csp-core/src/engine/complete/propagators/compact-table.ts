@@ -17,7 +17,7 @@ export interface RowSets {
   readonly bits: Int32Array;
 }
 
-/** The spelled terms form one of a table's rows. This is the Compact-Table algorithm of Demeulenaere and others (2016). */
+/** The direct-encoded terms form one of a table's rows. This is the Compact-Table algorithm of Demeulenaere and others (2016). */
 export class CompactTable implements Propagator, Explainer {
   readonly costly = false;
   private readonly words: number;
@@ -34,11 +34,11 @@ export class CompactTable implements Propagator, Explainer {
   private readonly mask: Int32Array;
   private readonly cause: number;
 
-  /** `flags` has each cell's flag, or ZERO for a value that is out of reach. The terms have no other values. */
+  /** `value literals` has each cell's value literal, or ZERO for a value that is out of reach. The terms have no other values. */
   constructor(
     private readonly store: Store,
     private readonly terms: readonly Term[],
-    private readonly flags: Int32Array,
+    private readonly valueLiterals: Int32Array,
     private readonly table: RowSets,
   ) {
     const { rowCount, starts, values } = table;
@@ -75,25 +75,26 @@ export class CompactTable implements Propagator, Explainer {
 
   /** Cites enough lost values of the other columns to rule out every row that holds the cell. */
   explain(_view: number, _value: number, cell: number, ownColumn: number, position: number): void {
-    const { store, mask, flags, words } = this;
+    const { store, mask, valueLiterals, words } = this;
     const { starts, bits } = this.table;
     for (let word = 0; word < words; word++) mask[word] = cell === NO_ROW ? -1 : bits[cell * words + word];
-    for (let other = 0; other < flags.length; other++) if (store.root[flags[other] ^ 1] === 0) this.strike(other, 0);
+    for (let other = 0; other < valueLiterals.length; other++)
+      if (store.root[valueLiterals[other] ^ 1] === 0) this.strike(other, 0);
     for (let column = 0; column < this.terms.length; column++) {
       if (column === ownColumn) continue;
       const end = starts[column + 1];
       let chosen = starts[column];
-      while (chosen < end && store.lowerBefore(flags[chosen], position) === 0) chosen++;
+      while (chosen < end && store.lowerBefore(valueLiterals[chosen], position) === 0) chosen++;
       if (chosen < end) {
-        if (this.strike(chosen, -1)) store.because(flags[chosen], 1);
+        if (this.strike(chosen, -1)) store.because(valueLiterals[chosen], 1);
         continue;
       }
       for (let other = starts[column]; other < end; other++) {
-        if (store.lowerBefore(flags[other] ^ 1, position) === 0 && this.strike(other, 0))
-          store.because(flags[other] ^ 1, 0);
+        if (store.lowerBefore(valueLiterals[other] ^ 1, position) === 0 && this.strike(other, 0))
+          store.because(valueLiterals[other] ^ 1, 0);
       }
     }
-    store.work += flags.length * (4 + (words >> 1));
+    store.work += valueLiterals.length * (4 + (words >> 1));
   }
 
   /** Clears the cell's rows from the mask, or all others if `flip` is -1. Says whether any was still there. */
@@ -111,14 +112,14 @@ export class CompactTable implements Propagator, Explainer {
 
   /** Drops the rows of the values that a column has lost since the last run. Says whether it lost any. */
   private update(column: number): boolean {
-    const { store, cellOrder, flags, counts } = this;
+    const { store, cellOrder, valueLiterals, counts } = this;
     const lower = store.lower;
     const start = this.table.starts[column];
     const oldEnd = start + counts[column];
     let end = oldEnd;
     for (let at = oldEnd - 1; at >= start; at--) {
       const cell = cellOrder[at];
-      if (lower[flags[cell] ^ 1] < 0) continue;
+      if (lower[valueLiterals[cell] ^ 1] < 0) continue;
       cellOrder[at] = cellOrder[--end];
       cellOrder[end] = cell;
     }
@@ -170,7 +171,7 @@ export class CompactTable implements Propagator, Explainer {
         residues[cell] = wordOrder[i];
         continue;
       }
-      if (!store.set(this.flags[cell] ^ 1, 0, this.cause, cell, column)) return false;
+      if (!store.set(this.valueLiterals[cell] ^ 1, 0, this.cause, cell, column)) return false;
       cellOrder[at] = cellOrder[--end];
       cellOrder[end] = cell;
     }

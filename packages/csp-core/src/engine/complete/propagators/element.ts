@@ -5,7 +5,7 @@ import { copyHoles, explainDisjoint, sharedValue } from "./same-values.js";
 
 const MAX_CHEAP_OPERANDS = 8;
 
-/** `result = operands[index]`, for a spelled index within the list. It reasons on holes when the result is spelled out. */
+/** `result = operands[index]`, for a direct-encoded index within the list. It reasons on holes when the result is direct-encoded. */
 export class Element implements Propagator {
   readonly costly: boolean;
   private readonly negatedResult: Term;
@@ -15,7 +15,7 @@ export class Element implements Propagator {
   private readonly last: number;
   /** For each operand, a value it last shared with the result. */
   private readonly sharedValues: Float64Array;
-  /** For each value of a spelled result, counted from `base`, an operand that last had it. */
+  /** For each value of a direct-encoded result, counted from `base`, an operand that last had it. */
   private readonly supports: Int32Array;
   private readonly base: number;
 
@@ -32,7 +32,7 @@ export class Element implements Propagator {
     this.last = index.max;
     this.sharedValues = new Float64Array(operands.length);
     this.base = result.min;
-    this.supports = new Int32Array(result.spelled && result.span > 2 ? result.span : 0);
+    this.supports = new Int32Array(result.directEncoded && result.span > 2 ? result.span : 0);
   }
 
   subscribe(on: Triggers): void {
@@ -120,8 +120,8 @@ export class Element implements Propagator {
   private equate(operand: Term): boolean {
     const { store, index, result } = this;
     if (!this.copyBounds(operand, result) || !this.copyBounds(result, operand)) return false;
-    if (this.supports.length === 0 || !operand.spelled || result.fixed) return true;
-    const chosen = { view: index.flag(index.min), value: 1 };
+    if (this.supports.length === 0 || !operand.directEncoded || result.fixed) return true;
+    const chosen = { view: index.valueLiteral(index.min), value: 1 };
     return copyHoles(store, operand, result, chosen) && copyHoles(store, result, operand, chosen);
   }
 

@@ -15,15 +15,15 @@ const NONE = -1;
 
 /**
  * `result = grid[x][y]…` on the bounds of the result, with no variable for the flat index. A *cell* is one value of one
- * spelled coordinate, and a point is *alive* while all its cells are.
+ * direct-encoded coordinate, and a point is *alive* while all its cells are.
  */
 export class GridLookup implements Propagator, Explainer {
   readonly costly = false;
   /** The points by ascending entry, and the cells of each. */
   private readonly entries: Float64Array;
   private readonly cells: Int32Array;
-  /** For each cell: its flag, its coordinate, its points in ascending order, and the point that last supported it. */
-  private readonly flags: Int32Array;
+  /** For each cell: its value literal, its coordinate, its points in ascending order, and the point that last supported it. */
+  private readonly valueLiterals: Int32Array;
   private readonly axes: Int32Array;
   private readonly pointsOf: number[][];
   private readonly residues: Int32Array;
@@ -41,22 +41,22 @@ export class GridLookup implements Propagator, Explainer {
     points: readonly GridPoint[],
     private readonly result: Term,
   ) {
-    const flags: number[] = [];
+    const valueLiterals: number[] = [];
     const axes: number[] = [];
     const origins = coordinates.map((coordinate, axis) => {
-      const origin = flags.length - coordinate.min;
+      const origin = valueLiterals.length - coordinate.min;
       for (let value = coordinate.min; value <= coordinate.max; value++) {
-        flags.push(coordinate.flag(value));
+        valueLiterals.push(coordinate.valueLiteral(value));
         axes.push(axis);
       }
       return origin;
     });
     const sorted = points.toSorted((a, b) => a.entry - b.entry);
-    this.flags = Int32Array.from(flags);
+    this.valueLiterals = Int32Array.from(valueLiterals);
     this.axes = Int32Array.from(axes);
     this.entries = new Float64Array(sorted.length);
     this.cells = new Int32Array(sorted.length * coordinates.length);
-    this.pointsOf = flags.map(() => []);
+    this.pointsOf = valueLiterals.map(() => []);
     sorted.forEach(({ values, entry }, point) => {
       this.entries[point] = entry;
       values.forEach((value, axis) => {
@@ -64,10 +64,10 @@ export class GridLookup implements Propagator, Explainer {
         this.pointsOf[origins[axis] + value].push(point);
       });
     });
-    this.residues = new Int32Array(flags.length).fill(NONE);
+    this.residues = new Int32Array(valueLiterals.length).fill(NONE);
     this.window = Int32Array.of(0, points.length - 1, NONE);
     this.chosen = new Int32Array(coordinates.length);
-    this.cited = new Uint8Array(flags.length);
+    this.cited = new Uint8Array(valueLiterals.length);
     this.cause = store.register(this);
   }
 
@@ -77,7 +77,7 @@ export class GridLookup implements Propagator, Explainer {
   }
 
   propagate(): boolean {
-    const { store, entries, window, result, flags, residues } = this;
+    const { store, entries, window, result, valueLiterals, residues } = this;
     const { min, max, view, offset } = result;
     let first = window[0];
     let last = window[1];
@@ -87,31 +87,31 @@ export class GridLookup implements Propagator, Explainer {
     store.write(window, 2, liveCells);
     while (last >= first && (entries[last] > max || !this.alive(last))) last--;
     while (first <= last && (entries[first] < min || !this.alive(first))) first++;
-    store.work += flags.length + first - window[0] + window[1] - last;
+    store.work += valueLiterals.length + first - window[0] + window[1] - last;
     if (first > last) return store.set(view, max + 1 - offset, this.cause, MIN, 0);
     if (first !== window[0]) store.write(window, 0, first);
     if (last !== window[1]) store.write(window, 1, last);
     store.set(view, entries[first] - offset, this.cause, MIN, 0);
     store.set(view ^ 1, offset - entries[last], this.cause, MAX, 0);
     const lower = store.lower;
-    for (let cell = 0; cell < flags.length; cell++) {
-      if (lower[flags[cell] ^ 1] === 0) continue;
+    for (let cell = 0; cell < valueLiterals.length; cell++) {
+      if (lower[valueLiterals[cell] ^ 1] === 0) continue;
       const residue = residues[cell];
       if ((residue >= first && residue <= last && this.alive(residue)) || this.support(cell, first, last)) continue;
-      if (!store.set(flags[cell] ^ 1, 0, this.cause, cell, 0)) return false;
+      if (!store.set(valueLiterals[cell] ^ 1, 0, this.cause, cell, 0)) return false;
     }
     return true;
   }
 
   /** Each point that stood in the way was either dead or outside the result's bounds. */
   explain(_view: number, value: number, cell: number, _b: number, position: number): void {
-    const { store, entries, result, flags } = this;
+    const { store, entries, result, valueLiterals } = this;
     this.cited.fill(0);
     this.chosen.fill(NONE);
-    for (let other = 0; other < flags.length; other++) {
-      if (store.lowerBefore(flags[other], position) === 1) this.chosen[this.axes[other]] = other;
+    for (let other = 0; other < valueLiterals.length; other++) {
+      if (store.lowerBefore(valueLiterals[other], position) === 1) this.chosen[this.axes[other]] = other;
     }
-    store.work += 2 * flags.length + (cell < 0 ? entries.length : 0);
+    store.work += 2 * valueLiterals.length + (cell < 0 ? entries.length : 0);
     if (cell === MIN) {
       let point = entries.length - 1;
       while (point >= 0 && (entries[point] >= value + result.offset || this.citeDead(point, position))) point--;
@@ -132,10 +132,11 @@ export class GridLookup implements Propagator, Explainer {
   }
 
   private alive(point: number): boolean {
-    const { cells, flags } = this;
+    const { cells, valueLiterals } = this;
     const lower = this.store.lower;
     const arity = this.chosen.length;
-    for (let at = point * arity, end = at + arity; at < end; at++) if (lower[flags[cells[at]] ^ 1] === 0) return false;
+    for (let at = point * arity, end = at + arity; at < end; at++)
+      if (lower[valueLiterals[cells[at]] ^ 1] === 0) return false;
     return true;
   }
 
@@ -152,19 +153,19 @@ export class GridLookup implements Propagator, Explainer {
 
   /** Cites why a point was dead before `position`, unless that is cited already. Returns false if it was alive. */
   private citeDead(point: number, position: number): boolean {
-    const { store, flags, chosen, cited } = this;
+    const { store, valueLiterals, chosen, cited } = this;
     let witness = NONE;
     for (let axis = 0; axis < chosen.length; axis++) {
       const cell = this.cells[point * chosen.length + axis];
-      if (store.root[flags[cell] ^ 1] === 0) return true;
-      if (store.lowerBefore(flags[cell] ^ 1, position) < 0) continue;
+      if (store.root[valueLiterals[cell] ^ 1] === 0) return true;
+      if (store.lowerBefore(valueLiterals[cell] ^ 1, position) < 0) continue;
       if (chosen[axis] !== NONE || witness === NONE) witness = chosen[axis] === NONE ? cell : chosen[axis];
       if (cited[witness] === 1) return true;
     }
     if (witness === NONE) return false;
     cited[witness] = 1;
-    if (chosen[this.axes[witness]] === witness) store.because(flags[witness], 1);
-    else store.because(flags[witness] ^ 1, 0);
+    if (chosen[this.axes[witness]] === witness) store.because(valueLiterals[witness], 1);
+    else store.because(valueLiterals[witness] ^ 1, 0);
     return true;
   }
 }

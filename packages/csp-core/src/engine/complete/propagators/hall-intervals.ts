@@ -5,7 +5,7 @@ import { identity, sortByKey } from "./sort-by-key.js";
 
 /**
  * All-different on bounds: when k terms lie within k values, every other term's minimum leaves them. Post it on the negated
- * terms too, for the maxima. Follows López-Ortiz, Quimper, Tromp and van Beek (2003). Redundant beside `Distinct`.
+ * terms too, for the maxima. Follows López-Ortiz, Quimper, Tromp and van Beek (2003). Redundant beside `ValueElimination`.
  */
 export class HallIntervals implements Propagator {
   readonly costly = true;

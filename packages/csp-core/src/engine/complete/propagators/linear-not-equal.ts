@@ -18,7 +18,7 @@ export class LinearNotEqual implements Propagator {
   subscribe(on: Triggers): void {
     on.literal(this.condition);
     for (const term of this.terms) {
-      if (term.spelled) on.fixed(term);
+      if (term.directEncoded) on.fixed(term);
       else on.bounds(term);
     }
   }

@@ -6,7 +6,7 @@ const NONE = -1;
 
 /**
  * All-different on whole domains, after Régin (1994). It matches each term to a value of its own, and removes the values that
- * no such matching uses. Redundant beside `Distinct`, which must be at rest. Recursion is as deep as the list is long.
+ * no such matching uses. Redundant beside `ValueElimination`, which must be at rest. Recursion is as deep as the list is long.
  */
 export class Matching implements Propagator {
   readonly costly = true;
@@ -25,7 +25,7 @@ export class Matching implements Propagator {
   private readonly reached: number[] = [];
   private readonly isReached: Uint8Array;
 
-  /** The terms are spelled out. */
+  /** The terms are direct-encoded. */
   constructor(
     private readonly store: Store,
     private readonly terms: readonly Term[],

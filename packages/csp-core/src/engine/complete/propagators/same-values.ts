@@ -3,7 +3,7 @@ import type { Propagator, Triggers } from "../kernel/propagator.js";
 import type { Store } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 
-/** `condition → left = right` for the holes of two spelled terms. Redundant beside the rules that tie their bounds. */
+/** `condition → left = right` for the holes of two direct-encoded terms. Redundant beside the rules that tie their bounds. */
 export class SameValues implements Propagator {
   readonly costly = false;
   /** A value that both had when last looked at. */
@@ -38,7 +38,7 @@ export class SameValues implements Propagator {
   }
 }
 
-/** Removes from `target` the holes of `source`, to which a true condition makes it equal. Both are spelled out. */
+/** Removes from `target` the holes of `source`, to which a true condition makes it equal. Both are direct-encoded. */
 export function copyHoles(store: Store, source: Term, target: Term, condition: Literal): boolean {
   const min = Math.max(source.min, target.min);
   const max = Math.min(source.max, target.max);

@@ -1,4 +1,4 @@
-import type { ConflictListener } from "../kernel/analysis.js";
+import type { ConflictListener } from "../kernel/conflict-analysis.js";
 import type { Engine } from "../kernel/engine.js";
 import type { Literal } from "../kernel/literal.js";
 import type { Store } from "../kernel/store.js";
@@ -11,7 +11,7 @@ const MAX_ATOMS = 1 << 20;
 
 /** How much each variable, and each of its bounds, has had to do with recent conflicts. */
 export class Activity implements ConflictListener {
-  /** By variable. A value flag's share goes to the variable it spells. */
+  /** By variable. A value literal's share goes to the variable it spells. */
   readonly weights: Float64Array;
   private weightStep = 1;
 
@@ -29,19 +29,19 @@ export class Activity implements ConflictListener {
 
   constructor(engine: Engine) {
     this.store = engine.store;
-    this.owner = engine.values.owner;
+    this.owner = engine.encoding.owner;
     this.weights = this.store.memory.doubles(this.store.viewCount / 2).fill(1);
     this.slots = this.store.memory.integers(this.store.viewCount / 2);
   }
 
-  blame(view: number, value: number): void {
-    this.weigh(view);
+  bump(view: number, value: number): void {
+    this.bumpVariable(view);
     const atom = this.atomOf(view & ~1, view & 1 ? 1 - value : value);
     if (atom >= 0) this.heap.raise(atom, this.atomStep);
   }
 
   /** Blames a variable as a whole. */
-  weigh(view: number): void {
+  bumpVariable(view: number): void {
     this.weights[(this.owner[view >> 1] || view) >> 1] += this.weightStep;
   }
 
@@ -61,7 +61,7 @@ export class Activity implements ConflictListener {
   }
 
   /** The most active atom that is neither true nor false. */
-  hottest(): Literal | undefined {
+  mostActive(): Literal | undefined {
     const { heap, store } = this;
     for (; !heap.empty; heap.removeTop()) {
       const atom = this.atoms[heap.top];

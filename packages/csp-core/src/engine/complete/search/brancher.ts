@@ -6,9 +6,9 @@ import type { Literal } from "../kernel/literal.js";
 import { ENTRY } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 
-/** A choice looks at no more open variables than this, so that its cost does not grow with a huge model. */
+/** A decision looks at no more open variables than this, so that its cost does not grow with a huge model. */
 const MAX_CANDIDATES = 4096;
-/** By weight it looks at fewer still when the last choice changed little, so that choosing never outweighs propagating. */
+/** By weight it looks at fewer still when the last decision changed little, so that choosing never outweighs propagating. */
 const MIN_CANDIDATES = 128;
 const CANDIDATES_PER_CHANGE = 8;
 /** A wider range is halved before its values are tried one by one, which visits them in the same order. */
@@ -61,7 +61,7 @@ export class Brancher {
     const order = this.group.variableOrder;
     if (order === "input") return this.terms[first];
     const end = this.groupEnds[this.groupOf[first]];
-    const limit = order === "weightedDegree" ? this.affordableCandidates() : MAX_CANDIDATES;
+    const limit = order === "weightedDegree" ? this.candidateLimit() : MAX_CANDIDATES;
     const unbeatable = order === "firstFail" ? 2 : Number.NEGATIVE_INFINITY;
     let best = first;
     let bestScore = this.score(order, first);
@@ -83,7 +83,7 @@ export class Brancher {
     const { min, max } = term;
     const middle = min + Math.floor((max - min) / 2);
     const wide = max - min > MAX_LISTED_SPAN;
-    if (wide && !this.group.advised) {
+    if (wide && !this.group.annotated) {
       // Halve toward 0, where an unbounded variable's useful values are.
       if (min < 0 && max >= 0) return term.atLeast(0);
       return max < 0 ? term.atLeast(middle + 1) : term.atMost(middle);
@@ -98,20 +98,20 @@ export class Brancher {
       case "reverseSplit":
         return term.atLeast(middle + 1);
       case "median":
-        return term.spelled ? this.ranked(term, (term.size - 1) >> 1) : term.atMost(middle);
+        return term.directEncoded ? this.ranked(term, (term.size - 1) >> 1) : term.atMost(middle);
       case "random":
-        if (term.spelled) return this.ranked(term, this.random.below(term.size));
+        if (term.directEncoded) return this.ranked(term, this.random.below(term.size));
         return this.random.below(2) === 0 ? term.atMost(middle) : term.atLeast(middle + 1);
     }
   }
 
   /** A step toward giving an open term a value that it has. */
   toward(term: Term, value: number): Literal {
-    if (term.spelled) return { view: term.flag(value), value: 1 };
+    if (term.directEncoded) return { view: term.valueLiteral(value), value: 1 };
     return value > term.min ? term.atLeast(value) : term.atMost(value);
   }
 
-  private affordableCandidates(): number {
+  private candidateLimit(): number {
     const store = this.engine.store;
     if (store.level === 0) return MAX_CANDIDATES;
     const changes = (store.trailEnd - store.startOf(store.level)) / ENTRY;
@@ -120,7 +120,7 @@ export class Brancher {
 
   /** Lower is better. */
   private score(order: VariableOrder, at: number): number {
-    const { values } = this.engine;
+    const { encoding } = this.engine;
     const view = this.views[at];
     switch (order) {
       case "smallest":
@@ -128,11 +128,11 @@ export class Brancher {
       case "largest":
         return 0 - this.terms[at].max;
       case "antiFirstFail":
-        return 0 - values.size(view);
+        return 0 - encoding.size(view);
       case "weightedDegree":
-        return values.size(view) / this.weights[(values.owner[view >> 1] || view) >> 1];
+        return encoding.size(view) / this.weights[(encoding.owner[view >> 1] || view) >> 1];
       default:
-        return values.size(view);
+        return encoding.size(view);
     }
   }
 

@@ -2,10 +2,10 @@ import type { Literal } from "../kernel/literal.js";
 import { TreeSearch } from "./tree-search.js";
 
 /** Plain branch and bound in the model's own order. It learns nothing, and so visits nodes several times faster. */
-export class DepthFirst extends TreeSearch {
+export class DepthFirstSearch extends TreeSearch {
   /** An estimate of how much of the tree is done, from 0 to 1. */
   progress = 0;
-  /** For each level, the part of the tree below it that no deeper choice has yet been given. */
+  /** For each level, the part of the tree below it that no deeper decision has yet been given. */
   private readonly shares: number[] = [1];
 
   protected choose(): Literal | undefined {
@@ -19,17 +19,17 @@ export class DepthFirst extends TreeSearch {
     return choice;
   }
 
-  /** How much of its variable's domain a choice keeps. */
+  /** How much of its variable's domain a decision keeps. */
   private fractionKept({ view, value }: Literal): number {
-    const { values } = this.engine;
+    const { encoding } = this.engine;
     const kept = 1 - this.store.lower[view ^ 1] - value;
-    const owner = values.owner[view >> 1];
-    if (owner !== 0) return view & 1 ? 1 - 1 / values.size(owner) : 1 / values.size(owner);
-    return kept === 1 ? 1 / values.size(view) : 0.5;
+    const owner = encoding.owner[view >> 1];
+    if (owner !== 0) return view & 1 ? 1 - 1 / encoding.size(owner) : 1 / encoding.size(owner);
+    return kept === 1 ? 1 / encoding.size(view) : 0.5;
   }
 
   protected recover(): boolean {
     this.progress += this.shares[this.store.level];
-    return this.retreat();
+    return this.backtrackAndFlip();
   }
 }

@@ -6,7 +6,7 @@ const FORGET_INTERVAL = 512;
 
 /** Visits every solution once, in the model's own order and in bounded memory. */
 export class Enumerator extends TreeSearch {
-  /** For each level, whether its choice tells solutions apart. */
+  /** For each level, whether its decision tells solutions apart. */
   private readonly distinguishing: boolean[] = [false];
   /** Failures in a row after which a stretch of the tree counts as hard enough to learn from. */
   patience = 2000;
@@ -22,7 +22,7 @@ export class Enumerator extends TreeSearch {
 
   protected recover(): boolean {
     if (this.failures - this.failuresAtSolution > this.patience) return this.learn();
-    if (!this.retreat()) return false;
+    if (!this.backtrackAndFlip()) return false;
     if (this.failures % FORGET_INTERVAL === 0) this.engine.clauses.forget();
     return true;
   }

@@ -39,15 +39,15 @@ export class Phases {
   /** Takes a solution of which only these terms' values are known. NaN stands for no value. */
   adoptValues(terms: readonly Term[], values: readonly number[]): void {
     const { best } = this;
-    const flags = this.engine.values;
+    const valueLiterals = this.engine.encoding;
     best.fill(Number.NaN);
     terms.forEach(({ view, offset }, i) => {
       best[view >> 1] = view & 1 ? offset - values[i] : values[i] - offset;
     });
     for (let variable = 0; variable < best.length; variable++) {
-      const owner = flags.owner[variable];
+      const owner = valueLiterals.owner[variable];
       if (owner !== 0 && !Number.isNaN(best[owner >> 1]))
-        best[variable] = Number(best[owner >> 1] === flags.valueOfFlag(2 * variable));
+        best[variable] = Number(best[owner >> 1] === valueLiterals.valueOfLiteral(2 * variable));
     }
     this.engine.store.work += 2 * best.length;
   }

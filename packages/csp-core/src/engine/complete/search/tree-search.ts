@@ -1,17 +1,17 @@
 import type { Random } from "@puzzled/runtime";
 import type { Outcome } from "../../search.js";
 import type { Compiled } from "../compile/compile.js";
-import { Analysis } from "../kernel/analysis.js";
+import { ConflictAnalysis } from "../kernel/conflict-analysis.js";
 import type { Engine } from "../kernel/engine.js";
 import { type Literal, ZERO } from "../kernel/literal.js";
-import { BY_LITERAL, CHOSEN, type Store, VALUE, VIEW } from "../kernel/store.js";
+import { BY_LITERAL, DECISION, type Store, VALUE, VIEW } from "../kernel/store.js";
 import { Activity } from "./activity.js";
 import { Brancher } from "./brancher.js";
 
 /**
  * What the tree searches share: propagate, then either recover from a failure or choose.
  *
- * A failure is either learned from or answered by *flipping* the last choice, which records its negation one level down.
+ * A failure is either learned from or answered by *flipping* the last decision, which records its negation one level down.
  * Flips are not implied by the model, only by that part of the tree being done, so nothing may jump back past the `floor`
  * where the latest of them lies.
  */
@@ -20,12 +20,12 @@ export abstract class TreeSearch {
   steps = 0;
   failures = 0;
   /** The highest cost that is still of interest. */
-  ceiling = Number.POSITIVE_INFINITY;
+  maxCost = Number.POSITIVE_INFINITY;
   readonly engine: Engine;
   protected readonly store: Store;
   protected readonly activity: Activity;
   protected readonly brancher: Brancher;
-  private analysis: Analysis | undefined;
+  private analysis: ConflictAnalysis | undefined;
   private floor = 0;
   private holdsSolution = false;
 
@@ -46,9 +46,9 @@ export abstract class TreeSearch {
     if (this.holdsSolution && !this.leaveSolution()) return "exhausted";
     this.holdsSolution = false;
     for (;;) {
-      if (cost.max > this.ceiling && !store.failed) {
+      if (cost.max > this.maxCost && !store.failed) {
         this.beforeTightening();
-        store.set(cost.view ^ 1, cost.offset - this.ceiling, CHOSEN, 0, 0);
+        store.set(cost.view ^ 1, cost.offset - this.maxCost, DECISION, 0, 0);
       }
       const state = engine.propagate(workLimit);
       if (state === "paused") return "paused";
@@ -72,12 +72,12 @@ export abstract class TreeSearch {
   /** Leaves a failure above level 0. Returns false if there is nowhere to go. */
   protected abstract recover(): boolean;
 
-  /** Leaves a solution, if the ceiling will not. Returns false if there is nowhere to go. */
+  /** Leaves a solution, if the cost bound will not. Returns false if there is nowhere to go. */
   protected leaveSolution(): boolean {
     return true;
   }
 
-  /** Called before the ceiling is imposed, with no reason, at the current level. */
+  /** Called before the cost bound is imposed, with no reason, at the current level. */
   protected beforeTightening(): void {}
 
   protected backtrack(level: number): void {
@@ -86,16 +86,16 @@ export abstract class TreeSearch {
     this.activity.backtracked(level);
   }
 
-  /** Recovers from a failure by flipping the last choice. */
-  protected retreat(): boolean {
+  /** Recovers from a failure by flipping the last decision. */
+  protected backtrackAndFlip(): boolean {
     const { store, activity } = this;
-    activity.weigh(store.trail[store.trailEnd + VIEW]);
-    activity.weigh(store.trail[store.startOf(store.level) + VIEW]);
+    activity.bumpVariable(store.trail[store.trailEnd + VIEW]);
+    activity.bumpVariable(store.trail[store.startOf(store.level) + VIEW]);
     activity.decay();
     return this.flip(store.level);
   }
 
-  /** Declares that all below a level's choice is done. */
+  /** Declares that all below a level's decision is done. */
   protected flip(level: number): boolean {
     if (level === 0) return false;
     const store = this.store;
@@ -103,13 +103,13 @@ export abstract class TreeSearch {
     const value = store.trail[store.startOf(level) + VALUE];
     this.floor = level - 1;
     this.backtrack(this.floor);
-    return store.set(view ^ 1, 1 - value, CHOSEN, 0, 0);
+    return store.set(view ^ 1, 1 - value, DECISION, 0, 0);
   }
 
   /** Recovers from a failure by learning a clause and jumping back to where it applies. The store must be explaining. */
   protected learn(): boolean {
-    if (this.store.level <= this.floor) return this.retreat();
-    this.analysis ??= new Analysis(this.store, this.activity);
+    if (this.store.level <= this.floor) return this.backtrackAndFlip();
+    this.analysis ??= new ConflictAnalysis(this.store, this.activity);
     const analysis = this.analysis;
     const level = analysis.analyze(this.floor);
     if (level <= this.floor) return this.flip(level);
@@ -117,7 +117,7 @@ export abstract class TreeSearch {
     this.backtrack(Math.max(this.floor, analysis.assertLevel));
     const clause = analysis.clause;
     if (clause.length === 2) this.store.set(clause[0], clause[1], BY_LITERAL, ZERO, 0);
-    else this.engine.clauses.learn(clause, analysis.glue);
+    else this.engine.clauses.learn(clause, analysis.lbd);
     return true;
   }
 }

@@ -31,7 +31,7 @@ class Sketch extends ModelAssembler {
     return { min: from, max: from + this.between(0, maxSize - 1) };
   }
 
-  /** A few values that lie close together, too far apart to spell out, or at the very ends of the range. */
+  /** A few values that lie close together, too far apart to direct-encode, or at the very ends of the range. */
   scattered(size: number): Domain {
     const pool = this.pick([
       () => this.between(-4, 6),

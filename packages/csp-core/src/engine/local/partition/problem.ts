@@ -1,9 +1,9 @@
 import { domainSize, inDomain, valueAt } from "../../model/domain.js";
+import { costOfGreatest } from "../../model/greatest-cost.js";
 import { childrenOf, concatenate, variablesIn, variablesOf } from "../../model/scope.js";
 import type { Constraint, Model } from "../../model/types.js";
 import { type Adjacency, neighbourLists } from "../adjacency.js";
 import { inStrides, type Task } from "../task.js";
-import { costOfGreatest } from "./class-cost.js";
 
 /**
  * A model whose rules only say that some variables differ. Its solutions are partitions of a graph into classes with no

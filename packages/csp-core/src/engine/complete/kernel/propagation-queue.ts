@@ -9,7 +9,7 @@ const FIXED = 2;
 const LOST_VALUE = 3;
 
 /** The propagators, what wakes each, and those that are waiting to run. */
-export class Agenda {
+export class PropagationQueue {
   private readonly propagators: Propagator[] = [];
   /** For each event, its subscribers: an id, or its complement for a costly propagator. */
   private subscribers: Lists = NO_LISTS;
@@ -38,7 +38,7 @@ export class Agenda {
         on.min(term);
         on.max(term);
       },
-      domain: (term) => (term.spelled ? listen(term.view, LOST_VALUE) : on.bounds(term)),
+      domain: (term) => (term.directEncoded ? listen(term.view, LOST_VALUE) : on.bounds(term)),
       fixed: (term) => listen(term.view, FIXED),
       literal: (literal) => rise(literal.view),
     };
@@ -53,13 +53,13 @@ export class Agenda {
   }
 
   /** Whether `boundRose` could wake anything for this view. */
-  heedsBound(view: number): boolean {
-    return this.heeds(EVENTS * (view >> 1) + (view & 1)) || this.heeds(EVENTS * (view >> 1) + FIXED);
+  hasBoundSubscribers(view: number): boolean {
+    return this.hasSubscribers(EVENTS * (view >> 1) + (view & 1)) || this.hasSubscribers(EVENTS * (view >> 1) + FIXED);
   }
 
   /** Whether `valueLost` could wake anything for this view. */
-  heedsValues(view: number): boolean {
-    return this.heeds(EVENTS * (view >> 1) + LOST_VALUE);
+  hasValueSubscribers(view: number): boolean {
+    return this.hasSubscribers(EVENTS * (view >> 1) + LOST_VALUE);
   }
 
   boundRose(view: number): void {
@@ -72,7 +72,7 @@ export class Agenda {
     this.wake(EVENTS * (view >> 1) + LOST_VALUE);
   }
 
-  /** Takes the next propagator off the agenda. */
+  /** Takes the next propagator off the queue. */
   next(): Propagator | undefined {
     if (!this.cheap.empty) return this.propagators[this.cheap.pop()];
     return this.costly.empty ? undefined : this.propagators[this.costly.pop()];
@@ -83,7 +83,7 @@ export class Agenda {
     this.costly.clear();
   }
 
-  private heeds(event: number): boolean {
+  private hasSubscribers(event: number): boolean {
     return this.subscribers.starts[event] < this.subscribers.starts[event + 1];
   }
 

@@ -2,8 +2,8 @@ import type { Propagator, Triggers } from "../kernel/propagator.js";
 import type { Store } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 
-/** Fails when the spelled successors leave some group of nodes with no way out. Redundant beside `NoSubtour`. */
-export class Connected implements Propagator {
+/** Fails when the direct-encoded successors leave some group of nodes with no way out. Redundant beside `NoSubtour`. */
+export class StronglyConnected implements Propagator {
   readonly costly = true;
   private readonly visitOrder: Int32Array;
   private visits = 0;

@@ -1,4 +1,4 @@
-import type { Random } from "@puzzled/runtime";
+import { luby, type Random } from "@puzzled/runtime";
 import type { Compiled } from "../compile/compile.js";
 import type { Literal } from "../kernel/literal.js";
 import { Phases } from "./phases.js";
@@ -16,7 +16,7 @@ type Style = "ordered" | "best" | "recent";
 const STYLES: readonly Style[] = ["ordered", "best", "recent"];
 
 /** Branch and bound that learns a clause from every failure. If it is free to, it restarts, and takes turns among styles. */
-export class Learner extends TreeSearch {
+export class LearningSearch extends TreeSearch {
   readonly phases: Phases;
   private style: Style;
   private readonly runs: Record<Style, number> = { ordered: 0, best: 0, recent: 0 };
@@ -41,13 +41,13 @@ export class Learner extends TreeSearch {
   protected choose(): Literal | undefined {
     const { brancher, phases } = this;
     if (this.failures >= this.restartAt) this.restart();
-    const leap = this.store.level === 0 ? this.leap() : undefined;
-    if (leap) return leap;
-    const atom = this.style === "ordered" ? undefined : this.activity.hottest();
+    const aggressiveBound = this.store.level === 0 ? this.aggressiveBound() : undefined;
+    if (aggressiveBound) return aggressiveBound;
+    const atom = this.style === "ordered" ? undefined : this.activity.mostActive();
     if (atom) return phases.side(atom, this.style === "best");
     const term = brancher.select();
     if (term === undefined) return undefined;
-    const obeys = brancher.group.advised && this.style === "ordered";
+    const obeys = brancher.group.annotated && this.style === "ordered";
     const known = obeys ? Number.NaN : phases.bestOf(term);
     return !Number.isNaN(known) && term.has(known) ? brancher.toward(term, known) : brancher.split(term);
   }
@@ -71,7 +71,7 @@ export class Learner extends TreeSearch {
   }
 
   /** While solutions come easily, a demand for twice the last gain, so that a wide range of costs is not crossed in steps of 1. */
-  private leap(): Literal | undefined {
+  private aggressiveBound(): Literal | undefined {
     const cost = this.compiled.cost;
     if (!this.free || this.streak < STREAK || cost.fixed) return undefined;
     return cost.atMost(cost.max - Math.min(2 ** (this.streak - STREAK), Math.ceil((cost.max - cost.min) / 2)));
@@ -83,10 +83,4 @@ export class Learner extends TreeSearch {
     this.style = STYLES[++this.restarts % STYLES.length];
     this.restartAt = this.failures + RUN_UNIT * luby(++this.runs[this.style]);
   }
-}
-
-/** 1, 1, 2, 1, 1, 2, 4, ..., counting from 1. */
-function luby(index: number): number {
-  const half = 2 ** (31 - Math.clz32(index));
-  return index === 2 * half - 1 ? half : luby(index - half + 1);
 }

@@ -1,9 +1,13 @@
-import type { Expression, Model } from "../../model/types.js";
+import type { Expression, Model } from "./types.js";
 
 /** The most derived variables between the greatest value and the objective. */
 const MAX_LINKS = 8;
 
-/** The cost as a function of the greatest value in use, if it is one that never falls, and nothing else is derived. */
+/**
+ * Recognises an objective such as "use as few colours as possible". Returns the cost as a non-decreasing function of the
+ * greatest value that the variables marked in `isVertex` take, or undefined if the cost depends on anything else or the
+ * model has other derived variables. `least` is the least value that those variables can take.
+ */
 export function costOfGreatest(
   model: Model,
   isVertex: Uint8Array,

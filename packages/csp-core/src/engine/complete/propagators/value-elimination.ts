@@ -3,7 +3,7 @@ import type { Store } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 
 /** Once `term` is fixed, none of `others` has its value. The list may hold `term` itself, so that a group can share it. */
-export class Distinct implements Propagator {
+export class ValueElimination implements Propagator {
   readonly costly = false;
 
   constructor(
@@ -25,11 +25,11 @@ export class Distinct implements Propagator {
     for (let i = 0; i < others.length; i++) {
       const other = others[i];
       if (other === term || !other.has(value)) continue;
-      if (!reasonReady || !other.spelled) {
+      if (!reasonReady || !other.directEncoded) {
         store.begin();
         term.becauseBounds();
       }
-      reasonReady = other.spelled;
+      reasonReady = other.directEncoded;
       if (!other.remove(value)) return false;
     }
     return true;

@@ -3,7 +3,7 @@ import type { Store } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 
 /** `result = compute(inputs)` for any function. It waits until at most one input is open, and then tries that one's values. */
-export class Computed implements Propagator {
+export class ForwardChecking implements Propagator {
   readonly costly = true;
   private readonly values: Float64Array;
 
@@ -30,7 +30,7 @@ export class Computed implements Propagator {
       if (open >= 0) return true;
       open = i;
     }
-    if (open >= 0) return !inputs[open].spelled || this.filter(open);
+    if (open >= 0) return !inputs[open].directEncoded || this.filter(open);
     const value = this.evaluate();
     this.explain(open);
     return result.setMin(value) && result.setMax(value);

@@ -14,7 +14,7 @@ const HEAP_BYTES_PER_TURN = 1;
 class Stopped extends Error {}
 
 /** One tree search with its own engine, which is built a slice at a time when the track is first run. */
-export class Track<Search extends TreeSearch> {
+export class Subsolver<Search extends TreeSearch> {
   search: Search | undefined;
   /** Inner-loop turns so far, and how many of them went on set-up. */
   turns = 0;

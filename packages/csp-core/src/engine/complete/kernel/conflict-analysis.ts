@@ -1,8 +1,8 @@
-import { BY_PATH, CAUSE, CHOSEN, ENTRY, LEVEL, type Store, VIEW } from "./store.js";
+import { BY_DECISIONS, CAUSE, DECISION, ENTRY, LEVEL, type Store, VIEW } from "./store.js";
 
 /** What is known of a trail entry during one analysis. */
 const UNSEEN = 0;
-const BLAMED = 1;
+const MARKED = 1;
 const REDUNDANT = 2;
 const NEEDED = 3;
 
@@ -10,20 +10,20 @@ const MAX_MINIMIZE_DEPTH = 12;
 
 /** Hears of each literal that took part in a conflict. */
 export interface ConflictListener {
-  blame(view: number, value: number): void;
+  bump(view: number, value: number): void;
 }
 
 /**
  * Turns a failure into a clause that prevents it, by resolving back to the first unique implication point and then dropping
  * literals that the others imply. This is the lazy clause generation of Ohrimenko, Stuckey and Codish, on bounds.
  */
-export class Analysis {
+export class ConflictAnalysis {
   /** The result of `analyze`, laid out for `Clauses.learn`. It may have a single literal. */
   readonly clause: number[] = [];
   /** The lowest level at which the clause forces its first literal. */
   assertLevel = 0;
   /** The number of levels that the clause spans. */
-  glue = 0;
+  lbd = 0;
 
   /** For each entry, its state, and how much of its bound the conflict relies on. */
   private states = new Uint8Array(0);
@@ -60,11 +60,11 @@ export class Analysis {
     this.prepare();
     let position = store.trailEnd;
     for (;;) {
-      this.blameReasons(base, level);
+      this.markReasons(base, level);
       do position -= ENTRY;
       while (this.states[position / ENTRY] === UNSEEN);
       const need = this.needs[position / ENTRY];
-      this.listener.blame(store.trail[position + VIEW], need);
+      this.listener.bump(store.trail[position + VIEW], need);
       if (--this.pending === 0) break;
       store.explain(position, need);
     }
@@ -85,7 +85,7 @@ export class Analysis {
   }
 
   /** Blames the entries behind the reasons from `base` on, and takes those reasons off the store. */
-  private blameReasons(base: number, level: number): void {
+  private markReasons(base: number, level: number): void {
     const { store, states, needs } = this;
     const { reasons, reasonsEnd, trail } = store;
     for (let i = base; i < reasonsEnd; i += 2) {
@@ -93,11 +93,11 @@ export class Analysis {
       const position = store.positionOf(reasons[i], value);
       if (position < 0) continue;
       const entry = position / ENTRY;
-      if (states[entry] === BLAMED) {
+      if (states[entry] === MARKED) {
         if (value > needs[entry]) needs[entry] = value;
         continue;
       }
-      states[entry] = BLAMED;
+      states[entry] = MARKED;
       needs[entry] = value;
       this.touched.push(entry);
       if (trail[position + LEVEL] === level) this.pending++;
@@ -114,7 +114,7 @@ export class Analysis {
     for (const position of earlier) levelStamps[trail[position + LEVEL]] = stamp;
     let kept = 0;
     for (const position of earlier) {
-      this.listener.blame(trail[position + VIEW], needs[position / ENTRY]);
+      this.listener.bump(trail[position + VIEW], needs[position / ENTRY]);
       if (!this.followsFromRest(position, needs[position / ENTRY], 0)) earlier[kept++] = position;
     }
     earlier.length = kept;
@@ -130,12 +130,12 @@ export class Analysis {
     earlier.pop();
     clause.push(trail[pivot + VIEW] ^ 1, 1 - needs[pivot / ENTRY]);
     this.assertLevel = 0;
-    this.glue = 1;
+    this.lbd = 1;
     for (const position of earlier) {
       const view = trail[position + VIEW];
       if (strongest[view] !== position) continue;
       const level = trail[position + LEVEL];
-      if (levelStamps[level] !== stamp) this.glue++;
+      if (levelStamps[level] !== stamp) this.lbd++;
       levelStamps[level] = stamp;
       const value = 1 - needs[position / ENTRY];
       if (level > this.assertLevel && clause.length > 2) {
@@ -152,7 +152,7 @@ export class Analysis {
     const { store, states, needs } = this;
     const trail = store.trail;
     const cause = trail[position + CAUSE];
-    if (cause === CHOSEN || cause === BY_PATH || depth > MAX_MINIMIZE_DEPTH) return false;
+    if (cause === DECISION || cause === BY_DECISIONS || depth > MAX_MINIMIZE_DEPTH) return false;
     const base = store.reasonsEnd;
     store.explain(position, value);
     const end = store.reasonsEnd;

@@ -3,13 +3,13 @@ import type { Store } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 
 /**
- * Ties the minimum of `result` to the entry that a spelled index selects, for results too wide to spell out. Post it with
+ * Ties the minimum of `result` to the entry that a direct-encoded index selects, for results too wide to direct-encode. Post it with
  * the result and the entries negated too, for the maximum.
  */
-export class LookupFloor implements Propagator {
+export class LookupLowerBound implements Propagator {
   readonly costly = false;
-  /** The flag and entry of each position, by ascending entry. */
-  private readonly flags: Int32Array;
+  /** The value literal and entry of each position, by ascending entry. */
+  private readonly valueLiterals: Int32Array;
   private readonly entries: Float64Array;
   /** One cell: how many of the lowest entries are known to be ruled out. */
   private readonly passed = new Int32Array(1);
@@ -23,7 +23,7 @@ export class LookupFloor implements Propagator {
     const positions: number[] = [];
     for (let position = index.min; position <= index.max; position++) if (index.has(position)) positions.push(position);
     positions.sort((a, b) => entryAt(a) - entryAt(b));
-    this.flags = Int32Array.from(positions, (position) => index.flag(position));
+    this.valueLiterals = Int32Array.from(positions, (position) => index.valueLiteral(position));
     this.entries = Float64Array.from(positions, entryAt);
   }
 
@@ -33,29 +33,29 @@ export class LookupFloor implements Propagator {
   }
 
   propagate(): boolean {
-    const { store, flags, entries, result } = this;
+    const { store, valueLiterals, entries, result } = this;
     const lower = store.lower;
     const min = result.min;
     let at = this.passed[0];
-    for (; at < flags.length && entries[at] < min; at++) {
-      if (lower[flags[at] ^ 1] === 0) continue;
+    for (; at < valueLiterals.length && entries[at] < min; at++) {
+      if (lower[valueLiterals[at] ^ 1] === 0) continue;
       store.begin();
       result.becauseMin(entries[at] + 1);
-      if (!store.imply(flags[at] ^ 1, 0)) return false;
+      if (!store.imply(valueLiterals[at] ^ 1, 0)) return false;
     }
     const firstHigh = at;
-    while (at < flags.length && lower[flags[at] ^ 1] === 0) at++;
+    while (at < valueLiterals.length && lower[valueLiterals[at] ^ 1] === 0) at++;
     store.work += at - this.passed[0];
     if (at !== this.passed[0]) store.write(this.passed, 0, at);
     // With every position gone, the store fails when it next looks at the index.
-    if (at === flags.length || entries[at] === min) return true;
+    if (at === valueLiterals.length || entries[at] === min) return true;
     store.begin();
-    if (lower[flags[at]] === 1) store.because(flags[at], 1);
+    if (lower[valueLiterals[at]] === 1) store.because(valueLiterals[at], 1);
     else if (store.explaining) {
       let from = firstHigh;
       while (from > 0 && entries[from - 1] >= min) from--;
       if (from > 0) result.becauseMin(entries[from - 1] + 1);
-      for (let i = from; entries[i] < entries[at]; i++) store.because(flags[i] ^ 1, 0);
+      for (let i = from; entries[i] < entries[at]; i++) store.because(valueLiterals[i] ^ 1, 0);
     }
     return result.setMin(entries[at]);
   }
