@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DescField, DescMethod } from "@bufbuild/protobuf";
 import { BatchItemSchema, BatchRequestSchema, BatchResponseSchema } from "@puzzled/api/gateway";
-import { type Call, decodeRequest, encode, Inbox, untilAborted } from "@puzzled/rpc/server";
+import { AsyncQueue, type Call, decodeRequest, encode, untilAborted } from "@puzzled/rpc/server";
 import { MAX_REPLY_BYTES, single } from "@puzzled/rpc/service";
 import { checkLimit, InputError, limitExceeded, toPuzzledError } from "@puzzled/runtime";
 import { checkFew, fieldsOf, splitOff, withField } from "../fields.js";
@@ -57,7 +57,7 @@ export class Batcher {
     const { concurrency } = decodeRequest(BatchRequestSchema, rest);
     checkLimit(this.limits, "maxBatchConcurrency", concurrency, "the concurrency", { field: "concurrency" });
 
-    const results = new Inbox<Delivery>();
+    const results = new AsyncQueue<Delivery>();
     const queues = new Map<Forwarder, Item[]>();
     for (const [index, bytes] of items.entries()) {
       try {
@@ -110,7 +110,7 @@ async function runItems(
   items: Iterable<Item>,
   forwarder: Forwarder,
   subcalls: Subcalls,
-  results: Inbox<Delivery>,
+  results: AsyncQueue<Delivery>,
 ): Promise<void> {
   for (const item of items) {
     const response = await answer(item, forwarder, subcalls).catch((error) => failed(item.index, error));

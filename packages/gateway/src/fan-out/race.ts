@@ -96,7 +96,7 @@ export class Racer {
     const { taken, rest } = splitOff(bytes, [RaceRequestSchema.field.problem]);
     const problem = Buffer.concat(taken);
     const request = decodeRequest(RaceRequestSchema, rest);
-    const entrants = this.lineUp(request);
+    const entrants = this.entrantsOf(request);
     call.reserve?.(ENTRANT_COPIES * entrants.length * problem.length);
     const subcalls = new Subcalls(call);
     let winner: Finisher | undefined;
@@ -118,17 +118,17 @@ export class Racer {
     return { winner, entrants };
   }
 
-  private lineUp({ options, entrants, algorithms }: RaceRequest): Entrant[] {
+  private entrantsOf({ options, entrants, algorithms }: RaceRequest): Entrant[] {
     const count =
       entrants ||
       algorithms.length ||
       Math.min(Math.max(2, this.forwarder.pool.healthy.length), this.limits.maxRaceEntrants);
     checkLimit(this.limits, "maxRaceEntrants", count, "the number of entrants", { field: "entrants" });
     const byDefault = options?.algorithm ? [options.algorithm] : DEFAULT_ALGORITHMS;
-    const rota = algorithms.length > 0 ? algorithms : byDefault;
+    const rotation = algorithms.length > 0 ? algorithms : byDefault;
     return Array.from({ length: count }, (_, index) => ({
       seed: ((options?.seed ?? 0) + index) >>> 0,
-      algorithm: rota[index % rota.length] || Algorithm.AUTO,
+      algorithm: rotation[index % rotation.length] || Algorithm.AUTO,
       replica: "",
       headers: [],
       chunks: [],

@@ -4,10 +4,10 @@ import {
   CANCELLED,
   DEADLINE_EXCEEDED,
   type IncomingCall,
-  type Intake,
   isEndToEnd,
   joinHostPort,
   type Metadata,
+  type RequestAdmission,
   type Router,
   untilAborted,
 } from "@puzzled/rpc/server";
@@ -22,7 +22,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 export class Exchange {
   private readonly controller = new AbortController();
   readonly signal: AbortSignal = this.controller.signal;
-  readonly intake: Intake;
+  readonly admission: RequestAdmission;
 
   constructor(
     readonly method: DescMethod,
@@ -30,7 +30,7 @@ export class Exchange {
     readonly response: ServerResponse,
     router: Router,
   ) {
-    this.intake = router.intakeFor(method, this.signal);
+    this.admission = router.admissionFor(method, this.signal);
     response.once("close", () => this.controller.abort(CANCELLED));
     response.once("finish", () => {
       if (request.complete) return;
@@ -56,7 +56,7 @@ export class Exchange {
           chunks.next().catch(() => Promise.reject(CANCELLED)),
         );
         if (next.done) return;
-        this.intake.noteArrival();
+        this.admission.noteArrival();
         yield next.value;
       }
     } finally {
@@ -81,7 +81,7 @@ export class Exchange {
       responseHeaders: [],
       responseTrailers: [],
       peer: joinHostPort(socket.remoteAddress ?? "", socket.remotePort ?? 0),
-      intake: this.intake,
+      admission: this.admission,
       abort: (error) => this.abort(error),
     };
   }

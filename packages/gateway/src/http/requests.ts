@@ -12,12 +12,12 @@ import type { JsonResult, JsonTask } from "./gateway-json.worker.js";
 const THREAD_BYTES = 32 * 2 ** 20;
 
 /** Joins one message's bytes, with gzip undone. No JSON or protobuf message starts as gzip does. */
-async function join(parts: Stream<Uint8Array>, { intake }: Exchange): Promise<Uint8Array> {
+async function join(parts: Stream<Uint8Array>, { admission }: Exchange): Promise<Uint8Array> {
   const plain: Uint8Array[] = [];
   let length = 0;
   for await (const part of gunzipChunks(parts)) {
     length += part.length;
-    intake.expect(length);
+    admission.expect(length);
     plain.push(part);
   }
   return Buffer.concat(plain);
@@ -25,7 +25,7 @@ async function join(parts: Stream<Uint8Array>, { intake }: Exchange): Promise<Ui
 
 /** A body that is one message. */
 export async function* wholeBody(exchange: Exchange): AsyncGenerator<Uint8Array> {
-  exchange.intake.expect(Number(exchange.request.headers["content-length"] ?? 0));
+  exchange.admission.expect(Number(exchange.request.headers["content-length"] ?? 0));
   yield await join(exchange.body(), exchange);
 }
 
@@ -34,7 +34,7 @@ export async function* envelopedBody(exchange: Exchange): AsyncGenerator<Uint8Ar
   const whole: Uint8Array[][] = [];
   const parts: Uint8Array[] = [];
   const scanner = new EnvelopeScanner({
-    start: (length) => exchange.intake.expect(length),
+    start: (length) => exchange.admission.expect(length),
     data: (part) => parts.push(part),
     end: () => whole.push(parts.splice(0)),
   });
@@ -55,8 +55,8 @@ export async function* fromJson(messages: Stream<Uint8Array>, exchange: Exchange
   }
 }
 
-async function convertOnThread(json: Uint8Array, { method, intake, signal }: Exchange): Promise<Uint8Array> {
-  const memory = Reservation.beside(intake.memory);
+async function convertOnThread(json: Uint8Array, { method, admission, signal }: Exchange): Promise<Uint8Array> {
+  const memory = Reservation.beside(admission.memory);
   memory.reserve(THREAD_BYTES);
   const workerData: JsonTask = { typeName: method.input.typeName, json, memory: memory.shared };
   const resourceLimits = { maxOldGenerationSizeMb: Math.ceil(memory.shared.capacity / 2 ** 20) };

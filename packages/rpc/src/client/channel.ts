@@ -8,9 +8,9 @@ import {
 } from "@grpc/grpc-js";
 import type { Stream } from "../service/definition.js";
 import { pathOf, streamsIn } from "../service/methods.js";
+import { AsyncQueue } from "../wire/async-queue.js";
 import { CANCELLED, type Call, onAbort } from "../wire/call.js";
 import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
-import { Inbox } from "../wire/inbox.js";
 import { decodeStatus, RemoteError } from "../wire/status.js";
 
 type GrpcCall = ReturnType<GrpcChannel["createCall"]>;
@@ -40,7 +40,7 @@ export class Channel {
 
   async *invoke(call: Call): AsyncGenerator<Uint8Array> {
     const stream = this.channel.createCall(pathOf(call.method), call.deadline, null, null, null);
-    const responses = new Inbox<Uint8Array>(() => stream.startRead());
+    const responses = new AsyncQueue<Uint8Array>(() => stream.startRead());
     const upload = new Upload(stream, streamsIn(call.method));
     const fail = (error: unknown): void => {
       responses.abort(error);

@@ -10,10 +10,10 @@ import {
 } from "@grpc/grpc-js";
 import { type PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import { pathOf, streamsOut } from "../service/methods.js";
+import { AsyncQueue } from "../wire/async-queue.js";
 import { CANCELLED, DEADLINE_EXCEEDED, type Metadata, untilAborted } from "../wire/call.js";
 import { EnvelopeScanner } from "../wire/envelopes.js";
 import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
-import { Inbox } from "../wire/inbox.js";
 import { codeNumber, encodeStatus, statusMessage } from "../wire/status.js";
 import type { IncomingCall, Router } from "./router.js";
 
@@ -22,10 +22,10 @@ const MAX_STREAMS_PER_CONNECTION = 16_384;
 
 /** grpc-js shows a message only when it holds all of it, so its size is learnt from the HTTP/2 stream beneath. */
 function watchArrivals(stream: ServerInterceptingCallInterface, call: IncomingCall): void {
-  const scanner = new EnvelopeScanner({ start: (length) => call.intake.expect(length) });
+  const scanner = new EnvelopeScanner({ start: (length) => call.admission.expect(length) });
   (stream as unknown as { stream: Readable }).stream.on("data", (chunk: Buffer) => {
     if (call.signal.aborted) return;
-    call.intake.noteArrival();
+    call.admission.noteArrival();
     try {
       scanner.write(chunk);
     } catch (error) {
@@ -44,7 +44,7 @@ function toStatus(error: PuzzledError | undefined, trailers: Metadata): StatusOb
 /** Carries one call between grpc-js and the router. */
 function serveCall(method: DescMethod, stream: ServerInterceptingCallInterface, router: Router): void {
   const controller = new AbortController();
-  const requests = new Inbox<Uint8Array>(() => stream.startRead());
+  const requests = new AsyncQueue<Uint8Array>(() => stream.startRead());
   const sendStatus = stream.sendStatus.bind(stream);
   // grpc-js keeps a timeout in 32 bits, and so puts a deadline that is a month away in the past.
   const hasWrapped = Number(stream.getDeadline()) < Date.now() - 1000;
@@ -57,7 +57,7 @@ function serveCall(method: DescMethod, stream: ServerInterceptingCallInterface, 
     responseHeaders: [],
     responseTrailers: [],
     peer: stream.getPeer(),
-    intake: router.intakeFor(method, controller.signal),
+    admission: router.admissionFor(method, controller.signal),
     abort: finish,
   };
   let sentHeaders = false;
@@ -74,7 +74,7 @@ function serveCall(method: DescMethod, stream: ServerInterceptingCallInterface, 
 
   // grpc-js ends a call by itself at its deadline or for a message too large, and says so with no details.
   stream.sendStatus = (own) => {
-    if (own.code === status.RESOURCE_EXHAUSTED) finish(call.intake.tooLarge());
+    if (own.code === status.RESOURCE_EXHAUSTED) finish(call.admission.tooLarge());
     else if (own.code !== status.DEADLINE_EXCEEDED) sendStatus(own);
     else if (!hasWrapped) finish(DEADLINE_EXCEEDED);
   };

@@ -1,6 +1,7 @@
 // What a server and the gateway are built from.
 export { Channel } from "../client/channel.js";
 export { clientOf } from "../client/connection.js";
+export { AsyncQueue } from "../wire/async-queue.js";
 export {
   abortError,
   CANCELLED,
@@ -16,12 +17,11 @@ export {
 } from "../wire/call.js";
 export { decodeRequest, encode, invokerOf, type LightHandlers } from "../wire/codec.js";
 export { EnvelopeScanner } from "../wire/envelopes.js";
-export { Inbox } from "../wire/inbox.js";
 export { codeNumber, detailsOf, factsAsText, isBrokenConnection, statusMessage } from "../wire/status.js";
 export { isLoopback, joinHostPort } from "./addresses.js";
+export { type RequestAdmission, SMALL_MESSAGE_BYTES } from "./admission.js";
 export { Certificates } from "./certificates.js";
 export { LOAD_HEADER } from "./health.js";
-export { type Intake, SMALL_MESSAGE_BYTES } from "./intake.js";
 export { type IncomingCall, type Route, Router } from "./router.js";
 export { PuzzledServer } from "./server.js";
 export { SERVER_LIMITS, type ServerSettings } from "./settings.js";

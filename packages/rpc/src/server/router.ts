@@ -3,7 +3,7 @@ import { flagOf, InputError, now, PuzzledError, toPuzzledError } from "@puzzled/
 import type { MemoryBudget } from "../service/memory.js";
 import { streamsOut } from "../service/methods.js";
 import { abortError, CANCELLED, type Call, type Invoke, metadataValue } from "../wire/call.js";
-import { Intake } from "./intake.js";
+import { RequestAdmission } from "./admission.js";
 import type { ServerSettings } from "./settings.js";
 import type { Telemetry } from "./telemetry.js";
 import type { Tokens } from "./tokens.js";
@@ -29,7 +29,7 @@ export interface Route {
 /** A call as a transport hands it over. Its signal aborts when it ends, however it ends. */
 export interface IncomingCall extends Call {
   peer: string;
-  intake: Intake;
+  admission: RequestAdmission;
   /** Aborts `signal`, after which the transport ends the call with `error`. */
   abort(error: PuzzledError): void;
 }
@@ -62,9 +62,13 @@ export class Router {
     return [...this.routes.keys()].flatMap(({ methods }) => methods);
   }
 
-  intakeFor(method: DescMethod, signal: AbortSignal): Intake {
+  admissionFor(method: DescMethod, signal: AbortSignal): RequestAdmission {
     const { access = "api" } = this.routes.get(method.parent) as Route;
-    return new Intake(this.options.memory, signal, access === "api" ? this.options.maxRequestBytes : undefined);
+    return new RequestAdmission(
+      this.options.memory,
+      signal,
+      access === "api" ? this.options.maxRequestBytes : undefined,
+    );
   }
 
   /** Answers `call`. Whatever it throws is a PuzzledError. */
@@ -80,7 +84,7 @@ export class Router {
     try {
       if (access !== "open") this.options.tokens.check(authorization);
       checkMetadata(call);
-      const reserve = (bytes: number): void => call.intake.memory.reserve(bytes);
+      const reserve = (bytes: number): void => call.admission.memory.reserve(bytes);
       for await (const response of route.invoke({ ...call, requests: this.watchUpload(call), reserve })) {
         if (streamsOut(call.method)) reading.start();
         yield response;
@@ -104,7 +108,7 @@ export class Router {
     try {
       for await (const request of call.requests) {
         sending.stop();
-        call.intake.expect(request.length); // A compressed message shows its size only now.
+        call.admission.expect(request.length); // A compressed message shows its size only now.
         yield request;
         sending.start();
       }
@@ -117,9 +121,9 @@ export class Router {
     const seconds = this.options.maxStallSeconds;
     let timer: NodeJS.Timeout | undefined;
     function check(): void {
-      const remainingMs = call.intake.heardAt + seconds * 1000 - now();
+      const remainingMs = call.admission.lastArrivalAt + seconds * 1000 - now();
       const limit = flagOf("maxStallSeconds");
-      if (call.intake.heardAt && remainingMs > 0) timer = setTimeout(check, remainingMs);
+      if (call.admission.lastArrivalAt && remainingMs > 0) timer = setTimeout(check, remainingMs);
       else
         call.abort(new PuzzledError("DEADLINE_EXCEEDED", "STALLED", `${what} for ${seconds} s (${limit})`, { limit }));
     }

@@ -18,7 +18,7 @@ import type { Telemetry } from "./telemetry.js";
 import { Tokens } from "./tokens.js";
 
 /** After the grace period, how long the last statuses have to leave before the sockets are closed. */
-const LAST_WORDS_MS = 250;
+const STATUS_FLUSH_MS = 250;
 
 export interface ServerParts {
   routes: Route[];
@@ -120,7 +120,7 @@ export class PuzzledServer {
     this.router.abortAll(
       new PuzzledError("UNAVAILABLE", "SHUTTING_DOWN", "the server shut down before the call ended"),
     );
-    await within(LAST_WORDS_MS);
+    await within(STATUS_FLUSH_MS);
     clearInterval(sweeper);
     this.destroy();
   }

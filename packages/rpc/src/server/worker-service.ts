@@ -4,11 +4,11 @@ import type { AnyService } from "../service/definition.js";
 import type { MemoryBudget } from "../service/memory.js";
 import { MAX_REPLY_BYTES, single, streamsIn } from "../service/methods.js";
 import type { Call } from "../wire/call.js";
-import { Lane } from "./lane.js";
 import type { Route } from "./router.js";
 import type { Telemetry } from "./telemetry.js";
+import { WorkerPool } from "./worker-pool.js";
 
-/** Only requests this small are decoded on the main thread, to choose their lane. */
+/** Only requests this small are decoded on the main thread, to choose their pool. */
 const MAX_QUICK_REQUEST_BYTES = 4096;
 const MAX_QUICK_WAITING = 4096;
 
@@ -25,8 +25,8 @@ export interface WorkerOptions {
 /** A service whose handlers run on worker threads, so that the event loop stays free. */
 export class WorkerService implements Route {
   readonly service: DescService;
-  private readonly long: Lane;
-  private readonly quick: Lane | undefined;
+  private readonly long: WorkerPool;
+  private readonly quick: WorkerPool | undefined;
 
   constructor(
     readonly definition: AnyService,
@@ -41,13 +41,14 @@ export class WorkerService implements Route {
       onError: (err: unknown) =>
         telemetry.log.error({ err, service: definition.name }, "a worker failed between calls"),
     };
-    this.long = new Lane({
+    this.long = new WorkerPool({
       ...common,
       threads: options.workers,
       maxWaiting: options.maxQueuedCalls,
       cpus: options.cpus,
     });
-    this.quick = definition.isQuick && new Lane({ ...common, threads: 1, maxWaiting: MAX_QUICK_WAITING, cpus: 1 });
+    this.quick =
+      definition.isQuick && new WorkerPool({ ...common, threads: 1, maxWaiting: MAX_QUICK_WAITING, cpus: 1 });
     telemetry.metrics.watchLane(definition.name, "long", this.long.slots);
     if (this.quick) telemetry.metrics.watchLane(definition.name, "quick", this.quick.slots);
   }
@@ -59,8 +60,8 @@ export class WorkerService implements Route {
 
   async *invoke(call: Call): AsyncGenerator<Uint8Array> {
     const request = streamsIn(call.method) ? undefined : await single(call.requests);
-    const lane = this.quick && request && this.isQuick(call, request) ? this.quick : this.long;
-    for await (const response of lane.run(call, request)) {
+    const pool = this.quick && request && this.isQuick(call, request) ? this.quick : this.long;
+    for await (const response of pool.run(call, request)) {
       if (response.length > MAX_REPLY_BYTES) throw this.replyTooLarge(call, response.length);
       yield response;
     }

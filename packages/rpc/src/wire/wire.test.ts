@@ -1,8 +1,8 @@
 import { OrderSchema } from "@puzzled/api/gen/testing/probe";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { decodedBytes } from "./decoded-size.js";
 import { EnvelopeScanner } from "./envelopes.js";
-import { decodedBytes } from "./weigh.js";
 
 test("envelopes are found wherever the stream is cut", () => {
   const property = fc.property(

@@ -7,7 +7,7 @@ import { Reservation } from "../service/memory.js";
 import { mapStream, single } from "../service/methods.js";
 import { CANCELLED } from "../wire/call.js";
 import { callEncoded } from "../wire/codec.js";
-import { decodedBytes } from "../wire/weigh.js";
+import { decodedBytes } from "../wire/decoded-size.js";
 import { PortStream } from "./port-stream.js";
 import type { Task, TaskResult } from "./task.js";
 
@@ -16,7 +16,7 @@ export type { Task, TaskResult };
 /** A call that reserved more than this is followed by a collection. */
 const COLLECT_AFTER_BYTES = 64 * 2 ** 20;
 /** A request this small cannot take much, whatever it holds. */
-const UNWEIGHED_BYTES = 16 * 2 ** 10;
+const UNMEASURED_BYTES = 16 * 2 ** 10;
 
 /** An idle thread never collects, and would keep a finished call's arrays though their reservation is gone. */
 function collectGarbage(): void {
@@ -24,13 +24,13 @@ function collectGarbage(): void {
   runInNewContext("gc")();
 }
 
-/** Reserves for the heaviest request so far, before each is decoded. */
+/** Reserves for the largest request so far, before each is decoded. */
 function withRoomToDecode(requests: Stream<Uint8Array>, schema: DescMessage, memory: Reservation): Stream<Uint8Array> {
-  let heaviest = 0;
+  let largest = 0;
   return mapStream(requests, (request) => {
-    const bytes = request.length > UNWEIGHED_BYTES ? decodedBytes(schema, request) : 0;
-    if (bytes > heaviest) memory.reserve(bytes - heaviest);
-    heaviest = Math.max(heaviest, bytes);
+    const bytes = request.length > UNMEASURED_BYTES ? decodedBytes(schema, request) : 0;
+    if (bytes > largest) memory.reserve(bytes - largest);
+    largest = Math.max(largest, bytes);
     return request;
   });
 }

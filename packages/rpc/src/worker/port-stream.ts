@@ -1,6 +1,6 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Stream } from "../service/definition.js";
-import { Inbox } from "../wire/inbox.js";
+import { AsyncQueue } from "../wire/async-queue.js";
 
 /** How much may be on its way between two threads before the sender waits. */
 const WINDOW_BYTES = 2 * 2 ** 20;
@@ -12,15 +12,15 @@ type Frame = Uint8Array | "end" | number;
 
 /** One stream of messages each way between two threads, with backpressure. */
 export class PortStream {
-  private readonly inbox = new Inbox<Uint8Array>();
+  private readonly received = new AsyncQueue<Uint8Array>();
   private unacknowledged = 0;
   private closed = false;
   private resume: (() => void) | undefined;
 
   constructor(private readonly port: MessagePort) {
     port.on("message", (frame: Frame) => {
-      if (frame === "end") this.inbox.end();
-      else if (typeof frame !== "number") this.inbox.push(frame);
+      if (frame === "end") this.received.end();
+      else if (typeof frame !== "number") this.received.push(frame);
       else {
         this.unacknowledged -= frame;
         this.resume?.();
@@ -50,7 +50,7 @@ export class PortStream {
   }
 
   async *receive(): AsyncGenerator<Uint8Array> {
-    for await (const message of this.inbox) {
+    for await (const message of this.received) {
       this.port.postMessage(message.length + MESSAGE_OVERHEAD);
       yield message;
     }
@@ -59,7 +59,7 @@ export class PortStream {
   /** Stops sending, and makes a waiting reader throw `error`. */
   close(error: unknown): void {
     this.closed = true;
-    this.inbox.abort(error);
+    this.received.abort(error);
     this.resume?.();
     this.port.close();
   }

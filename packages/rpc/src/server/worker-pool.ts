@@ -10,18 +10,18 @@ import type { Task, TaskResult } from "../worker/task.js";
 import { HeldSlot, Slots } from "./slots.js";
 
 /** How long a cancelled call has to notice, before its thread is ended and replaced. */
-const PATIENCE_MS = 60;
+const CANCEL_GRACE_MS = 60;
 const IDLE_THREAD_MS = 60_000;
-/** Threads beyond the lane's own, for calls that wait on a slow client. */
+/** Threads beyond the pool's own, for calls that wait on a slow client. */
 const MAX_PARKED = 16;
 /** Enough for a thread to start, however small the memory budget. */
 const MIN_HEAP_MB = 256;
 
-export interface LaneOptions {
+export interface WorkerPoolOptions {
   worker: URL;
   threads: number;
   maxWaiting: number;
-  /** The cores that the lane's running calls share. */
+  /** The cores that the pool's running calls share. */
   cpus: number;
   memory: MemoryBudget;
   limits: Task["limits"];
@@ -35,11 +35,11 @@ interface Started {
 }
 
 /** A pool of worker threads with its own queue. A thread runs one call at a time. */
-export class Lane {
+export class WorkerPool {
   readonly slots: Slots;
   private readonly pool: Piscina<Task, TaskResult>;
 
-  constructor(private readonly options: LaneOptions) {
+  constructor(private readonly options: WorkerPoolOptions) {
     this.slots = new Slots(options.threads, options.maxWaiting, MAX_PARKED);
     this.pool = new Piscina({
       filename: options.worker.href,
@@ -112,7 +112,7 @@ export class Lane {
       });
     const cancel = (): void => {
       stop.request();
-      if (!finished) timer ??= setTimeout(() => terminator.emit("abort"), PATIENCE_MS);
+      if (!finished) timer ??= setTimeout(() => terminator.emit("abort"), CANCEL_GRACE_MS);
     };
     return { result, cancel };
   }

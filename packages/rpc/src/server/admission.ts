@@ -8,9 +8,9 @@ const COPIES = 3;
 export const SMALL_MESSAGE_BYTES = 64 * 2 ** 10;
 
 /** What one call takes in. Its transport tells it of each message before the message is held. */
-export class Intake {
+export class RequestAdmission {
   /** When bytes last arrived, so that a large message which keeps coming is not taken for a stall. */
-  heardAt = 0;
+  lastArrivalAt = 0;
   private largest = SMALL_MESSAGE_BYTES;
   private opened: Reservation | undefined;
 
@@ -36,7 +36,7 @@ export class Intake {
   }
 
   noteArrival(): void {
-    this.heardAt = now();
+    this.lastArrivalAt = now();
   }
 
   /** Throws unless there is room for a message of this size. */

@@ -27,16 +27,16 @@ function packedLength(content: Uint8Array): number {
 
 /**
  * About how much heap a message takes once decoded, which can be a hundred times its encoding.
- * Nothing is allocated to find out. A malformed message is weighed up to its fault.
+ * Nothing is allocated to find out. A malformed message is measured up to its fault.
  */
 export function decodedBytes(schema: DescMessage, encoded: Uint8Array): number {
   let total = 0;
   let entries = 0;
 
-  function weighField(field: DescField | undefined, content: Uint8Array | undefined, depth: number): void {
+  function addField(field: DescField | undefined, content: Uint8Array | undefined, depth: number): void {
     entries++;
     if (!field || field.fieldKind === "map" || field.scalar === ScalarType.BYTES) total += VIEW_BYTES;
-    else if (field.message) weighMessage(field.message, content, depth + 1);
+    else if (field.message) addMessage(field.message, content, depth + 1);
     else if (field.scalar === ScalarType.STRING) total += STRING_BYTES + (content?.length ?? 0);
     else {
       const count = content ? packedLength(content) : 1;
@@ -45,13 +45,13 @@ export function decodedBytes(schema: DescMessage, encoded: Uint8Array): number {
     }
   }
 
-  function weighMessage({ fields }: DescMessage, bytes: Uint8Array | undefined, depth: number): void {
+  function addMessage({ fields }: DescMessage, bytes: Uint8Array | undefined, depth: number): void {
     total += MESSAGE_BYTES + FIELD_BYTES * fields.length;
     if (!bytes?.length || depth > MAX_DEPTH) return;
     for (const reader = new BinaryReader(bytes); reader.pos < reader.len; ) {
       const [number, wireType] = reader.tag();
       const content = wireType === WireType.LengthDelimited ? reader.bytes() : void reader.skip(wireType, number);
-      weighField(
+      addField(
         fields.find((field) => field.number === number),
         content,
         depth,
@@ -60,7 +60,7 @@ export function decodedBytes(schema: DescMessage, encoded: Uint8Array): number {
   }
 
   try {
-    weighMessage(schema, encoded, 0);
+    addMessage(schema, encoded, 0);
   } catch {
     // Decoding will stop at the same place, and name the fault.
   }

@@ -1,5 +1,5 @@
 /** Turns callbacks into an async iterator, for one reader. Items pushed before the end are all read. */
-export class Inbox<T> implements AsyncIterableIterator<T> {
+export class AsyncQueue<T> implements AsyncIterableIterator<T> {
   private readonly items: T[] = [];
   private ending: { error?: unknown } | undefined;
   private wake: (() => void) | undefined;
