@@ -1,5 +1,5 @@
-// The referee. Whoever proposes a placement, it is laid only after these checks on the words
-// themselves, which know nothing of links, codes or search.
+// The checked board. Whatever proposes a placement, it is laid only after these checks on the words themselves, which
+// know nothing of links, codes or search.
 import { blockCount, fits, greys, height, isFlat, turned, width, wordAt, words } from "./words";
 
 // The results of `place`. The last two have the direction of the side at fault added to them.

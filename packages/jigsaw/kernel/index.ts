@@ -1,5 +1,5 @@
 // The hot loops, in AssemblyScript. They allocate nothing: the host lays out the memory and passes
-// addresses. src/puzzle/kernel.ts declares this interface for TypeScript.
+// addresses. src/engine/puzzle/kernel.ts declares this interface for TypeScript.
 export { place, placedCount, useBoard, writeColumns } from "./board";
 export { gatherLinks, pairPartition, scatterSides, useBuckets } from "./link";
 export { fingerprint, parsedCount, parseLines } from "./parse";

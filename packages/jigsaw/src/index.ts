@@ -1,4 +1,5 @@
 // The library, published as `puzzled/jigsaw`.
+export { InputError } from "@puzzled/runtime";
 export type { Cell, Failure, Suspect } from "./engine/assemble/failure.js";
 export {
   type Batch,
@@ -20,7 +21,7 @@ export {
 } from "./engine/check/checker.js";
 export { type GeneratedPuzzle, generatePuzzle, type Origin, type Recipe } from "./engine/generate/index.js";
 export type { Bounds, JigsawLimits, Size } from "./engine/limits.js";
-export type { Placements } from "./engine/puzzle/board.js";
+export type { Placements } from "./engine/puzzle/checked-board.js";
 export type { Piece, Puzzle } from "./engine/puzzle/puzzle.js";
 export type { Uniqueness } from "./engine/search/index.js";
 export type { FileSource } from "./formats/lines.js";

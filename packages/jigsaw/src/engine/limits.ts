@@ -1,12 +1,12 @@
 import {
+  type Cancellable,
+  CancelledError,
   checkLimit,
   defineLimits,
   type ErrorFacts,
   InputError,
   type LimitValues,
-  PuzzledError,
   resolveLimits,
-  type Stop,
 } from "@puzzled/runtime";
 
 export const JIGSAW_LIMITS = defineLimits({
@@ -26,11 +26,9 @@ export const JIGSAW_LIMITS = defineLimits({
 export type JigsawLimits = LimitValues<typeof JIGSAW_LIMITS>;
 
 /** What bounds a piece of work. */
-export interface Bounds {
+export interface Bounds extends Cancellable {
   /** Limits that differ from their defaults. */
   limits?: Partial<JigsawLimits>;
-  /** Ends the work early. */
-  stop?: Stop;
   /** Told of each large allocation beforehand, in bytes. It may throw to refuse it. */
   reserve?(bytes: number): void;
 }
@@ -40,8 +38,8 @@ export function limitsOf(bounds: Bounds): JigsawLimits {
 }
 
 /** For work that has no partial result to give. */
-export function throwIfStopped({ stop }: Bounds): void {
-  if (stop?.requested) throw new PuzzledError("CANCELLED", "CANCELLED", "the work was cancelled");
+export function throwIfStopped({ stop, signal }: Bounds): void {
+  if (stop?.requested || signal?.aborted) throw new CancelledError("CANCELLED", "the work was cancelled");
 }
 
 export interface Size {

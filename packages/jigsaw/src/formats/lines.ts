@@ -120,7 +120,7 @@ class LineFeeder {
     throw limitExceeded("maxLineBytes", limit, `the line is longer than ${limit} bytes`, { line: this.line });
   }
 
-  /** A short line takes as long to skip as one of 32 bytes, and counts as much. */
+  /** Counts a line without data against its limit. A short line counts as 32 bytes, since it takes as long to skip. */
   private skip(bytes: number): void {
     this.commentBytes += Math.max(bytes, 32);
     const excess = this.commentBytes - 256 * this.sink.count;

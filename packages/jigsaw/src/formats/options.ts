@@ -1,4 +1,4 @@
-import { type ErrorFacts, InputError } from "@puzzled/runtime";
+import { type ErrorFacts, InputError, option } from "@puzzled/runtime";
 import type { Bounds, Size } from "../engine/limits.js";
 
 export interface ReadOptions extends Bounds {
@@ -12,6 +12,6 @@ export function checkSameSize(own: Size, { size }: ReadOptions, origin: ErrorFac
   if (!size || (size.width === own.width && size.height === own.height)) return;
   const value = `${own.width}×${own.height}`;
   const expected = `${size.width}×${size.height}`;
-  const message = `the puzzle says it is ${value}, but the size given with it (--size) is ${expected}`;
+  const message = `the puzzle says it is ${value}, but the size given with it (${option("size")}) is ${expected}`;
   throw new InputError("SIZE_MISMATCH", message, { ...origin, value, expected });
 }

@@ -1,4 +1,4 @@
-import { InputError, quote } from "@puzzled/runtime";
+import { InputError, option, quote } from "@puzzled/runtime";
 import type { PackedPuzzle, Puzzle } from "../engine/puzzle/puzzle.js";
 import { EdgeFormatReader } from "./edge-format.js";
 import { missingHeader, type Title, wholeNumberIn } from "./fields.js";
@@ -63,7 +63,7 @@ class PuzzleFileReader implements LineSink {
     throw new InputError(
       "SIZE_NEEDED",
       `${quote(text.trim())} reads as a piece of an edge-matching board, whose size is not given; ` +
-        `give it with --size WxH (read_options in the API), or start the file with WIDTH HEIGHT. A jigsaw starts with ${HEADER}`,
+        `give it with ${option("size", "WxH")} (in the API, the width and height of read_options), or start the file with WIDTH HEIGHT. A jigsaw starts with ${HEADER}`,
       { line, expected: "a header or a size" },
     );
   }

@@ -2,7 +2,8 @@ import { checkLimit, InputError } from "@puzzled/runtime";
 import { checkPlacements, type PlacementColumns } from "../engine/check/checker.js";
 import { type Bounds, limitsOf } from "../engine/limits.js";
 import { PackedPuzzle, type Puzzle } from "../engine/puzzle/puzzle.js";
-import { type DrawablePuzzle, drawAssembled, drawLoose } from "./index.js";
+import { drawAssembled, drawLoose } from "./svg.js";
+import type { DrawablePuzzle } from "./types.js";
 
 /** A piece counts once for each this many characters of a word, since its outline grows with them. */
 const CHARACTERS_PER_DRAWN_PIECE = 256;

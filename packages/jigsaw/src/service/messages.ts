@@ -3,7 +3,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import * as wire from "@puzzled/api/jigsaw";
 import type { ReconstructionEvent, Summary } from "../engine/assemble/reconstruct.js";
 import type { FaultKind, Verdict } from "../engine/check/checker.js";
-import type { Placements } from "../engine/puzzle/board.js";
+import type { Placements } from "../engine/puzzle/checked-board.js";
 
 const OUTCOMES: Record<Summary["outcome"], wire.Outcome> = {
   complete: wire.Outcome.COMPLETE,

@@ -49,7 +49,7 @@ it.each(CASES)("links words of %i as a map of strings does", (length, pieceCount
   });
   const links = finish(findLinks(puzzle));
   expect([...puzzle.arena.int32(links.region).subarray(0, words.length)]).toEqual(expected);
-  expect(links.hasOrphans).toBe(words.some((word, side) => /[+-]/.test(word) && expected[side] === NO_MATE));
+  expect(links.hasUnmatchedSides).toBe(words.some((word, side) => /[+-]/.test(word) && expected[side] === NO_MATE));
 });
 
 it.each(CASES)("gives words of %i codes that fit just when they do", (length, pieceCount) => {

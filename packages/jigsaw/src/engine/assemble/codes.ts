@@ -1,7 +1,8 @@
 // Turns words into the integer codes that the search takes.
+
+import type { Work } from "@puzzled/runtime";
 import type { PackedPuzzle } from "../puzzle/puzzle.js";
 import type { CodedPuzzle } from "../search/index.js";
-import type { Slices } from "./link-work.js";
 import { AMBIGUOUS, type Links } from "./links.js";
 
 const SIDES_PER_SLICE = 2 ** 14;
@@ -126,7 +127,7 @@ function finishCodes(sides: Int32Array, firstPaired: number): void {
   }
 }
 
-export function* encodePuzzle(puzzle: PackedPuzzle, links: Links | undefined): Slices<CodedPuzzle> {
+export function* encodePuzzle(puzzle: PackedPuzzle, links: Links | undefined): Work<CodedPuzzle> {
   const coder = new Coder(puzzle, links);
   const { sides } = coder;
   const step = puzzle.scaled(SIDES_PER_SLICE);

@@ -1,8 +1,7 @@
 // The jobs of finding links, which any number of threads take from one queue.
-import { createKernel, type Kernel, type KernelSetup } from "../puzzle/kernel.js";
 
-/** Work that pauses every few milliseconds. */
-export type Slices<T> = Generator<void, T, void>;
+import type { Work } from "@puzzled/runtime";
+import { createKernel, type Kernel, type KernelSetup } from "../puzzle/kernel.js";
 
 /** All that a thread needs to join in. The addresses are those that kernel/link.ts describes. */
 export interface LinkPlan {
@@ -22,12 +21,12 @@ export interface LinkPlan {
 
 const JOBS_TAKEN = 0;
 const JOBS_DONE = 1;
-const ORPHANS = 2;
+const UNMATCHED_SIDES = 2;
 /** Not zero once a bucket has overflowed, or the links are no longer wanted. */
-const CALLED_OFF = 3;
+const ABORTED = 3;
 const HELPERS_AT_WORK = 4;
 
-/** Their links fit the cache. */
+/** The links of this many sides fit the cache. */
 const SIDES_PER_GATHER = 2 ** 17;
 const WAIT_MS = 2;
 
@@ -51,14 +50,14 @@ export class LinkWork {
   }
 
   /** Sides that are not flat and have no mate. */
-  get orphans(): number {
-    return Atomics.load(this.progress, ORPHANS);
+  get unmatchedSides(): number {
+    return Atomics.load(this.progress, UNMATCHED_SIDES);
   }
 
   /** Returns whether the links are whole. */
-  *run(): Slices<boolean> {
+  *run(): Work<boolean> {
     const jobs = this.takeJobs();
-    while (Atomics.load(this.progress, CALLED_OFF) === 0) {
+    while (Atomics.load(this.progress, ABORTED) === 0) {
       if (jobs.next().done) return true;
       yield;
     }
@@ -72,16 +71,16 @@ export class LinkWork {
       for (const slices = this.run(); !slices.next().done; );
     } finally {
       // Should this thread have failed, the others must not wait for its job.
-      if (Atomics.load(this.progress, JOBS_DONE) < this.jobCount) Atomics.store(this.progress, CALLED_OFF, 1);
+      if (Atomics.load(this.progress, JOBS_DONE) < this.jobCount) Atomics.store(this.progress, ABORTED, 1);
       Atomics.sub(this.progress, HELPERS_AT_WORK, 1);
       Atomics.notify(this.progress, HELPERS_AT_WORK);
     }
   }
 
   /** Returns within a slice's time, after which no helper touches the memory again. */
-  dismissHelpers(): void {
+  stopHelpers(): void {
     const { progress } = this;
-    Atomics.store(progress, CALLED_OFF, 1);
+    Atomics.store(progress, ABORTED, 1);
     for (
       let count = Atomics.load(progress, HELPERS_AT_WORK);
       count > 0;
@@ -95,7 +94,7 @@ export class LinkWork {
     return 2 * this.plan.segments + this.plan.partitions;
   }
 
-  private *takeJobs(): Slices<void> {
+  private *takeJobs(): Work<void> {
     const { progress, plan } = this;
     const firstPairing = plan.segments;
     const firstGathering = plan.segments + plan.partitions;
@@ -108,7 +107,11 @@ export class LinkWork {
         yield* this.scatter(job);
       } else if (job < firstGathering) {
         yield* this.untilDone(firstPairing);
-        Atomics.add(progress, ORPHANS, this.kernel.pairPartition(job - firstPairing, this.table, plan.slotCount));
+        Atomics.add(
+          progress,
+          UNMATCHED_SIDES,
+          this.kernel.pairPartition(job - firstPairing, this.table, plan.slotCount),
+        );
         yield;
       } else {
         yield* this.untilDone(firstGathering);
@@ -120,7 +123,7 @@ export class LinkWork {
     yield* this.untilDone(this.jobCount);
   }
 
-  private *untilDone(jobs: number): Slices<void> {
+  private *untilDone(jobs: number): Work<void> {
     const { progress } = this;
     for (let done = Atomics.load(progress, JOBS_DONE); done < jobs; done = Atomics.load(progress, JOBS_DONE)) {
       Atomics.wait(progress, JOBS_DONE, done, WAIT_MS);
@@ -132,17 +135,17 @@ export class LinkWork {
     return Math.floor((segment * this.plan.sideCount) / this.plan.segments);
   }
 
-  private *scatter(segment: number): Slices<void> {
+  private *scatter(segment: number): Work<void> {
     const { sidesPerSlice } = this.plan;
     const end = this.firstSideOf(segment + 1);
     for (let first = this.firstSideOf(segment); first < end; first += sidesPerSlice) {
       if (!this.kernel.scatterSides(segment, first, Math.min(first + sidesPerSlice, end)))
-        Atomics.store(this.progress, CALLED_OFF, 1);
+        Atomics.store(this.progress, ABORTED, 1);
       yield;
     }
   }
 
-  private *gather(segment: number): Slices<void> {
+  private *gather(segment: number): Work<void> {
     for (let first = this.firstSideOf(segment); first < this.firstSideOf(segment + 1); first += SIDES_PER_GATHER) {
       this.kernel.gatherLinks(segment, first + SIDES_PER_GATHER, this.plan.links);
       yield;

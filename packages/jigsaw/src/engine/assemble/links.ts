@@ -1,19 +1,20 @@
+import type { Work } from "@puzzled/runtime";
 import type { Region } from "../puzzle/arena.js";
 import type { PackedPuzzle } from "../puzzle/puzzle.js";
-import { type LinkPlan, LinkWork, type Slices } from "./link-work.js";
+import { type LinkPlan, LinkWork } from "./link-work.js";
 
 export interface Links {
   /** For each side, its only possible mate plus one, or else NO_MATE or AMBIGUOUS. Flat sides have no mate. */
   region: Region;
   /** Whether some side that is not flat has no mate, so that there is no assembly. */
-  hasOrphans: boolean;
+  hasUnmatchedSides: boolean;
 }
 
 export const NO_MATE = 0;
 export const AMBIGUOUS = -1;
 
 const SIDES_PER_PARTITION = 2 ** 14;
-/** Scattering to more places than this misses the address cache, which costs more than a larger table. */
+/** Scattering to more partitions than this misses the TLB, which costs more than a larger table does. */
 const MAX_PARTITIONS = 2 ** 9;
 const SIDES_PER_SLICE = 2 ** 15;
 /** The most threads that can scatter or gather at once. */
@@ -48,7 +49,7 @@ function startHelper(plan: LinkPlan, table: Region): void {
  * Finds the links, unless codes repeat so much that they would be of no use. The caller frees them.
  * kernel/link.ts explains the method.
  */
-export function* findLinks(puzzle: PackedPuzzle, threads = 1): Slices<Links | undefined> {
+export function* findLinks(puzzle: PackedPuzzle, threads = 1): Work<Links | undefined> {
   const { arena } = puzzle;
   const sideCount = 4 * puzzle.pieceCount;
   const sizes = sizeBuckets(sideCount);
@@ -73,10 +74,10 @@ export function* findLinks(puzzle: PackedPuzzle, threads = 1): Slices<Links | un
   let links: Links | undefined;
   try {
     for (const table of tables.slice(1)) startHelper(plan, table);
-    if (yield* work.run()) links = { region, hasOrphans: work.orphans > 0 };
+    if (yield* work.run()) links = { region, hasUnmatchedSides: work.unmatchedSides > 0 };
     return links;
   } finally {
-    work.dismissHelpers();
+    work.stopHelpers();
     for (const scratch of [entries, counters, ...tables]) arena.free(scratch);
     if (!links) arena.free(region);
   }

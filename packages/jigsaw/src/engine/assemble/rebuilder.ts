@@ -1,13 +1,16 @@
+import type { Work } from "@puzzled/runtime";
 import type { Bounds } from "../limits.js";
-import { Board } from "../puzzle/board.js";
+import { CheckedBoard } from "../puzzle/checked-board.js";
 import type { PackedPuzzle } from "../puzzle/puzzle.js";
 import { createSearch, type Search, type SearchOutcome, searchBytes } from "../search/index.js";
 import { bytesToEncode, encodePuzzle } from "./codes.js";
-import type { Slices } from "./link-work.js";
 import { findLinks, type Links } from "./links.js";
 
 const CELLS_PER_SLICE = 2 ** 13;
-/** Each piece lies on a page of its own, and the address cache holds a few rows of this many. */
+/**
+ * The walk fills the board in tiles this wide. Neighbouring pieces lie on different pages of memory, and the
+ * processor's TLB holds the pages of a few such rows.
+ */
 const TILE_WIDTH = 128;
 
 /**
@@ -16,11 +19,11 @@ const TILE_WIDTH = 128;
  * puzzle and the seed.
  */
 export class Rebuilder {
-  /** Made once the links are found, in the memory that finding them has already paid for. */
-  board: Board | undefined;
+  /** Made once the links are found, so that it reuses the memory of their partitions. */
+  board: CheckedBoard | undefined;
   private links: Links | undefined;
   private search: Search | undefined;
-  private readonly slices: Slices<SearchOutcome | undefined> = this.run();
+  private readonly slices: Work<SearchOutcome | undefined> = this.run();
 
   constructor(
     private readonly puzzle: PackedPuzzle,
@@ -49,13 +52,13 @@ export class Rebuilder {
     if (this.links) this.puzzle.arena.free(this.links.region);
   }
 
-  private *run(): Slices<SearchOutcome> {
+  private *run(): Work<SearchOutcome> {
     const { puzzle, bounds } = this;
     this.links = yield* findLinks(puzzle, this.threads);
-    const board = new Board(puzzle);
+    const board = new CheckedBoard(puzzle);
     this.board = board;
-    // The search knows better which pieces of a damaged puzzle to leave out.
-    if (this.links && !this.links.hasOrphans && puzzle.firstPieceFixed) yield* walk(board, this.links);
+    // With an unmatched side there is no assembly, and the search's diagnosis decides which pieces to leave out.
+    if (this.links && !this.links.hasUnmatchedSides && puzzle.firstPieceFixed) yield* walk(board, this.links);
     if (board.isFull) return { status: "complete", uniqueness: "unique" };
 
     bounds.reserve?.(bytesToEncode(puzzle));
@@ -74,7 +77,7 @@ export class Rebuilder {
   }
 
   /** The search starts from nothing, so the board refuses what the walk has laid already. */
-  private layFrom(search: Search, board: Board): void {
+  private layFrom(search: Search, board: CheckedBoard): void {
     const { width } = this.puzzle;
     const { pieces, cells, turns } = search.take(this.puzzle.scaled(CELLS_PER_SLICE));
     for (let index = 0; index < pieces.length; index++) {
@@ -85,7 +88,7 @@ export class Rebuilder {
 }
 
 /** Lays the first piece, and every piece that links force from there. */
-function* walk(board: Board, links: Links): Slices<void> {
+function* walk(board: CheckedBoard, links: Links): Work<void> {
   const { kernel, puzzle } = board;
   if ([0, 1, 2, 3].every((turns) => board.place(0, 0, 0, turns) !== undefined)) return;
   kernel.useLinks(links.region.at);
@@ -104,8 +107,8 @@ function* walk(board: Board, links: Links): Slices<void> {
   }
 }
 
-/** The board has the last word on whether an assembly is whole. */
-function confirmed(outcome: SearchOutcome, board: Board): SearchOutcome {
+/** A search's claim of a complete assembly stands only if the checked board is full. */
+function confirmed(outcome: SearchOutcome, board: CheckedBoard): SearchOutcome {
   if (outcome.status !== "complete" || board.isFull) return outcome;
   throw new Error(`the search's assembly failed its check, after ${board.placed} pieces`);
 }

@@ -1,6 +1,6 @@
-import { checkLimit, InputError, now, yieldToEventLoop } from "@puzzled/runtime";
+import { checkLimit, InputError, now, stopOf, yieldToEventLoop } from "@puzzled/runtime";
 import { type Bounds, limitsOf } from "../limits.js";
-import { MAX_BATCH, type Placements } from "../puzzle/board.js";
+import { MAX_BATCH, type Placements } from "../puzzle/checked-board.js";
 import { PackedPuzzle, type Puzzle } from "../puzzle/puzzle.js";
 import type { SearchOutcome, Uniqueness } from "../search/index.js";
 import { explainFailure, type Failure } from "./failure.js";
@@ -89,7 +89,8 @@ export async function* reconstruct(
   puzzle: Puzzle,
   options: ReconstructOptions = {},
 ): AsyncGenerator<ReconstructionEvent> {
-  const { seed = 0, resume, stop } = options;
+  const { seed = 0, resume } = options;
+  const stop = stopOf(options);
   const limitMs = 1000 * checkOptions(options);
   const packed = PackedPuzzle.of(puzzle);
   const token = streamToken(packed, seed);
@@ -105,7 +106,7 @@ export async function* reconstruct(
   try {
     while (!outcome) {
       const start = now();
-      outcome = workedMs >= limitMs || stop?.requested ? rebuilder.stop() : rebuilder.advance();
+      outcome = workedMs >= limitMs || stop.requested ? rebuilder.stop() : rebuilder.advance();
       workedMs += now() - start;
 
       const { board } = rebuilder;

@@ -1,4 +1,4 @@
-import { type Placements, placementsIn } from "../puzzle/board.js";
+import { type Placements, placementsIn } from "../puzzle/checked-board.js";
 import type { Puzzle } from "../puzzle/puzzle.js";
 import { type Batch, type Header, type ReconstructOptions, reconstruct, type Summary } from "./reconstruct.js";
 

@@ -1,4 +1,4 @@
-import { InputError, PuzzledError, quote } from "@puzzled/runtime";
+import { ConflictError, InputError, quote } from "@puzzled/runtime";
 import type { PackedPuzzle } from "../puzzle/puzzle.js";
 
 /**
@@ -23,8 +23,7 @@ export function streamToken(puzzle: PackedPuzzle, seed: number): string {
 
 export function checkResume(resume: Resume, token: string, pieceCount: number): void {
   if (resume.token !== token) {
-    throw new PuzzledError(
-      "FAILED_PRECONDITION",
+    throw new ConflictError(
       "TOKEN_MISMATCH",
       `the token ${quote(resume.token)} belongs to another puzzle, seed or version of the engine; start again without resuming`,
       { field: "resume.token", value: resume.token.slice(0, 60) },

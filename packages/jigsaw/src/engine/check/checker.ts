@@ -1,7 +1,7 @@
 import { InputError, quote } from "@puzzled/runtime";
 import { type Bounds, throwIfStopped } from "../limits.js";
-import { Board, type Refusal, rankFacing } from "../puzzle/board.js";
 import { isFarTooMany } from "../puzzle/builder.js";
+import { CheckedBoard, type Refusal, rankFacing } from "../puzzle/checked-board.js";
 import { PackedPuzzle, type Puzzle } from "../puzzle/puzzle.js";
 
 export interface Placement {
@@ -64,7 +64,7 @@ export class Checker {
   private faultCount = 0;
   private readonly faults: Fault[] = [];
   private readonly puzzle: PackedPuzzle;
-  private readonly board: Board;
+  private readonly board: CheckedBoard;
   private greys: Uint8Array;
 
   constructor(
@@ -72,7 +72,7 @@ export class Checker {
     private readonly bounds: Bounds,
   ) {
     this.puzzle = PackedPuzzle.of(puzzle);
-    this.board = new Board(this.puzzle);
+    this.board = new CheckedBoard(this.puzzle);
     this.greys = this.puzzle.greys();
   }
 

@@ -1,4 +1,4 @@
-import { PuzzledError } from "@puzzled/runtime";
+import { ResourceError } from "@puzzled/runtime";
 import { PRIVATE_KERNEL, SHARED_KERNEL } from "../../gen/kernel-binary.js";
 
 /**
@@ -51,7 +51,7 @@ export function createMemory(pages: number, shared: boolean): KernelMemory {
     const message =
       "there is no address space for the puzzle's memory; WebAssembly asks for 10 GB of it, " +
       "so under `ulimit -v` set NODE_OPTIONS=--disable-wasm-trap-handler";
-    throw new PuzzledError("RESOURCE_EXHAUSTED", "NO_ADDRESS_SPACE", message, {}, { cause });
+    throw new ResourceError("NO_ADDRESS_SPACE", message, {}, { cause });
   }
 }
 

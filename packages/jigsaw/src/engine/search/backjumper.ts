@@ -1,16 +1,15 @@
-import type { Random } from "@puzzled/runtime";
-import { Agenda } from "./agenda.js";
-import { type Board, EMPTY, UNLISTED } from "./board.js";
+import type { Random, Work } from "@puzzled/runtime";
+import { CellQueue } from "./cell-queue.js";
 import { doubled, IntStack } from "./int-stack.js";
 import { looksAlike } from "./pose.js";
-import type { Work } from "./work.js";
+import { EMPTY, type SearchGrid, UNLISTED } from "./search-grid.js";
 
 /**
  * - `exhausted`: there is no way on, and the board is as it was.
  * - `filled`: the goal's number of pieces is down, or no open cell is left within reach.
  * - `paused`: the steps ran out.
  */
-export type Ending = "exhausted" | "filled" | "paused";
+export type SearchStatus = "exhausted" | "filled" | "paused";
 
 export interface Goal {
   /** The search works outward from this cell. */
@@ -28,9 +27,9 @@ const CELL = 0;
 /** Which of the cell's candidates is down, and how many are still to try. They are listed again for each. */
 const CHOICE = 1;
 const UNTRIED = 2;
-/** Where the depths that are to blame for its failures so far start in `reasons`. */
+/** Where its conflict set starts in `reasons`: the depths of the choices that caused its candidates to fail. */
 const REASONS = 3;
-/** The agenda's mark from before its piece was put down. */
+/** The queue's mark from before its piece was put down. */
 const MARK = 4;
 /** The depth of the previous piece of the same kind, or 0. */
 const PREVIOUS_HOLDER = 5;
@@ -41,7 +40,7 @@ const FRAME = 7;
 /** A frame with more reasons than this blames all earlier frames instead, which bounds the memory. */
 const MAX_REASONS = 512;
 
-/** Leaves room below for cells that lie inward of the centre. */
+/** The score of the centre. It is above zero, so that cells nearer the top left corner can score less. */
 const CENTRE_SCORE = 32;
 
 /** About twice a vector's length. Points at one such length form an octagon. */
@@ -57,7 +56,7 @@ function roundedLength(x: number, y: number): number {
  * The search goes straight back to the latest of those, past any choices elsewhere.
  */
 export class Backjumper {
-  private readonly agenda = new Agenda();
+  private readonly queue = new CellQueue();
   private readonly reasons = new IntStack();
   /** The depths to blame for the failure at hand, among others that have been cleared since. */
   private readonly conflict = new IntStack();
@@ -73,28 +72,28 @@ export class Backjumper {
   private centreX = 0;
   private centreY = 0;
 
-  constructor(private readonly board: Board) {
-    this.depthAt = new Int32Array(board.poses.length);
-    this.latestHolder = new Int32Array(board.stock.length);
+  constructor(private readonly grid: SearchGrid) {
+    this.depthAt = new Int32Array(grid.poses.length);
+    this.latestHolder = new Int32Array(grid.stock.length);
   }
 
   /** Starts a search. The last one must be exhausted or wholly retracted. Follow with `assume` and `include`. */
   begin(goal: Goal): void {
     this.goal = goal;
-    this.centreX = this.board.columnOf(goal.centre);
-    this.centreY = this.board.rowOf(goal.centre);
-    this.agenda.rewind(0);
+    this.centreX = this.grid.columnOf(goal.centre);
+    this.centreY = this.grid.rowOf(goal.centre);
+    this.queue.rewind(0);
     this.reasons.length = 0;
     this.pinned = 0;
   }
 
   /**
-   * Puts an empty cell on the agenda if it is open, and returns its number of candidates. Cells next to tentative
+   * Puts an empty cell on the queue if it is open, and returns its number of candidates. Cells next to tentative
    * pieces get there by themselves.
    */
   include(cell: number): number {
-    const count = this.board.list(cell);
-    if (count !== UNLISTED) this.agenda.add(cell, this.scoreOf(cell, count));
+    const count = this.grid.list(cell);
+    if (count !== UNLISTED) this.queue.add(cell, this.scoreOf(cell, count));
     return count;
   }
 
@@ -105,14 +104,14 @@ export class Backjumper {
   }
 
   /** Searches until the meter reaches `lastStep`, or the next slice's end if that is sooner. */
-  private run(lastStep: number): Ending {
-    const { board, agenda } = this;
-    const { meter, poses } = board;
+  private run(lastStep: number): SearchStatus {
+    const { grid, queue } = this;
+    const { meter, poses } = grid;
     const pauseAt = Math.min(lastStep, meter.sliceEnd);
     while (this.depth < this.goal.pieces) {
       if (meter.steps >= pauseAt) return "paused";
-      let cell = agenda.next();
-      while (cell >= 0 && poses[cell] !== EMPTY) cell = agenda.next();
+      let cell = queue.next();
+      while (cell >= 0 && poses[cell] !== EMPTY) cell = queue.next();
       if (cell < 0) break;
       if (!this.branch(cell) && !this.tryNextChoice()) return "exhausted";
     }
@@ -128,19 +127,19 @@ export class Backjumper {
   }
 
   /** Runs, over as many slices as it takes, for at most `steps`. */
-  *runFor(steps: number): Work<Ending> {
-    const { meter } = this.board;
+  *runFor(steps: number): Work<SearchStatus> {
+    const { meter } = this.grid;
     const lastStep = meter.steps + steps;
     for (;;) {
-      const ending = this.run(lastStep);
-      if (ending !== "paused" || meter.steps >= lastStep) return ending;
+      const status = this.run(lastStep);
+      if (status !== "paused" || meter.steps >= lastStep) return status;
       if (meter.sliceIsOver()) yield;
     }
   }
 
   /** Takes back every tentative piece. */
   *retract(): Work {
-    const { meter } = this.board;
+    const { meter } = this.grid;
     for (; this.depth > 0; this.depth--) {
       this.liftTop();
       meter.steps++;
@@ -149,13 +148,14 @@ export class Backjumper {
   }
 
   /**
-   * Cells that fail or are forced go first. The rest are ranked so that the filled region keeps a rounded front about
-   * the top left corner, where it began. That leaves many cells open, and each is a chance to fail without branching.
+   * The queue's score for a cell; lower goes first. Cells with no candidate or one come first. The others are ranked by
+   * their distance from the top left corner, so that the filled region keeps a rounded edge. Such an edge has many
+   * cells with two known sides, and each can expose a wrong choice without any branching.
    */
   private scoreOf(cell: number, candidates: number): number {
     if (candidates <= 1) return candidates;
-    const y = this.board.rowOf(cell);
-    const x = cell - this.board.cellAt(0, y);
+    const y = this.grid.rowOf(cell);
+    const x = cell - this.grid.cellAt(0, y);
     const outward = roundedLength(x, y) - roundedLength(this.centreX, this.centreY);
     const away = roundedLength(Math.abs(x - this.centreX), Math.abs(y - this.centreY));
     return Math.max(2, CENTRE_SCORE + candidates + 2 * outward + away);
@@ -168,14 +168,14 @@ export class Backjumper {
     frames[frame + CELL] = cell;
     frames[frame + UNTRIED] = untried;
     frames[frame + REASONS] = this.reasons.length;
-    frames[frame + MARK] = this.agenda.mark;
+    frames[frame + MARK] = this.queue.mark;
   }
 
   /** Opens a frame for a cell, and puts down its first candidate. False if it has none. */
   private branch(cell: number): boolean {
-    const { board, reasons, depthAt } = this;
-    const { candidates, soldOut, offsets } = board;
-    const count = board.list(cell);
+    const { grid, reasons, depthAt } = this;
+    const { candidates, outOfStock, offsets } = grid;
+    const count = grid.list(cell);
     this.pushFrame(cell, Math.max(0, count - 1));
 
     const limit = reasons.length + MAX_REASONS;
@@ -183,11 +183,11 @@ export class Backjumper {
       const depth = depthAt[cell + offsets[direction]];
       if (depth > 0) reasons.push(depth);
     }
-    for (let at = 0; at < soldOut.length; at++) {
-      let depth = this.latestHolder[soldOut.items[at]];
+    for (let at = 0; at < outOfStock.length; at++) {
+      let depth = this.latestHolder[outOfStock.items[at]];
       for (; depth > 0 && reasons.length <= limit; depth = this.frames[depth * FRAME + PREVIOUS_HOLDER]) {
         reasons.push(depth);
-        board.meter.steps++;
+        grid.meter.steps++;
       }
     }
     this.boundReasons();
@@ -208,7 +208,7 @@ export class Backjumper {
 
   private firstChoice(cell: number): number {
     const { random, hints } = this.goal;
-    const { candidates, sides } = this.board;
+    const { candidates, sides } = this.grid;
     for (let at = 0; hints && at < candidates.length; at++) {
       if (looksAlike(sides, candidates.items[at], hints[cell])) return at;
     }
@@ -218,35 +218,35 @@ export class Backjumper {
   /** After the top frame's failure, goes back as far as it must to find another choice. False if none is left. */
   private tryNextChoice(): boolean {
     if (!this.backjump()) return false;
-    const { board, frames } = this;
+    const { grid, frames } = this;
     const frame = this.depth * FRAME;
-    const count = board.list(frames[frame + CELL]);
+    const count = grid.list(frames[frame + CELL]);
     frames[frame + UNTRIED]--;
     if (++frames[frame + CHOICE] === count) frames[frame + CHOICE] = 0;
-    this.putDown(board.candidates.items[frames[frame + CHOICE]]);
+    this.putDown(grid.candidates.items[frames[frame + CHOICE]]);
     return true;
   }
 
   private putDown(pose: number): void {
-    const { board, depth, frames } = this;
+    const { grid, depth, frames } = this;
     const cell = frames[depth * FRAME + CELL];
-    board.place(cell, pose);
+    grid.place(cell, pose);
     this.depthAt[cell] = depth;
     frames[depth * FRAME + PREVIOUS_HOLDER] = this.latestHolder[pose >> 2];
     this.latestHolder[pose >> 2] = depth;
     for (let direction = 0; direction < 4; direction++) {
-      const neighbour = cell + board.offsets[direction];
+      const neighbour = cell + grid.offsets[direction];
       // A neighbour with no candidate goes next and takes this piece back, so the others do not matter.
-      if (board.poses[neighbour] === EMPTY && this.include(neighbour) === 0) return;
+      if (grid.poses[neighbour] === EMPTY && this.include(neighbour) === 0) return;
     }
   }
 
   private liftTop(): void {
     const frame = this.depth * FRAME;
     const cell = this.frames[frame + CELL];
-    this.latestHolder[this.board.poses[cell] >> 2] = this.frames[frame + PREVIOUS_HOLDER];
+    this.latestHolder[this.grid.poses[cell] >> 2] = this.frames[frame + PREVIOUS_HOLDER];
     this.depthAt[cell] = 0;
-    this.board.lift(cell);
+    this.grid.lift(cell);
   }
 
   /** From the top frame, whose cell is empty, goes down to the first that is to blame and has a choice left. */
@@ -273,17 +273,17 @@ export class Backjumper {
       isBlamed = frames[this.depth * FRAME + IS_BLAMED] === 1 || this.depth <= this.pinned;
     }
 
-    // What else was to blame stays with this frame, in case its other choices fail too.
+    // The rest of the conflict set passes to this frame, in case its other choices fail too.
     while (conflict.length > 0) {
       const depth = conflict.pop();
       if (depth >= this.depth) continue;
       frames[depth * FRAME + IS_BLAMED] = 0;
       reasons.push(depth);
     }
-    this.board.meter.steps += (reasons.length - frames[this.depth * FRAME + REASONS]) >> 4;
+    this.grid.meter.steps += (reasons.length - frames[this.depth * FRAME + REASONS]) >> 4;
     this.pinned = Math.min(this.pinned, this.depth);
     this.boundReasons();
-    this.agenda.rewind(frames[this.depth * FRAME + MARK]);
+    this.queue.rewind(frames[this.depth * FRAME + MARK]);
     return true;
   }
 }

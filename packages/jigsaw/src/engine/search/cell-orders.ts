@@ -1,5 +1,5 @@
-import { type Board, EMPTY } from "./board.js";
-import type { Work } from "./work.js";
+import type { Work } from "@puzzled/runtime";
+import { EMPTY, type SearchGrid } from "./search-grid.js";
 
 // Orders of the empty cells in which each has two adjacent sides known when its turn comes. Both peel one side after
 // another off a shrinking rectangle.
@@ -11,28 +11,28 @@ type Peeling = (peeled: number, width: number, height: number) => number;
 const SPIRAL = [0, 3, 1, 2];
 
 /** Line by line, with lines that run the short way. */
-export function lineOrder(board: Board): Work<Int32Array> {
-  return peel(board, () => (board.width > board.height ? 3 : 0));
+export function lineOrder(grid: SearchGrid): Work<Int32Array> {
+  return peel(grid, () => (grid.width > grid.height ? 3 : 0));
 }
 
 /** The frame first, then short lines until what is left is square, then a spiral to its middle. */
-export function spiralOrder(board: Board): Work<Int32Array> {
-  return peel(board, (peeled, width, height) => {
+export function spiralOrder(grid: SearchGrid): Work<Int32Array> {
+  return peel(grid, (peeled, width, height) => {
     if (peeled < 4 || Math.abs(width - height) <= 1) return SPIRAL[peeled & 3];
     return width > height ? 3 : 0;
   });
 }
 
-function* peel(board: Board, peeling: Peeling): Work<Int32Array> {
-  const { meter, poses } = board;
-  const order = new Int32Array(board.vacancies);
+function* peel(grid: SearchGrid, peeling: Peeling): Work<Int32Array> {
+  const { meter, poses } = grid;
+  const order = new Int32Array(grid.emptyCells);
   let count = 0;
-  let [left, top, right, bottom] = [0, 0, board.width - 1, board.height - 1];
+  let [left, top, right, bottom] = [0, 0, grid.width - 1, grid.height - 1];
   for (let peeled = 0; left <= right && top <= bottom; peeled++) {
     const side = peeling(peeled, right - left + 1, bottom - top + 1);
     const length = side % 2 === 0 ? right - left + 1 : bottom - top + 1;
-    const step = side % 2 === 0 ? 1 : board.stride;
-    const start = board.cellAt(side === 1 ? right : left, side === 2 ? bottom : top);
+    const step = side % 2 === 0 ? 1 : grid.stride;
+    const start = grid.cellAt(side === 1 ? right : left, side === 2 ? bottom : top);
     yield* meter.inRanges(length, (from, to) => {
       for (let at = from; at < to; at++) if (poses[start + at * step] === EMPTY) order[count++] = start + at * step;
     });

@@ -1,13 +1,15 @@
+import type { Work, WorkMeter } from "@puzzled/runtime";
 import { FLAT } from "./pose.js";
 import { type CodedPuzzle, mateOf } from "./types.js";
-import type { Meter, Work } from "./work.js";
 
-/** What counting alone tells about a puzzle. */
+/**
+ * The counts of a puzzle's codes and shapes. A shape says which sides are flat: a corner, an edge or an inner piece.
+ */
 export interface Census {
   /** How many sides have each code. */
   readonly counts: Int32Array;
   /** Whether every code is balanced and no shape is in surplus, as in any puzzle that has an assembly. */
-  readonly isSound: boolean;
+  readonly isConsistent: boolean;
   /** For each shape, the pieces that have it less the cells that need it. */
   readonly shapeSurplus: Int32Array;
 }
@@ -31,7 +33,7 @@ export function isBalanced(counts: Int32Array, code: number, firstPaired: number
   return mate === code ? counts[code] % 2 === 0 : counts[code] === counts[mate];
 }
 
-export function* takeCensus(puzzle: CodedPuzzle, meter: Meter): Work<Census> {
+export function* takeCensus(puzzle: CodedPuzzle, meter: WorkMeter): Work<Census> {
   const { width, height, sides, codeCount, firstPaired } = puzzle;
   const counts = new Int32Array(codeCount);
   const shapeSurplus = new Int32Array(16);
@@ -47,7 +49,7 @@ export function* takeCensus(puzzle: CodedPuzzle, meter: Meter): Work<Census> {
   yield* meter.inRanges(codeCount, (from, to) => {
     for (let code = from; code < to; code++) if (!isBalanced(counts, code, firstPaired)) unbalanced++;
   });
-  return { counts, isSound: unbalanced === 0 && shapeSurplus.every((surplus) => surplus === 0), shapeSurplus };
+  return { counts, isConsistent: unbalanced === 0 && shapeSurplus.every((surplus) => surplus === 0), shapeSurplus };
 }
 
 /** The flat sides of the first, middle and last rows or columns, and how many there are of each. */

@@ -1,14 +1,13 @@
-import type { Random } from "@puzzled/runtime";
+import type { Random, Work } from "@puzzled/runtime";
 import { luby } from "@puzzled/runtime";
+import type { Backbone } from "./backbone.js";
 import { Backjumper, type Goal } from "./backjumper.js";
-import type { Board } from "./board.js";
-import type { Facts } from "./facts.js";
 import { looksAlike, turned } from "./pose.js";
+import type { SearchGrid } from "./search-grid.js";
 import type { Uniqueness } from "./types.js";
-import type { Work } from "./work.js";
 
 /** The shortest run's steps, for each vacant cell and besides. */
-const STEPS_PER_VACANCY = 40;
+const STEPS_PER_EMPTY_CELL = 40;
 const BASE_STEPS = 20_000;
 
 /**
@@ -16,50 +15,56 @@ const BASE_STEPS = 20_000;
  * there is no assembly. One run is best where wrong choices fail soon. Restarts, of unbounded length, are best where a
  * wrong choice may show only far away.
  */
-export function* searchExhaustively(facts: Facts, random: Random, restarts: boolean): Work<Board | undefined> {
-  const board = yield* facts.newBoard();
-  const backjumper = new Backjumper(board);
+export function* searchExhaustively(
+  backbone: Backbone,
+  random: Random,
+  restarts: boolean,
+): Work<SearchGrid | undefined> {
+  const grid = yield* backbone.newGrid();
+  const backjumper = new Backjumper(grid);
   for (let run = 1; ; run++) {
-    const steps = restarts ? luby(run) * (BASE_STEPS + STEPS_PER_VACANCY * board.vacancies) : Number.POSITIVE_INFINITY;
-    yield* beginOnWholeBoard(board, backjumper, { random });
-    const ending = yield* backjumper.runFor(steps);
-    if (ending !== "paused") return ending === "filled" ? board : undefined;
+    const steps = restarts
+      ? luby(run) * (BASE_STEPS + STEPS_PER_EMPTY_CELL * grid.emptyCells)
+      : Number.POSITIVE_INFINITY;
+    yield* beginOnWholeGrid(grid, backjumper, { random });
+    const status = yield* backjumper.runFor(steps);
+    if (status !== "paused") return status === "filled" ? grid : undefined;
     yield* backjumper.retract();
-    yield* facts.update(board);
+    yield* backbone.update(grid);
   }
 }
 
-/** Looks for an assembly other than `known`, the nearest first. Exchanges of twins are not seen. */
-export function* judgeUniqueness(facts: Facts, known: Board): Work<Uniqueness> {
-  const board = yield* facts.newBoard();
-  const backjumper = new Backjumper(board);
-  yield* beginOnWholeBoard(board, backjumper, { hints: known.poses });
+/** Looks for an assembly other than `known`, the nearest first. Exchanges of duplicates are not seen. */
+export function* checkUniqueness(backbone: Backbone, known: SearchGrid): Work<Uniqueness> {
+  const grid = yield* backbone.newGrid();
+  const backjumper = new Backjumper(grid);
+  yield* beginOnWholeGrid(grid, backjumper, { hints: known.poses });
   while ((yield* backjumper.runFor(Number.POSITIVE_INFINITY)) === "filled") {
     const isKnown =
-      (yield* isSame(board, known, 0)) || (!board.puzzle.firstPieceFixed && (yield* isSame(board, known, 2)));
+      (yield* isSame(grid, known, 0)) || (!grid.puzzle.firstPieceFixed && (yield* isSame(grid, known, 2)));
     if (!isKnown) return "several";
     if (!backjumper.reject()) break;
   }
   return "unique";
 }
 
-function* beginOnWholeBoard(board: Board, backjumper: Backjumper, order: Pick<Goal, "random" | "hints">): Work {
+function* beginOnWholeGrid(grid: SearchGrid, backjumper: Backjumper, order: Pick<Goal, "random" | "hints">): Work {
   const frontier: number[] = [];
-  yield* board.meter.inRanges(board.poses.length, (from, to) => {
-    for (let cell = from; cell < to; cell++) if (board.isFrontier(cell)) frontier.push(cell);
+  yield* grid.meter.inRanges(grid.poses.length, (from, to) => {
+    for (let cell = from; cell < to; cell++) if (grid.isFrontier(cell)) frontier.push(cell);
   });
-  backjumper.begin({ centre: board.cellAt(0, 0), pieces: board.vacancies, ...order });
+  backjumper.begin({ centre: grid.cellAt(0, 0), pieces: grid.emptyCells, ...order });
   for (const cell of frontier) {
     backjumper.include(cell);
-    if (board.meter.sliceIsOver()) yield;
+    if (grid.meter.sliceIsOver()) yield;
   }
 }
 
 /** Whether a full board looks like another after no turn, or a half turn. */
-function* isSame(board: Board, other: Board, quarters: 0 | 2): Work<boolean> {
-  const { poses, sides, meter } = board;
-  const first = board.cellAt(0, 0);
-  const last = board.cellAt(board.width - 1, board.height - 1);
+function* isSame(grid: SearchGrid, other: SearchGrid, quarters: 0 | 2): Work<boolean> {
+  const { poses, sides, meter } = grid;
+  const first = grid.cellAt(0, 0);
+  const last = grid.cellAt(grid.width - 1, grid.height - 1);
   for (let cell = first; cell <= last; cell++) {
     const facing = other.poses[quarters === 0 ? cell : first + last - cell];
     if (poses[cell] >= 0 && !looksAlike(sides, poses[cell], turned(facing, quarters))) return false;

@@ -12,7 +12,10 @@ export class KindTable {
     this.slots = new Int32Array(2 ** Math.ceil(Math.log2(1.5 * capacity + 1)));
   }
 
-  /** Adds a piece unless a twin is there. Returns the pose, of the piece or the twin, that looks like its rank 0. */
+  /**
+   * Adds a piece unless a duplicate is there. Returns the pose, of the piece or that duplicate, that looks like its
+   * rank 0.
+   */
   add(piece: number): number {
     const least = leastPose(this.sides, piece);
     const slot = this.slotOf(this.sides, least);

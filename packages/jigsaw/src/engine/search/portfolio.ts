@@ -1,33 +1,36 @@
-import type { Work } from "./work.js";
+import { WeightedScheduler, type Work } from "@puzzled/runtime";
 
-export interface Entrant<T> {
-  /** Returning nothing retires it. */
+export interface Strategy<T> {
+  /** A strategy that returns nothing leaves the portfolio. */
   readonly work: Work<T | undefined>;
-  /** Its share of the slices, relative to the others'. */
-  readonly share: number;
+  /** Its share of the slices, relative to the other strategies' weights. */
+  readonly weight: number;
 }
 
-const GRACE = 4;
+/** Slices for which the first strategy keeps running alone after its last progress. */
+const EXCLUSIVE_SLICES = 4;
 
 /**
- * Runs strategies by turns, a slice at a time, until one returns a result. The first runs alone for as long as
- * `progress` keeps changing, and for a few slices after. Returns nothing once `patience` slices bring no progress.
+ * Interleaves strategies a slice at a time, until one returns a result. The first strategy runs alone for as long as
+ * `progress` keeps changing. Returns nothing once `patience` slices in a row have brought no progress.
  */
-export function* race<T>(
-  entrants: readonly Entrant<T>[],
+export function* runPortfolio<T>(
+  strategies: readonly Strategy<T>[],
   progress: () => number,
   patience: number,
 ): Work<T | undefined> {
-  const runners = entrants.map((entrant) => ({ ...entrant, debt: 0 }));
-  const [favourite] = runners;
+  const scheduler = new WeightedScheduler<Strategy<T>>();
+  for (const strategy of strategies) scheduler.add(strategy);
+  const [first] = strategies;
   let lastProgress = progress();
-  for (let idle = 0; idle < patience && runners.length > 0; idle++) {
-    const isAlone = idle < GRACE && runners[0] === favourite;
-    const runner = isAlone ? favourite : runners.reduce((least, other) => (other.debt < least.debt ? other : least));
-    if (!isAlone) runner.debt += 1 / runner.share;
-    const { done, value } = runner.work.next();
+  for (let idle = 0; idle < patience; idle++) {
+    const isExclusive = idle < EXCLUSIVE_SLICES && scheduler.has(first);
+    const strategy = isExclusive ? first : scheduler.next();
+    if (!strategy) break;
+    if (!isExclusive) scheduler.charge(strategy, 1, strategy.weight);
+    const { done, value } = strategy.work.next();
     if (done && value !== undefined) return value;
-    if (done) runners.splice(runners.indexOf(runner), 1);
+    if (done) scheduler.remove(strategy);
     else yield;
     if (progress() !== lastProgress) [lastProgress, idle] = [progress(), -1];
   }

@@ -1,10 +1,10 @@
-import { Assembler } from "./assemble.js";
+import { type Work, WorkMeter } from "@puzzled/runtime";
+import { Assembler } from "./assembler.js";
 import { type Census, takeCensus } from "./census.js";
-import { Inquest } from "./inquest.js";
-import { Ledger } from "./ledger.js";
-import { mend } from "./mend.js";
+import { InfeasibilityDiagnosis } from "./diagnosis.js";
+import { PlacementLog } from "./placement-log.js";
+import { relax } from "./relaxation.js";
 import type { CodedPuzzle, PlacedPieces, Search, SearchOutcome } from "./types.js";
-import { Meter, type Work } from "./work.js";
 
 /** Slices without a proved piece after which the rebuilding of a damaged puzzle is given up. */
 const SALVAGE_PATIENCE = 600;
@@ -23,28 +23,28 @@ export function searchBytes({ width, height, codeCount }: Pick<CodedPuzzle, "wid
 }
 
 class SlicedSearch implements Search {
-  private readonly meter = new Meter();
-  private readonly ledger: Ledger;
+  private readonly meter = new WorkMeter();
+  private readonly log: PlacementLog;
   private readonly work: Work<SearchOutcome>;
   private outcome: SearchOutcome | undefined;
   /** Set once it is known that there is no assembly. */
-  private inquest: Inquest | undefined;
+  private diagnosis: InfeasibilityDiagnosis | undefined;
 
   constructor(
     private readonly puzzle: CodedPuzzle,
     private readonly seed: number,
     private readonly reserve: (bytes: number) => void,
   ) {
-    this.ledger = new Ledger(puzzle.width * puzzle.height);
+    this.log = new PlacementLog(puzzle.width * puzzle.height);
     this.work = this.run();
   }
 
   get waiting(): number {
-    return this.ledger.waiting;
+    return this.log.waiting;
   }
 
   take(limit: number): PlacedPieces {
-    return this.ledger.take(limit);
+    return this.log.take(limit);
   }
 
   advance(): SearchOutcome | undefined {
@@ -53,60 +53,62 @@ class SlicedSearch implements Search {
   }
 
   stop(): SearchOutcome {
-    if (this.inquest) this.outcome ??= { status: "no-assembly", failure: this.inquest.verdict() };
-    const isWhole = this.ledger.count === this.puzzle.width * this.puzzle.height;
+    if (this.diagnosis) this.outcome ??= { status: "no-assembly", failure: this.diagnosis.verdict() };
+    const isWhole = this.log.count === this.puzzle.width * this.puzzle.height;
     this.outcome ??= isWhole ? { status: "complete", uniqueness: "unknown" } : { status: "stopped" };
     return this.outcome;
   }
 
   private *run(): Work<SearchOutcome> {
-    const { puzzle, ledger, meter, seed, reserve } = this;
+    const { puzzle, log, meter, seed, reserve } = this;
     const census = yield* takeCensus(puzzle, meter);
-    if (!census.isSound) return yield* this.salvage(census);
+    if (!census.isConsistent) return yield* this.salvage(census);
 
-    const sink = (position: number, pose: number): void => ledger.add(position, pose);
+    const sink = (position: number, pose: number): void => log.add(position, pose);
     const assembler = yield* Assembler.of({ puzzle, counts: census.counts, seed, meter, reserve, sink });
-    const finding = yield* assembler.search(true, Number.POSITIVE_INFINITY);
-    if (finding.kind === "assembly") {
-      yield* assembler.release(finding.board);
-      const uniqueness = assembler.hasLooseTwins(finding.board) ? "several" : yield* assembler.judge(finding.board);
+    const result = yield* assembler.search(true, Number.POSITIVE_INFINITY);
+    if (result.kind === "assembly") {
+      yield* assembler.emitAssembly(result.grid);
+      const uniqueness = assembler.hasMovableDuplicates(result.grid)
+        ? "several"
+        : yield* assembler.uniquenessOf(result.grid);
       return { status: "complete", uniqueness };
     }
 
-    this.inquest =
-      finding.kind === "dead-end"
-        ? new Inquest(puzzle, census, ledger, "dead-end", finding.position)
-        : new Inquest(puzzle, census, ledger, "exhausted");
-    yield* this.inquest.findOddPieces(meter);
+    this.diagnosis =
+      result.kind === "dead-end"
+        ? new InfeasibilityDiagnosis(puzzle, census, log, "dead-end", result.position)
+        : new InfeasibilityDiagnosis(puzzle, census, log, "exhausted");
+    yield* this.diagnosis.findInconsistentPieces(meter);
     yield* assembler.salvage();
-    return yield* this.conclude(this.inquest);
+    return yield* this.conclude(this.diagnosis);
   }
 
   /** Rebuilds what it can of a puzzle whose census shows damage. */
   private *salvage(census: Census): Work<SearchOutcome> {
-    const { puzzle, ledger, meter, seed, reserve } = this;
+    const { puzzle, log, meter, seed, reserve } = this;
     const cause = census.shapeSurplus.some((surplus) => surplus !== 0) ? "shapes" : "unmatched-side";
-    const inquest = new Inquest(puzzle, census, ledger, cause);
-    this.inquest = inquest;
-    yield* inquest.findOddPieces(meter);
+    const diagnosis = new InfeasibilityDiagnosis(puzzle, census, log, cause);
+    this.diagnosis = diagnosis;
+    yield* diagnosis.findInconsistentPieces(meter);
 
     reserve(puzzle.sides.byteLength + 2 * census.counts.byteLength);
-    const mended = yield* mend(puzzle, census, meter);
-    const { counts, isSound } = mended.census;
-    const sink = (position: number, pose: number, hasTwins: boolean): void => {
+    const relaxed = yield* relax(puzzle, census, meter);
+    const { counts, isConsistent } = relaxed.census;
+    const sink = (position: number, pose: number, hasDuplicates: boolean): void => {
       // Pieces that only the mending made alike could be anywhere.
-      if (!hasTwins || !mended.isBlurred(pose >> 2)) inquest.offer(position, pose);
+      if (!hasDuplicates || !relaxed.hasMergedCode(pose >> 2)) diagnosis.offer(position, pose);
     };
-    const assembler = yield* Assembler.of({ puzzle: mended.puzzle, counts, seed, meter, reserve, sink });
-    const finding = yield* assembler.search(isSound, SALVAGE_PATIENCE);
-    if (finding.kind !== "assembly") yield* assembler.salvage();
-    else if ((yield* assembler.judge(finding.board)) === "unique") yield* assembler.release(finding.board);
-    inquest.readmit();
-    return yield* this.conclude(inquest);
+    const assembler = yield* Assembler.of({ puzzle: relaxed.puzzle, counts, seed, meter, reserve, sink });
+    const result = yield* assembler.search(isConsistent, SALVAGE_PATIENCE);
+    if (result.kind !== "assembly") yield* assembler.salvage();
+    else if ((yield* assembler.uniquenessOf(result.grid)) === "unique") yield* assembler.emitAssembly(result.grid);
+    diagnosis.readmit();
+    return yield* this.conclude(diagnosis);
   }
 
-  private *conclude(inquest: Inquest): Work<SearchOutcome> {
-    yield* inquest.matchLeftovers(this.meter);
-    return { status: "no-assembly", failure: inquest.verdict() };
+  private *conclude(diagnosis: InfeasibilityDiagnosis): Work<SearchOutcome> {
+    yield* diagnosis.matchLeftovers(this.meter);
+    return { status: "no-assembly", failure: diagnosis.verdict() };
   }
 }

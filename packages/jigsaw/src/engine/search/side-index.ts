@@ -1,5 +1,6 @@
+import type { Work, WorkMeter } from "@puzzled/runtime";
 import { rotationsOf, turned } from "./pose.js";
-import type { Meter, Work } from "./work.js";
+import { accumulate } from "./prefix-sums.js";
 
 /**
  * Finds sides by their code, or by their code and that of the next side clockwise, in constant time and three
@@ -38,7 +39,7 @@ export class SideIndex {
   }
 
   /** Replaces the content with the sides of `pieces`. Each slot lists them in the order given. */
-  *fill(pieces: Int32Array, meter: Meter): Work {
+  *fill(pieces: Int32Array, meter: WorkMeter): Work {
     const { sides, entries, codeStarts, slotStarts } = this;
     const last = pieces.length - 1;
 
@@ -53,7 +54,7 @@ export class SideIndex {
     yield* meter.inRanges(codeStarts.length, (from, to) => {
       for (let at = from; at < to; at++) if (codeStarts[at] > 0) this.rarest = Math.min(this.rarest, codeStarts[at]);
     });
-    yield* meter.accumulate(codeStarts, codeStarts.length);
+    yield* accumulate(codeStarts, codeStarts.length, meter);
     const total = codeStarts[codeStarts.length - 1];
     this.scale = 1 / (total + 1);
 
@@ -64,7 +65,7 @@ export class SideIndex {
         for (let side = 4 * pieces[at]; side < end; side++) slotStarts[this.slotOfSide(side)]++;
       }
     });
-    yield* meter.accumulate(slotStarts, total + 2);
+    yield* accumulate(slotStarts, total + 2, meter);
     // Each slot's end counts down to its start.
     yield* meter.inRanges(pieces.length, (from, to) => {
       for (let at = last - from; at > last - to; at--) {

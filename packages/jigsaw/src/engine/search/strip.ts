@@ -1,38 +1,38 @@
-import type { Board } from "./board.js";
+import type { Work } from "@puzzled/runtime";
 import { IntStack } from "./int-stack.js";
 import { FLAT, turned } from "./pose.js";
+import type { SearchGrid } from "./search-grid.js";
 import { mateOf, type Uniqueness } from "./types.js";
-import type { Work } from "./work.js";
 
 // A strip, which is a board one piece wide, is a trail through a graph whose edges are the pieces.
 
-export function isStrip({ width, height }: Board): boolean {
+export function isStrip({ width, height }: SearchGrid): boolean {
   return width === 1 || height === 1;
 }
 
-function forwardOf(board: Board): number {
-  return board.width === 1 ? 2 : 1;
+function forwardOf(grid: SearchGrid): number {
+  return grid.width === 1 ? 2 : 1;
 }
 
 /** The cell `position` steps from the start. */
-function cellOf(board: Board, position: number): number {
-  return board.cellAt(0, 0) + position * board.offsets[forwardOf(board)];
+function cellOf(grid: SearchGrid, position: number): number {
+  return grid.cellAt(0, 0) + position * grid.offsets[forwardOf(grid)];
 }
 
 /**
  * Finishes a strip that is filled from its start up to some cell, by Hierholzer's algorithm, in linear time. Its census
  * must be sound. False if its pieces form separate trails.
  */
-export function* finishStrip(board: Board): Work<boolean> {
-  const { sides, stock, index, meter, firstPaired } = board;
-  const forward = forwardOf(board);
+export function* finishStrip(grid: SearchGrid): Work<boolean> {
+  const { sides, stock, index, meter, firstPaired } = grid;
+  const forward = forwardOf(grid);
   const length = stock.length;
-  const start = length - board.vacancies;
+  const start = length - grid.emptyCells;
   /** How many of each code's entries are used up. */
-  const passed = new Int32Array(board.puzzle.codeCount);
+  const passed = new Int32Array(grid.puzzle.codeCount);
   /** The sides by which the pieces of the walk were entered. They are out of stock, but not yet on the board. */
   const walk = new IntStack();
-  const firstCode = board.wanted(cellOf(board, start), (forward + 2) & 3);
+  const firstCode = grid.wanted(cellOf(grid, start), (forward + 2) & 3);
 
   // The walk goes on while it can. Where it cannot, its last piece is the last one not yet on the board.
   for (let position = length - 1; position >= start; ) {
@@ -49,7 +49,7 @@ export function* finishStrip(board: Board): Work<boolean> {
     else {
       const side = walk.pop();
       stock[side >> 2]++;
-      board.place(cellOf(board, position--), turned(side, 2 - forward));
+      grid.place(cellOf(grid, position--), turned(side, 2 - forward));
     }
     meter.steps++;
     if (meter.sliceIsOver()) yield;
@@ -61,13 +61,13 @@ export function* finishStrip(board: Board): Work<boolean> {
  * Whether a full strip could be laid in another way. Every other trail comes from turning a stretch round or from
  * exchanging two stretches, and both show in the sequence of codes at the joints.
  */
-export function* judgeStrip(board: Board): Work<Uniqueness> {
-  const { meter, firstPaired } = board;
-  const backward = (forwardOf(board) + 2) & 3;
-  const joints = board.stock.length;
-  const codeAt = (joint: number): number => board.wanted(cellOf(board, joint), backward);
+export function* checkStripUniqueness(grid: SearchGrid): Work<Uniqueness> {
+  const { meter, firstPaired } = grid;
+  const backward = (forwardOf(grid) + 2) & 3;
+  const joints = grid.stock.length;
+  const codeAt = (joint: number): number => grid.wanted(cellOf(grid, joint), backward);
   // Joints count from 1, so 0 means that a code has none.
-  const lastJoints = new Int32Array(board.puzzle.codeCount);
+  const lastJoints = new Int32Array(grid.puzzle.codeCount);
   yield* meter.inRanges(joints, (from, to) => {
     for (let joint = Math.max(1, from); joint < to; joint++) lastJoints[codeAt(joint)] = joint;
   });

@@ -1,7 +1,7 @@
-import { ANY, type Board, meets } from "./board.js";
+import type { Work } from "@puzzled/runtime";
 import { turned } from "./pose.js";
+import { ANY, meets, type SearchGrid } from "./search-grid.js";
 import { SideIndex } from "./side-index.js";
-import type { Work } from "./work.js";
 
 // The fields of a cell's frame: the direction from which it is looked up, the codes wanted clockwise after that one,
 // and the entries of the index that are still to try.
@@ -17,7 +17,7 @@ const FRAME = 6;
  * Plain backtracking over cells in a fixed order, which is several times faster a step than backjumping. It works in
  * stretches: each has its own order of preference, and never takes back a piece from before its start.
  */
-export class Sweeper {
+export class FixedOrderBacktracker {
   /** How many cells of the order are filled. */
   depth = 0;
   /** The greatest depth of the last stretch. */
@@ -31,11 +31,11 @@ export class Sweeper {
 
   /** Each cell of `order` must have two adjacent sides known when its turn comes. */
   constructor(
-    private readonly board: Board,
+    private readonly grid: SearchGrid,
     private readonly order: Int32Array,
   ) {
     this.frames = new Int32Array(FRAME * order.length);
-    this.index = new SideIndex(board.sides, board.puzzle.codeCount, order.length);
+    this.index = new SideIndex(grid.sides, grid.puzzle.codeCount, order.length);
   }
 
   /**
@@ -43,7 +43,7 @@ export class Sweeper {
    * deeper for `patience` steps.
    */
   *extend(cells: number, kinds: Int32Array, patience: number): Work<boolean> {
-    const { meter } = this.board;
+    const { meter } = this.grid;
     yield* this.index.fill(kinds, meter);
     this.floor = this.depth;
     this.deepest = this.depth;
@@ -60,31 +60,31 @@ export class Sweeper {
 
   /** Takes back pieces until at most `depth` are down. */
   retreatTo(depth: number): Work {
-    return this.board.meter.inRanges(this.depth - Math.max(0, depth), (from, to) => {
-      for (let lifted = from; lifted < to; lifted++) this.board.lift(this.order[--this.depth]);
+    return this.grid.meter.inRanges(this.depth - Math.max(0, depth), (from, to) => {
+      for (let lifted = from; lifted < to; lifted++) this.grid.lift(this.order[--this.depth]);
     });
   }
 
   /** False when the stretch is exhausted. */
   private run(target: number, lastStep: number): boolean {
-    const { board, order } = this;
-    while (this.depth < target && board.meter.steps < lastStep) {
+    const { grid, order } = this;
+    while (this.depth < target && grid.meter.steps < lastStep) {
       if (this.placeNext(order[this.depth])) {
         if (++this.depth < target) this.openFrame();
         if (this.depth <= this.deepest) continue;
         this.deepest = this.depth;
-        this.lastGain = board.meter.steps;
+        this.lastGain = grid.meter.steps;
       } else if (this.depth === this.floor) return false;
-      else board.lift(order[--this.depth]);
+      else grid.lift(order[--this.depth]);
     }
     return true;
   }
 
   private openFrame(): void {
-    const { board, frames, index, wanted } = this;
+    const { grid, frames, index, wanted } = this;
     const cell = this.order[this.depth];
     const frame = FRAME * this.depth;
-    for (let direction = 0; direction < 4; direction++) wanted[direction] = board.wanted(cell, direction);
+    for (let direction = 0; direction < 4; direction++) wanted[direction] = grid.wanted(cell, direction);
     let direction = 3;
     while (wanted[direction] === ANY || wanted[(direction + 1) & 3] === ANY) direction--;
     const first = wanted[direction];
@@ -96,8 +96,8 @@ export class Sweeper {
   }
 
   private placeNext(cell: number): boolean {
-    const { board, frames } = this;
-    const { sides, stock } = board;
+    const { grid, frames } = this;
+    const { sides, stock } = grid;
     const { entries } = this.index;
     const frame = FRAME * this.depth;
     const start = frames[frame + NEXT];
@@ -109,10 +109,10 @@ export class Sweeper {
       if (meets(sides[turned(side, 2)], frames[frame + THIRD]) && meets(sides[turned(side, 3)], frames[frame + FOURTH]))
         break;
     }
-    board.meter.steps += 1 + ((entry - start) >> 3);
+    grid.meter.steps += 1 + ((entry - start) >> 3);
     if (entry >= end) return false;
     frames[frame + NEXT] = entry + 1;
-    board.place(cell, turned(entries[entry], -frames[frame + DIRECTION]));
+    grid.place(cell, turned(entries[entry], -frames[frame + DIRECTION]));
     return true;
   }
 }

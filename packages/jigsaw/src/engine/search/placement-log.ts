@@ -3,8 +3,8 @@ import type { PlacedPieces } from "./types.js";
 /** What `poseAt` holds for a cell with no piece. */
 export const NO_POSE = -1;
 
-/** The final placements, in their order, and how many the caller has taken. Cells are y × width + x. */
-export class Ledger {
+/** The final placements in their order, and how many of them the caller has taken. Cells are y × width + x. */
+export class PlacementLog {
   count = 0;
   private taken = 0;
   private readonly order: Uint32Array;

@@ -1,10 +1,9 @@
-import type { Random } from "@puzzled/runtime";
-import type { Board } from "./board.js";
+import type { Random, Work } from "@puzzled/runtime";
 import { FLAT } from "./pose.js";
-import type { Work } from "./work.js";
+import type { SearchGrid } from "./search-grid.js";
 
-/** The weights that rank kinds. The first two multiply natural logarithms. */
-export interface Taste {
+/** The weights of a kind's score; the highest score is tried first. The first two multiply natural logarithms. */
+export interface ValueOrdering {
   /** For pieces with rare codes. Using them early leaves pieces that fit each other easily. */
   readonly rarity: number;
   /** For kinds with many pieces in stock. Using them early keeps the stock varied. */
@@ -15,9 +14,14 @@ export interface Taste {
 const RANKS = 1024;
 
 /** Those of `kinds` that are in stock, in the order in which to try them. */
-export function* byPreference(kinds: Int32Array, board: Board, taste: Taste, random: Random): Work<Int32Array> {
-  const { sides, stock, meter } = board;
-  const counts = new Int32Array(board.puzzle.codeCount);
+export function* orderKinds(
+  kinds: Int32Array,
+  grid: SearchGrid,
+  ordering: ValueOrdering,
+  random: Random,
+): Work<Int32Array> {
+  const { sides, stock, meter } = grid;
+  const counts = new Int32Array(grid.puzzle.codeCount);
   const left = new Int32Array(kinds.length);
   let size = 0;
   yield* meter.inRanges(kinds.length, (from, to) => {
@@ -37,8 +41,8 @@ export function* byPreference(kinds: Int32Array, board: Board, taste: Taste, ran
     for (let at = from; at < to; at++) {
       let frequency = 1;
       for (let side = 4 * left[at]; side < 4 * left[at] + 4; side++) frequency *= counts[sides[side]];
-      const luck = 4 * taste.noise * random.fraction();
-      scores[at] = taste.plenty * Math.log(stock[left[at]]) - taste.rarity * Math.log(frequency) + luck;
+      const luck = 4 * ordering.noise * random.fraction();
+      scores[at] = ordering.plenty * Math.log(stock[left[at]]) - ordering.rarity * Math.log(frequency) + luck;
       best = Math.max(best, scores[at]);
       worst = Math.min(worst, scores[at]);
     }

@@ -1,8 +1,8 @@
+import type { Work, WorkMeter } from "@puzzled/runtime";
 import { IntStack } from "./int-stack.js";
 import { FLAT, turned } from "./pose.js";
 import type { SideIndex } from "./side-index.js";
 import { type CodedPuzzle, mateOf } from "./types.js";
-import type { Meter, Work } from "./work.js";
 
 /** What a cell holds when it holds no pose. */
 export const EMPTY = -1;
@@ -26,7 +26,7 @@ export function meets(code: number, wanted: number): boolean {
  * Cells are numbered row by row with walls all round, so each has four neighbours. A cell is *open* when it is empty
  * and its *candidates* can be listed: the poses in stock that fit all that lies next to it.
  */
-export class Board {
+export class SearchGrid {
   readonly width: number;
   readonly height: number;
   readonly sides: Int32Array;
@@ -36,12 +36,12 @@ export class Board {
   readonly offsets: Int32Array;
   readonly poses: Int32Array;
   /** Cells that hold no piece. */
-  vacancies: number;
+  emptyCells: number;
 
   /** The candidates that `list` last found. */
   readonly candidates = new IntStack();
   /** The kinds that `list` last passed over only because none was in stock. */
-  readonly soldOut = new IntStack();
+  readonly outOfStock = new IntStack();
 
   /** The cell that those two belong to, or −1 if a piece has moved since. */
   private listed = -1;
@@ -51,7 +51,7 @@ export class Board {
     /** Pieces of each kind that are not on the board. */
     readonly stock: Int32Array,
     readonly index: SideIndex,
-    readonly meter: Meter,
+    readonly meter: WorkMeter,
   ) {
     this.width = puzzle.width;
     this.height = puzzle.height;
@@ -60,20 +60,20 @@ export class Board {
     this.stride = puzzle.width + 1;
     this.offsets = Int32Array.of(-this.stride, 1, this.stride, -1);
     this.poses = new Int32Array(this.stride * (puzzle.height + 2));
-    this.vacancies = puzzle.width * puzzle.height;
+    this.emptyCells = puzzle.width * puzzle.height;
   }
 
   /** An empty board, with `copies` of each kind in stock. Boards of one puzzle may share an `index`. */
-  static *of(puzzle: CodedPuzzle, copies: Int32Array, index: SideIndex, meter: Meter): Work<Board> {
-    const board = new Board(puzzle, new Int32Array(copies.length), index, meter);
-    const { poses, stock, stride } = board;
+  static *of(puzzle: CodedPuzzle, copies: Int32Array, index: SideIndex, meter: WorkMeter): Work<SearchGrid> {
+    const grid = new SearchGrid(puzzle, new Int32Array(copies.length), index, meter);
+    const { poses, stock, stride } = grid;
     yield* meter.inRanges(copies.length, (from, to) => stock.set(copies.subarray(from, to), from));
     yield* meter.inRanges(poses.length, (from, to) => {
       for (let cell = from; cell < to; cell++) {
         poses[cell] = cell < stride || cell >= poses.length - stride || cell % stride === 0 ? WALL : EMPTY;
       }
     });
-    return board;
+    return grid;
   }
 
   cellAt(x: number, y: number): number {
@@ -96,14 +96,14 @@ export class Board {
   place(cell: number, pose: number): void {
     this.poses[cell] = pose;
     this.stock[pose >> 2]--;
-    this.vacancies--;
+    this.emptyCells--;
     this.listed = -1;
   }
 
   lift(cell: number): void {
     this.stock[this.poses[cell] >> 2]++;
     this.poses[cell] = EMPTY;
-    this.vacancies++;
+    this.emptyCells++;
     this.listed = -1;
   }
 
@@ -119,7 +119,7 @@ export class Board {
   }
 
   /** Whether two adjacent sides of a cell are known, which makes it open. */
-  isCornered(cell: number): boolean {
+  hasAdjacentKnownSides(cell: number): boolean {
     const { poses, stride } = this;
     return (
       (poses[cell - 1] !== EMPTY || poses[cell + 1] !== EMPTY) &&
@@ -137,10 +137,10 @@ export class Board {
     return this.poses[cell] === EMPTY && (this.touchesPiece(cell) || cell === this.stride + 1);
   }
 
-  /** Finds an empty cell's `candidates` and `soldOut`. Returns the number of candidates, or UNLISTED. */
+  /** Finds an empty cell's `candidates` and `outOfStock`. Returns the number of candidates, or UNLISTED. */
   list(cell: number): number {
     if (cell === this.listed) return this.candidates.length;
-    if (this.index.rarest > RARE && !this.isCornered(cell)) return UNLISTED;
+    if (this.index.rarest > RARE && !this.hasAdjacentKnownSides(cell)) return UNLISTED;
     const count = this.lookUp(cell);
     if (count !== UNLISTED) this.listed = cell;
     return count;
@@ -170,7 +170,7 @@ export class Board {
 
   /** Lists the poses that show the four codes clockwise from `direction`. The first is not ANY. */
   private scan(direction: number, first: number, second: number, third: number, fourth: number): number {
-    const { sides, stock, index, candidates, soldOut } = this;
+    const { sides, stock, index, candidates, outOfStock } = this;
     let from = index.codeStarts[first];
     let to = index.codeStarts[first + 1];
     if (second === ANY) {
@@ -182,13 +182,13 @@ export class Board {
     }
     this.meter.steps += 1 + to - from;
     candidates.length = 0;
-    soldOut.length = 0;
+    outOfStock.length = 0;
     for (let entry = from; entry < to; entry++) {
       const side = index.entries[entry];
       if (!meets(sides[turned(side, 1)], second)) continue;
       if (!meets(sides[turned(side, 2)], third) || !meets(sides[turned(side, 3)], fourth)) continue;
       if (stock[side >> 2] > 0) candidates.push(turned(side, -direction));
-      else soldOut.push(side >> 2);
+      else outOfStock.push(side >> 2);
     }
     return candidates.length;
   }

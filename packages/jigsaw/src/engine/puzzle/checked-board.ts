@@ -48,7 +48,7 @@ export function rankFacing(direction: number, turns: number): number {
  * The pieces laid so far. It takes a piece only if its words suit the border and its neighbours,
  * so a full board is a checked assembly, whatever proposed it.
  */
-export class Board {
+export class CheckedBoard {
   /** Its walk lays pieces on this board. */
   readonly kernel: Kernel;
   private readonly cells: Region;

@@ -1,6 +1,6 @@
 import { Random } from "@puzzled/runtime";
 import { describe, expect, test } from "vitest";
-import { drawAssembled, drawLoose } from "./index.js";
+import { drawAssembled, drawLoose } from "./svg.js";
 
 const [WIDTH, HEIGHT] = [4, 3];
 const CELLS = [...Array(WIDTH * HEIGHT).keys()];

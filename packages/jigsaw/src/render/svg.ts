@@ -1,5 +1,5 @@
-import { artistFor } from "./artists.js";
 import { CELL } from "./contours.js";
+import { rendererFor } from "./piece-renderers.js";
 import type { DrawablePlacements, DrawablePuzzle } from "./types.js";
 
 const MARGIN = 12;
@@ -13,7 +13,7 @@ const TABLE = "#dfeaf2";
 export function* drawAssembled(puzzle: DrawablePuzzle, placements: DrawablePlacements): Generator<string, void, void> {
   const { width, height } = puzzle;
   const { piece, x, y, turns } = placements;
-  const artist = artistFor(puzzle);
+  const renderer = rendererFor(puzzle);
   yield opening(
     `${width}x${height} jigsaw, ${piece.length} of ${width * height} pieces placed`,
     width * CELL,
@@ -22,21 +22,22 @@ export function* drawAssembled(puzzle: DrawablePuzzle, placements: DrawablePlace
   if (piece.length < width * height) {
     yield `<rect width="${width * CELL}" height="${height * CELL}" fill="none" stroke-dasharray="6 6"/>\n`;
   }
-  for (let at = 0; at < piece.length; at++) yield `${artist.draw(piece[at], turns[at], x[at] * CELL, y[at] * CELL)}\n`;
+  for (let at = 0; at < piece.length; at++)
+    yield `${renderer.draw(piece[at], turns[at], x[at] * CELL, y[at] * CELL)}\n`;
   yield CLOSING;
 }
 
 /** An SVG document of the loose pieces, in the order and rotation given, in parts of one piece each. */
 export function* drawLoose(puzzle: DrawablePuzzle): Generator<string, void, void> {
   const pieces = puzzle.width * puzzle.height;
-  const artist = artistFor(puzzle);
+  const renderer = rendererFor(puzzle);
   const columns = Math.ceil(Math.sqrt(pieces));
-  const inset = Math.ceil(artist.reach) + MARGIN / 2;
+  const inset = Math.ceil(renderer.reach) + MARGIN / 2;
   const pitch = CELL + 2 * inset;
   const title = `${puzzle.width}x${puzzle.height} jigsaw, loose pieces`;
   yield opening(title, columns * pitch, Math.ceil(pieces / columns) * pitch);
   for (let piece = 0; piece < pieces; piece++) {
-    yield `${artist.draw(piece, 0, inset + (piece % columns) * pitch, inset + Math.floor(piece / columns) * pitch)}\n`;
+    yield `${renderer.draw(piece, 0, inset + (piece % columns) * pitch, inset + Math.floor(piece / columns) * pitch)}\n`;
   }
   yield CLOSING;
 }

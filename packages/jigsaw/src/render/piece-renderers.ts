@@ -2,7 +2,7 @@ import { CELL, Contours } from "./contours.js";
 import type { DrawablePuzzle } from "./types.js";
 
 /** Draws one kind of piece. */
-export interface Artist {
+export interface PieceRenderer {
   /** How far a piece may stick out of its cell. */
   readonly reach: number;
   /** The SVG elements of a piece, in the cell whose top left is at `left`, `top`. */
@@ -12,8 +12,8 @@ export interface Artist {
 const INK = "#111";
 const PAPER = "#fff";
 
-export function artistFor(puzzle: DrawablePuzzle): Artist {
-  return "words" in puzzle ? contourArtist(puzzle.words, puzzle.greys) : edgeNumberArtist(puzzle.numbers);
+export function rendererFor(puzzle: DrawablePuzzle): PieceRenderer {
+  return "words" in puzzle ? contourRenderer(puzzle.words, puzzle.greys) : edgeNumberRenderer(puzzle.numbers);
 }
 
 function label(text: number, x: number, y: number, size: number, fill: string): string {
@@ -22,7 +22,7 @@ function label(text: number, x: number, y: number, size: number, fill: string): 
   return `<text x="${x}" y="${baseline}" font-size="${size}" fill="${fill}" stroke="none">${text}</text>`;
 }
 
-function contourArtist(words: readonly string[], greys: ArrayLike<number>): Artist {
+function contourRenderer(words: readonly string[], greys: ArrayLike<number>): PieceRenderer {
   const contours = new Contours(words);
   return {
     reach: contours.reach,
@@ -45,7 +45,7 @@ const NUMBER_PLACES = [
 ];
 
 /** Edge-matching pieces are squares of four coloured triangles, as their players draw them. */
-function edgeNumberArtist(numbers: ArrayLike<number>): Artist {
+function edgeNumberRenderer(numbers: ArrayLike<number>): PieceRenderer {
   const middle = CELL / 2;
   return {
     reach: 0,

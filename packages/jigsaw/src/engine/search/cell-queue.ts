@@ -7,7 +7,7 @@ const MAX_SCORE = (1 << 14) - 1;
  * Cells waiting to be filled, served by lowest score and then latest first. Every change can be undone in constant
  * time: each score has a linked stack whose nodes never change, and a log records the stacks' former tops.
  */
-export class Agenda {
+export class CellQueue {
   /** The top node of each score, as an index into `log`. 0 is none. */
   private readonly tops = new Int32Array(MAX_SCORE + 1);
   /** For each change: the score, its former top, and the cell if one was added. Those records are the nodes. */
@@ -16,7 +16,7 @@ export class Agenda {
   /** No cell has a lower score. */
   private lowest = 0;
 
-  /** A point to which `rewind` can return. The empty agenda's is 0. */
+  /** A point to which `rewind` can return. The empty queue's is 0. */
   get mark(): number {
     return this.log.length;
   }

@@ -1,2 +1,0 @@
-export { drawAssembled, drawLoose } from "./draw.js";
-export type { DrawablePlacements, DrawablePuzzle } from "./types.js";
