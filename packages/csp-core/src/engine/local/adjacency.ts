@@ -1,4 +1,4 @@
-import { inStrides, type Task } from "./task.js";
+import type { Work, WorkMeter } from "@puzzled/runtime";
 
 /** Lists packed end to end: list `i` is `items[starts[i]]` up to, but not including, `items[starts[i + 1]]`. */
 export interface Adjacency {
@@ -14,14 +14,14 @@ export function accumulate(starts: Int32Array): void {
 /**
  * The neighbours of each vertex below `size`, given edges as consecutive pairs. Loops and repeated edges are dropped.
  */
-export function* neighbourLists(size: number, pairs: Int32Array): Task<Adjacency> {
+export function* neighbourLists(size: number, pairs: Int32Array, meter: WorkMeter): Work<Adjacency> {
   const starts = new Int32Array(size + 1);
   const items = new Int32Array(pairs.length);
-  yield* inStrides(pairs.length, (from, to) => {
+  yield* meter.inRanges(pairs.length, (from, to) => {
     for (let end = from; end < to; end++) starts[pairs[end]]++;
   });
   accumulate(starts);
-  yield* inStrides(pairs.length, (from, to) => {
+  yield* meter.inRanges(pairs.length, (from, to) => {
     for (let end = from; end < to; end++) items[--starts[pairs[end]]] = pairs[end ^ 1];
   });
 
@@ -39,7 +39,7 @@ export function* neighbourLists(size: number, pairs: Int32Array): Task<Adjacency
       }
     }
   };
-  yield* inStrides(size, dropRepeats, Math.ceil((2 ** 15 * size) / (pairs.length + size + 1)));
+  yield* meter.inRanges(size, dropRepeats, 1 + Math.floor(pairs.length / (size + 1)));
   starts[size] = kept;
   return { starts, items: items.subarray(0, kept) };
 }

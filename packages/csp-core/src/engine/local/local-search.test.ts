@@ -4,7 +4,7 @@ import { bruteForce } from "../../test-support/brute-force.js";
 import { randomModel } from "../../test-support/random-model.js";
 import { check } from "../check/check.js";
 import { UNSET } from "../model/types.js";
-import * as games from "./test-support/games.js";
+import * as models from "./test-support/models.js";
 import { ALGORITHMS, newSearch, runSearch } from "./test-support/run-search.js";
 
 /** Points round a circle, listed out of order. The shortest round trip follows the circle. */
@@ -17,7 +17,7 @@ function ring(count: number) {
   };
 }
 
-const hardColoring = games.coloring(80, games.plantedGraph(80, 80, 0.5), 9);
+const hardColoring = models.coloring(80, models.plantedGraph(80, 80, 0.5), 9);
 
 describe.each(ALGORITHMS)("%s", (algorithm) => {
   test("finds the optimum of tiny random models, and claims nothing false", () => {
@@ -30,26 +30,26 @@ describe.each(ALGORITHMS)("%s", (algorithm) => {
   });
 
   test.each([
-    ["100 queens", games.queens(100)],
-    ["a 5×5 magic square", games.magicSquare(5)],
-    ["a colouring", games.coloring(60, games.plantedGraph(60, 5, 0.4), 5)],
-    ["a sudoku", games.latinSquare(3, 0.3, true)],
-    ["a roster", games.roster(8, 14, 0)],
-    ["a timetable", games.timetable(6, 10)],
-    ["clauses", games.clauses(100, 380)],
-    ["a Costas array", games.costasArray(9)],
-    ["a circuit with few arcs", games.sparseCircuit(8)],
+    ["100 queens", models.queens(100)],
+    ["a 5×5 magic square", models.magicSquare(5)],
+    ["a colouring", models.coloring(60, models.plantedGraph(60, 5, 0.4), 5)],
+    ["a sudoku", models.latinSquare(3, 0.3, true)],
+    ["a roster", models.roster(8, 14, 0)],
+    ["a timetable", models.timetable(6, 10)],
+    ["clauses", models.clauses(100, 380)],
+    ["a Costas array", models.costasArray(9)],
+    ["a circuit with few arcs", models.sparseCircuit(8)],
   ])("solves %s", (_, model) => {
     expect(runSearch(model, { algorithm }).cost).toBe(0);
   });
 
   test("lowers the number of colours", () => {
-    const model = games.coloring(60, games.plantedGraph(60, 5, 0.4), 20, true);
+    const model = models.coloring(60, models.plantedGraph(60, 5, 0.4), 20, true);
     expect(runSearch(model, { algorithm, target: 5 }).cost).toBe(5);
   });
 
   test.each([
-    ["a roster", games.roster(8, 14, 60)],
+    ["a roster", models.roster(8, 14, 60)],
     ["a colouring", hardColoring],
   ])("takes the same way through %s however its steps are sliced, and another with another seed", (_, model) => {
     const after = (seed: number, work: number) => {
@@ -64,12 +64,12 @@ describe.each(ALGORITHMS)("%s", (algorithm) => {
   });
 
   test.each([
-    ["queens", games.queens(30)],
-    ["a roster", games.roster(8, 14, 20)],
-    ["a round trip", games.roundTrip(ring(20).points, "successors")],
-    ["an assignment", games.assignment(20, 4)],
-    ["a sudoku", games.latinSquare(3, 0.3, true)],
-    ["a colouring", games.coloring(60, games.plantedGraph(60, 5, 0.4), 5)],
+    ["queens", models.queens(30)],
+    ["a roster", models.roster(8, 14, 20)],
+    ["a round trip", models.roundTrip(ring(20).points, "successors")],
+    ["an assignment", models.assignment(20, 4)],
+    ["a sudoku", models.latinSquare(3, 0.3, true)],
+    ["a colouring", models.coloring(60, models.plantedGraph(60, 5, 0.4), 5)],
   ])("begins %s from a start that is given", (_, model) => {
     const start = runSearch(model, { seed: 9, target: Infinity }).search.best();
     const search = newSearch({ ...model, start }, { algorithm });
@@ -81,43 +81,43 @@ describe.each(ALGORITHMS)("%s", (algorithm) => {
 describe("auto", () => {
   test.each(["successors", "order"] as const)("finds the shortest round trip, stated by %s", (form) => {
     const { points, length } = ring(30);
-    expect(runSearch(games.roundTrip(points, form), { target: length }).cost).toBe(length);
+    expect(runSearch(models.roundTrip(points, form), { target: length }).cost).toBe(length);
   });
 
   test("fills a knapsack as well as dynamic programming does", () => {
-    const { model, best } = games.knapsack(30);
+    const { model, best } = models.knapsack(30);
     expect(runSearch(model, { target: -best }).cost).toBe(-best);
   });
 
   test.each(["offsets", "derived", "equations"] as const)(
     "needs few steps for 2,000 queens stated with %s",
     (diagonals) => {
-      const { cost, search } = runSearch(games.queens(2000, diagonals));
+      const { cost, search } = runSearch(models.queens(2000, diagonals));
       expect(cost).toBe(0);
       expect(search.steps).toBeLessThan(2000);
     },
   );
 
   test("solves a 60×60 magic square", () => {
-    expect(runSearch(games.magicSquare(60), { work: 20_000_000 }).cost).toBe(0);
+    expect(runSearch(models.magicSquare(60), { work: 20_000_000 }).cost).toBe(0);
   });
 
   test.each([1, 2, 3])("solves and improves on worker %i", (workerIndex) => {
     const { points, length } = ring(20);
-    expect(runSearch(games.magicSquare(6), { workerIndex }).cost).toBe(0);
-    expect(runSearch(games.roundTrip(points, "successors"), { workerIndex, target: length }).cost).toBe(length);
+    expect(runSearch(models.magicSquare(6), { workerIndex }).cost).toBe(0);
+    expect(runSearch(models.roundTrip(points, "successors"), { workerIndex, target: length }).cost).toBe(length);
   });
 
   test("keeps the part of a start that is given", () => {
     const start = new Int32Array(200).fill(UNSET);
     start.set([5, 50, 100]);
-    const search = newSearch({ ...games.queens(200), start });
+    const search = newSearch({ ...models.queens(200), start });
     search.run({ work: Infinity, steps: 0 });
     expect(search.best()?.subarray(0, 3)).toEqual(Int32Array.of(5, 50, 100));
   });
 
   test("announces only solutions that beat one that was offered", () => {
-    const model = games.roundTrip(ring(30).points, "successors");
+    const model = models.roundTrip(ring(30).points, "successors");
     const { cost, search: other } = runSearch(model, { target: 1.5 * ring(30).length, work: 10_000 });
     const search = newSearch(model, { seed: 2 });
     search.offer(other.best() ?? new Int32Array(), cost);
@@ -142,6 +142,6 @@ describe("auto", () => {
     const reserve = (bytes: number): void => {
       if (bytes > 100_000) throw new RangeError("too much");
     };
-    expect(() => runSearch(games.queens(50_000), { reserve })).toThrow("too much");
+    expect(() => runSearch(models.queens(50_000), { reserve })).toThrow("too much");
   });
 });

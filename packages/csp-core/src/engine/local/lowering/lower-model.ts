@@ -1,65 +1,65 @@
+import type { Work } from "@puzzled/runtime";
 import type { Model } from "../../model/types.js";
-import type { Board } from "../gauges/board.js";
-import type { Gauge } from "../gauges/gauge.js";
-import type { Task } from "../task.js";
+import type { Invariant } from "../invariants/invariant.js";
+import type { SearchState } from "../invariants/search-state.js";
 import { ExpressionLowering } from "./expressions.js";
-import { type Measure, RuleLowering } from "./rules.js";
-import { type Form, isZero, Wiring } from "./wiring.js";
+import { isZero, type LinearForm, NetworkBuilder } from "./network-builder.js";
+import { RuleLowering, type ViolationTerm } from "./rules.js";
 
-/** A model as gauges. */
+/** A model as invariants. */
 export interface Lowering {
-  readonly wiring: Wiring;
+  readonly builder: NetworkBuilder;
   /** An assignment is a solution exactly when these all read zero. */
-  readonly rules: readonly Gauge[];
+  readonly rules: readonly Invariant[];
   /** The cost of a solution. */
-  readonly cost: Form;
+  readonly cost: LinearForm;
 }
 
-/** A rough size of one gauge with its arrays, for the memory guard. */
-const GAUGE_BYTES = 600;
+/** A rough size of one invariant with its arrays, for the memory guard. */
+const INVARIANT_BYTES = 600;
 
-/** The work of wiring one constraint or definition, apart from its terms. */
-const WIRING_WORK = 200;
+/** The work of building one constraint or definition, apart from its terms. */
+const BUILD_WORK = 200;
 
-export function* lowerModel(model: Model, board: Board): Task<Lowering> {
-  board.reserve(GAUGE_BYTES * (model.constraints.length + model.definitions.length));
-  const wiring = new Wiring(board);
-  const expressions = new ExpressionLowering(model, wiring);
-  const ruleLowering = new RuleLowering(model, wiring, expressions);
-  const rules = new Set<Gauge>();
-  const enforce = (measure: Measure): void => {
+export function* lowerModel(model: Model, state: SearchState): Work<Lowering> {
+  state.reserve(INVARIANT_BYTES * (model.constraints.length + model.definitions.length));
+  const builder = new NetworkBuilder(state);
+  const expressions = new ExpressionLowering(model, builder);
+  const ruleLowering = new RuleLowering(model, builder, expressions);
+  const rules = new Set<Invariant>();
+  const enforce = (measure: ViolationTerm): void => {
     if ("inputs" in measure) rules.add(measure);
-    else if (!isZero(measure)) rules.add(wiring.gaugeOf(measure));
+    else if (!isZero(measure)) rules.add(builder.invariantOf(measure));
   };
-  const collectWork = (): number => {
-    const { work } = board;
-    board.work = 0;
-    return WIRING_WORK + work;
-  };
-  const costs: Form[] = [];
+  const costs: LinearForm[] = [];
   const weights: number[] = [];
 
   for (const definition of model.definitions) {
     yield* expressions.prepare(definition.expression);
     expressions.define(definition).forEach(enforce);
-    yield collectWork();
+    if (state.meter.spend(BUILD_WORK)) yield;
   }
   for (const constraint of model.constraints) {
     const measures = yield* ruleLowering.lower(constraint);
     if (constraint.weight === 0) measures.forEach(enforce);
     else {
-      const forms = measures.map((measure) => ("inputs" in measure ? wiring.connect(measure, 0, 2 ** 60) : measure));
-      costs.push(wiring.read(wiring.add(forms), { readout: "outside", low: -Infinity, high: 0 }));
+      const forms = measures.map((measure) => ("inputs" in measure ? builder.connect(measure, 0, 2 ** 60) : measure));
+      costs.push(builder.read(builder.add(forms), { readout: "outside", low: -Infinity, high: 0 }));
       weights.push(constraint.weight);
     }
-    yield measures.reduce((work, measure) => work + ("inputs" in measure ? measure.inputs.length : 0), collectWork());
+    if (
+      state.meter.spend(
+        measures.reduce((work, measure) => work + ("inputs" in measure ? measure.inputs.length : 0), BUILD_WORK),
+      )
+    )
+      yield;
   }
   if (model.objective) {
     yield* expressions.prepare(model.objective.expression);
-    const { value, fault } = expressions.value(model.objective.expression);
-    enforce(fault);
+    const { value, undefinedness } = expressions.value(model.objective.expression);
+    enforce(undefinedness);
     costs.push(value);
     weights.push(model.objective.direction === "maximize" ? -1 : 1);
   }
-  return { wiring, rules: [...rules], cost: wiring.add(costs, weights) };
+  return { builder, rules: [...rules], cost: builder.add(costs, weights) };
 }

@@ -2,17 +2,17 @@ import { boundsFromChildren } from "../../model/bounds.js";
 import { lowerBound } from "../../model/domain.js";
 import { divide, modulo, power } from "../../model/evaluate.js";
 import type { Arithmetic, Expression, Model } from "../../model/types.js";
-import { Element } from "../gauges/element.js";
-import { Extreme } from "../gauges/extreme.js";
-import { Formula } from "../gauges/formula.js";
-import { Lookup } from "../gauges/lookup.js";
+import { Element } from "../invariants/element.js";
+import { Formula } from "../invariants/formula.js";
+import { Lookup } from "../invariants/lookup.js";
+import { MinMax } from "../invariants/min-max.js";
 import { clamp } from "../numbers.js";
-import { constantForm, type Form, isZero, type Wiring, ZERO } from "./wiring.js";
+import { constantForm, isZero, type LinearForm, type NetworkBuilder, ZERO } from "./network-builder.js";
 
-/** A value that may be undefined. `fault` is positive exactly then, and `value` is some number within its bounds. */
+/** A value that may be undefined. `undefinedness` is positive exactly then, and `value` is some number within its bounds. */
 export interface Lowered {
-  readonly value: Form;
-  readonly fault: Form;
+  readonly value: LinearForm;
+  readonly undefinedness: LinearForm;
 }
 
 /** Products and powers are cut off here, beyond every number they can be compared with. */
@@ -25,32 +25,32 @@ const ARITHMETIC: Record<Arithmetic, (left: number, right: number) => number> = 
   pow: power,
 };
 
-export function extreme(wiring: Wiring, forms: readonly Form[], sign: 1 | -1): Form {
+export function extreme(builder: NetworkBuilder, forms: readonly LinearForm[], sign: 1 | -1): LinearForm {
   if (forms.length === 1) return forms[0];
   const pick = sign === 1 ? Math.max : Math.min;
   const min = forms.reduce((bound, form) => pick(bound, form.min), forms[0].min);
   const max = forms.reduce((bound, form) => pick(bound, form.max), forms[0].max);
-  return wiring.connect(new Extreme(wiring.board, wiring.slotsOf(forms), sign), min, max);
+  return builder.connect(new MinMax(builder.state, builder.slotsOf(forms), sign), min, max);
 }
 
 export function arithmetic(
-  wiring: Wiring,
+  builder: NetworkBuilder,
   model: Model,
   expression: Expression & { op: Arithmetic },
-  left: Form,
-  right: Form,
+  left: LinearForm,
+  right: LinearForm,
 ): Lowered {
   const { op } = expression;
   const bounds = boundsFromChildren(expression, [left, right], model);
   const [min, max] = [clamp(bounds.min, -HUGE, HUGE), clamp(bounds.max, -HUGE, HUGE)];
   const [factor, other] = left.min === left.max ? [left, right] : [right, left];
   if (op === "mul" && factor.min === factor.max && Math.max(-min, max) <= Number.MAX_SAFE_INTEGER) {
-    return { value: wiring.add([other], [factor.min]), fault: ZERO };
+    return { value: builder.add([other], [factor.min]), undefinedness: ZERO };
   }
   const compute = ARITHMETIC[op];
   const formula = (calculate: typeof compute): Formula =>
-    new Formula(wiring.board, wiring.slotsOf([left, right]), calculate);
-  const value = wiring.connect(
+    new Formula(builder.state, builder.slotsOf([left, right]), calculate);
+  const value = builder.connect(
     formula((a, b) => clamp(compute(a, b) || 0, min, max)),
     min,
     max,
@@ -59,8 +59,8 @@ export function arithmetic(
   const mayFail = op !== "mul" && divisor.min <= 0 && divisor.max >= 0 && (op !== "pow" || right.min < 0);
   return {
     value,
-    fault: mayFail
-      ? wiring.connect(
+    undefinedness: mayFail
+      ? builder.connect(
           formula((a, b) => Number(Number.isNaN(compute(a, b)))),
           0,
           1,
@@ -70,54 +70,62 @@ export function arithmetic(
 }
 
 /** `options[index − first]`. */
-export function element(wiring: Wiring, index: Form, first: number, options: readonly Lowered[]): Lowered {
+export function element(
+  builder: NetworkBuilder,
+  index: LinearForm,
+  first: number,
+  options: readonly Lowered[],
+): Lowered {
   const last = first + options.length - 1;
-  const within = wiring.clamped(index, first, last);
+  const within = builder.clamped(index, first, last);
   const reachable = options.slice(within.min - first, within.max - first + 1);
-  const select = (forms: readonly Form[]): Form => {
+  const select = (forms: readonly LinearForm[]): LinearForm => {
     if (forms.length === 1) return forms[0];
     const min = forms.reduce((least, form) => Math.min(least, form.min), Infinity);
     const max = forms.reduce((most, form) => Math.max(most, form.max), -Infinity);
     if (forms.every((form) => form.min === form.max && form.min === (form.min | 0))) {
       return lookup(
-        wiring,
+        builder,
         within,
         within.min,
         Int32Array.from(forms, (form) => form.min),
       ).value;
     }
-    return wiring.connect(new Element(wiring.board, wiring.slotsOf([within, ...forms]), within.min), min, max);
+    return builder.connect(new Element(builder.state, builder.slotsOf([within, ...forms]), within.min), min, max);
   };
-  const faults = reachable.map(({ fault }) => fault);
+  const parts = reachable.map(({ undefinedness }) => undefinedness);
   return {
     value: select(reachable.map(({ value }) => value)),
-    fault: wiring.add([wiring.distance(index, first, last), faults.every(isZero) ? ZERO : select(faults)]),
+    undefinedness: builder.add([builder.distance(index, first, last), parts.every(isZero) ? ZERO : select(parts)]),
   };
 }
 
 /** `table[index − first]`. */
-export function lookup(wiring: Wiring, index: Form, first: number, table: Int32Array): Lowered {
+export function lookup(builder: NetworkBuilder, index: LinearForm, first: number, table: Int32Array): Lowered {
   const last = first + table.length - 1;
-  const fault = wiring.distance(index, first, last);
-  const within = wiring.clamped(index, first, last);
+  const undefinedness = builder.distance(index, first, last);
+  const within = builder.clamped(index, first, last);
   const part = table.subarray(within.min - first, within.max - first + 1);
-  if (part.length === 1) return { value: constantForm(part[0]), fault };
+  if (part.length === 1) return { value: constantForm(part[0]), undefinedness };
   let [min, max] = [part[0], part[0]];
   for (let at = 1; at < part.length; at++) {
     min = Math.min(min, part[at]);
     max = Math.max(max, part[at]);
   }
-  wiring.board.work += part.length >> 3;
+  builder.state.meter.steps += part.length >> 3;
   // A row of a matrix is indexed by `offset + variable`, and reads that variable directly.
   const shift = within.slots.length === 1 && within.coefficients[0] === 1 ? within.constant : 0;
-  const input = wiring.slotsOf([wiring.add([within], [1], -shift)]);
-  return { value: wiring.connect(new Lookup(wiring.board, input, within.min - shift, part), min, max), fault };
+  const input = builder.slotsOf([builder.add([within], [1], -shift)]);
+  return {
+    value: builder.connect(new Lookup(builder.state, input, within.min - shift, part), min, max),
+    undefinedness,
+  };
 }
 
 /** How far a value is from the nearest of some ascending inclusive ranges. */
-export function distanceToRanges(wiring: Wiring, form: Form, ranges: Int32Array): Form {
+export function distanceToRanges(builder: NetworkBuilder, form: LinearForm, ranges: Int32Array): LinearForm {
   if (ranges.length === 0) return constantForm(1);
-  if (ranges.length === 2) return wiring.distance(form, ranges[0], ranges[1]);
+  if (ranges.length === 2) return builder.distance(form, ranges[0], ranges[1]);
   const measure = (value: number): number => {
     const above = lowerBound(ranges, value);
     if (above % 2 === 1) return 0;
@@ -127,5 +135,5 @@ export function distanceToRanges(wiring: Wiring, form: Form, ranges: Int32Array)
     );
   };
   const farthest = Math.max(form.max - ranges[0], ranges[ranges.length - 1] - form.min);
-  return wiring.connect(new Formula(wiring.board, wiring.slotsOf([form]), measure), 0, farthest);
+  return builder.connect(new Formula(builder.state, builder.slotsOf([form]), measure), 0, farthest);
 }

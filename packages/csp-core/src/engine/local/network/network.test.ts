@@ -1,4 +1,4 @@
-import { Random } from "@puzzled/runtime";
+import { Random, WorkMeter } from "@puzzled/runtime";
 import { describe, expect, test } from "vitest";
 import { RULE_KINDS, randomModel } from "../../../test-support/random-model.js";
 import { check } from "../../check/check.js";
@@ -6,73 +6,78 @@ import { ModelAssembler } from "../../model/assemble.js";
 import { deriveValues } from "../../model/evaluate.js";
 import { binary, constant, sum, variable } from "../../model/expressions.js";
 import type { Model } from "../../model/types.js";
-import { Board } from "../gauges/board.js";
-import { Ledger } from "../ledger.js";
+import { SearchSpace } from "../implicit/search-space.js";
+import { LocalIncumbent } from "../incumbent.js";
+import { SearchState } from "../invariants/search-state.js";
 import { lowerModel } from "../lowering/lower-model.js";
-import { Mix } from "../neighbourhoods/mix.js";
-import { Space } from "../structures/space.js";
-import * as games from "../test-support/games.js";
+import { NeighbourhoodSelector } from "../neighbourhoods/selector.js";
+import * as models from "../test-support/models.js";
 import { finish } from "../test-support/run-search.js";
-import { Walk } from "../walk.js";
-import { Goal } from "./goal.js";
+import { Trajectory } from "../trajectory.js";
 import { buildGraph } from "./graph.js";
 import { Move } from "./move.js";
-import { Network } from "./network.js";
+import { InvariantNetwork } from "./network.js";
+import { ObjectiveBound } from "./objective-bound.js";
 
-/** A network in which every rule is priced, since no structure keeps any. */
+/** A network in which every constraint is evaluated, since no implicit constraint keeps any. */
 function bareNetwork(model: Model, seed: number) {
-  const board = new Board(model.min, model.max, new Random(seed), () => {});
-  const { wiring, rules, cost } = finish(lowerModel(model, board));
-  const goal = new Goal(wiring, cost);
-  goal.askBelow(goal.floor + 2);
-  const graph = finish(buildGraph(wiring, [...rules, goal.gauge], goal.slot));
+  const state = new SearchState(model.min, model.max, new Random(seed), new WorkMeter(), () => {});
+  const { builder, rules, cost } = finish(lowerModel(model, state));
+  const objective = new ObjectiveBound(builder, cost);
+  objective.askBelow(objective.floor + 2);
+  const graph = finish(buildGraph(builder, [...rules, objective.invariant], objective.slot));
   const owners = new Int32Array(model.variableCount).fill(-1);
-  const network = new Network(board, graph);
-  finish(network.recount());
-  return { board, goal, network, space: new Space(model, board, graph, { structures: [], owners, kept: new Set() }) };
+  const network = new InvariantNetwork(state, graph);
+  finish(network.initialize());
+  return {
+    state,
+    objective,
+    network,
+    space: new SearchSpace(model, state, graph, { implicits: [], owners, kept: new Set() }),
+  };
 }
 
-function agreesWithChecker(model: Model, network: Network, goal: Goal): boolean {
-  const values = Int32Array.from(network.board.values.subarray(0, model.variableCount));
+function agreesWithChecker(model: Model, network: InvariantNetwork, objective: ObjectiveBound): boolean {
+  const values = Int32Array.from(network.state.values.subarray(0, model.variableCount));
   deriveValues(model, values);
   const { feasible, cost } = check(model, values);
-  return network.feasible === feasible && (!feasible || goal.cost === cost);
+  return network.feasible === feasible && (!feasible || objective.cost === cost);
 }
 
 /**
- * Prices random moves and commits half of them, beside a twin that is recounted from scratch. Returns the first fault.
+ * Evaluations random moves and commits half of them, beside a twin that is initialised again from scratch. Returns the first undefinedness.
  */
 function compareWithRecount(model: Model, seed: number, moves: number): string | undefined {
-  const { board, goal, network, space } = bareNetwork(model, seed);
+  const { state, objective, network, space } = bareNetwork(model, seed);
   const twin = bareNetwork(model, seed);
-  const { random } = board;
+  const { random } = state;
   const move = new Move();
   for (let turn = 0; turn < moves && space.movable.length > 0; turn++) {
     move.clear();
     for (let left = 1 + random.below(3); left > 0; left--) {
       const [a, b] = [space.anyVariable(), space.anyVariable()];
       if (move.indexOf(a) >= 0) continue;
-      const trades = a !== b && move.indexOf(b) < 0 && random.below(4) > 0 && space.canTrade(a, b);
-      move.add(a, trades ? board.values[b] : space.otherValue(a));
-      if (trades) move.add(b, board.values[a]);
+      const swaps = a !== b && move.indexOf(b) < 0 && random.below(4) > 0 && space.canSwap(a, b);
+      move.add(a, swaps ? state.values[b] : space.otherValue(a));
+      if (swaps) move.add(b, state.values[a]);
     }
-    const before = board.values.slice();
-    const price = network.price(move);
-    if (board.values.some((value, slot) => value !== before[slot])) return `pricing changed the board in turn ${turn}`;
+    const before = state.values.slice();
+    const delta = network.evaluate(move);
+    if (state.values.some((value, slot) => value !== before[slot])) return `pricing changed the state in turn ${turn}`;
 
-    twin.board.values.set(before);
-    for (let at = 0; at < move.size; at++) twin.board.values[move.variables[at]] = move.values[at];
-    finish(twin.network.recount());
-    const { readings } = twin.network;
-    const expected = readings.reduce((total, now, i) => total + network.weights[i] * (now - network.readings[i]), 0);
-    if (!(Math.abs(price - expected) <= 1e-6 * (1 + Math.abs(expected)))) return `priced ${price}, not ${expected}`;
+    twin.state.values.set(before);
+    for (let at = 0; at < move.size; at++) twin.state.values[move.variables[at]] = move.values[at];
+    finish(twin.network.initialize());
+    const { results } = twin.network;
+    const expected = results.reduce((total, now, i) => total + network.weights[i] * (now - network.results[i]), 0);
+    if (!(Math.abs(delta - expected) <= 1e-6 * (1 + Math.abs(expected)))) return `evaluated ${delta}, not ${expected}`;
     if (random.below(2) === 0) continue;
 
     network.commit();
-    if (readings.some((reading, i) => reading !== network.readings[i])) return `readings differ after turn ${turn}`;
-    if (board.values.some((value, slot) => value < board.low[slot] || value > board.high[slot])) return "out of bounds";
-    if (!agreesWithChecker(model, network, goal)) return `the checker disagrees after turn ${turn}`;
-    if (network.broken.size > 0) network.blame(network.broken.draw(random));
+    if (results.some((result, i) => result !== network.results[i])) return `results differ after turn ${turn}`;
+    if (state.values.some((value, slot) => value < state.low[slot] || value > state.high[slot])) return "out of bounds";
+    if (!agreesWithChecker(model, network, objective)) return `the checker disagrees after turn ${turn}`;
+    if (network.violated.size > 0) network.findRepair(network.violated.draw(random));
   }
   return undefined;
 }
@@ -85,28 +90,28 @@ function assemble(build: (model: ModelAssembler) => void): Model {
 
 const inverse = assemble((model) => {
   model.addVariables(16, { min: 0, max: 7 });
-  model.add({ kind: "inverse", variables: games.range(8), first: 0, inverse: games.range(8, 8), inverseFirst: 0 });
+  model.add({ kind: "inverse", variables: models.range(8), first: 0, inverse: models.range(8, 8), inverseFirst: 0 });
 });
 
 const LARGER: Record<string, Model> = {
-  queens: games.queens(12, "derived"),
-  "magic square": games.magicSquare(4),
-  sudoku: games.latinSquare(3, 0.3, true),
-  colouring: games.coloring(30, games.plantedGraph(30, 4, 0.5), 6, true),
-  "round trip": games.roundTrip(
+  queens: models.queens(12, "derived"),
+  "magic square": models.magicSquare(4),
+  sudoku: models.latinSquare(3, 0.3, true),
+  colouring: models.coloring(30, models.plantedGraph(30, 4, 0.5), 6, true),
+  "round trip": models.roundTrip(
     Array.from({ length: 14 }, (_, i) => [(i * i) % 17, (5 * i) % 13]),
     "successors",
   ),
-  "sparse circuit": games.sparseCircuit(6),
-  roster: games.roster(8, 7, 10),
-  assignment: games.assignment(10, 3),
-  "job shop": games.jobShop(4, 3),
+  "sparse circuit": models.sparseCircuit(6),
+  roster: models.roster(8, 7, 10),
+  assignment: models.assignment(10, 3),
+  "job shop": models.jobShop(4, 3),
   inverse,
   "values that are spread thinly": assemble((model) => {
     model.addVariables(6, { values: [-2e9, -7, 0, 5000, 1e6, 2e9] });
-    model.add({ kind: "allDifferent", variables: games.range(6), offsets: undefined });
-    model.add({ kind: "notEqual", pairs: games.plantedGraph(6, 6, 1) });
-    model.add({ kind: "count", variables: games.range(6), values: Int32Array.of(-2e9, 1e6), min: 2, max: 2 });
+    model.add({ kind: "allDifferent", variables: models.range(6), offsets: undefined });
+    model.add({ kind: "notEqual", pairs: models.plantedGraph(6, 6, 1) });
+    model.add({ kind: "count", variables: models.range(6), values: Int32Array.of(-2e9, 1e6), min: 2, max: 2 });
   }),
   "numbers at the edge of exactness": assemble((model) => {
     model.addVariables(2, { min: 2e9, max: 2e9 + 2 });
@@ -120,7 +125,7 @@ const LARGER: Record<string, Model> = {
   }),
 };
 
-describe("a price equals the difference between two recounts, which agree with the checker", () => {
+describe("a delta equals the difference between two recounts, which agree with the checker", () => {
   test.each(RULE_KINDS)("%s", (kind) => {
     for (let seed = 0; seed < (kind === "expression" ? 1500 : 150); seed++) {
       const model = randomModel(seed, { kinds: [kind], constraints: 2 });
@@ -133,42 +138,42 @@ describe("a price equals the difference between two recounts, which agree with t
   });
 
   test("a circuit whose successors are always a permutation", () => {
-    const model = games.roundTrip(
+    const model = models.roundTrip(
       Array.from({ length: 20 }, (_, i) => [i, 0]),
       "successors",
     );
-    const { board, network } = bareNetwork(model, 1);
+    const { state, network } = bareNetwork(model, 1);
     const twin = bareNetwork(model, 1);
-    board.values.set(games.range(20));
-    finish(network.recount());
+    state.values.set(models.range(20));
+    finish(network.initialize());
     const move = new Move();
     for (let turn = 0; turn < 500; turn++) {
-      const nodes = board.random.shuffle(games.range(20)).subarray(0, 2 + (turn % 10));
+      const nodes = state.random.shuffle(models.range(20)).subarray(0, 2 + (turn % 10));
       move.clear();
-      for (const [i, node] of nodes.entries()) move.add(node, board.values[nodes[(i + 1) % nodes.length]]);
-      network.price(move);
+      for (const [i, node] of nodes.entries()) move.add(node, state.values[nodes[(i + 1) % nodes.length]]);
+      network.evaluate(move);
       network.commit();
-      twin.board.values.set(board.values);
-      finish(twin.network.recount());
+      twin.state.values.set(state.values);
+      finish(twin.network.initialize());
       expect(network.violation).toBe(twin.network.violation);
     }
   });
 });
 
-describe("every neighbourhood keeps the domains and the rules that are no longer priced", () => {
+describe("every neighbourhood keeps the domains and the rules that are no longer evaluated", () => {
   function wander(model: Model, moves: number): boolean {
-    const walk = finish(Walk.over(model, new Ledger(), new Random(1), () => {}));
-    finish(walk.restart(undefined));
-    const mix = new Mix(walk);
+    const trajectory = finish(Trajectory.over(model, new LocalIncumbent(), new Random(1), new WorkMeter(), () => {}));
+    finish(trajectory.restart(undefined));
+    const selector = new NeighbourhoodSelector(trajectory);
     const move = new Move();
 
-    for (let turn = 0; turn < moves && walk.space.movable.length > 0; turn++) {
-      if (!mix.propose(move)) continue;
+    for (let turn = 0; turn < moves && trajectory.space.movable.length > 0; turn++) {
+      if (!selector.propose(move)) continue;
       if (new Set(move.variables.slice(0, move.size)).size < move.size) return false;
-      // Staying near solutions is what lets the checker notice a broken structure.
-      if (walk.network.price(move) > 0 && walk.random.below(8) > 0) continue;
-      walk.make(move);
-      if (!agreesWithChecker(model, walk.network, walk.goal)) return false;
+      // Staying near solutions is what lets the checker notice a violated implicit constraint.
+      if (trajectory.network.evaluate(move) > 0 && trajectory.random.below(8) > 0) continue;
+      trajectory.make(move);
+      if (!agreesWithChecker(model, trajectory.network, trajectory.objective)) return false;
     }
     return true;
   }

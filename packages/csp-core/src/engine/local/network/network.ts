@@ -1,208 +1,210 @@
-import type { Board } from "../gauges/board.js";
-import { Advice, countsClashes } from "../gauges/gauge.js";
+import type { Work } from "@puzzled/runtime";
+import { countsConflicts, RepairHint } from "../invariants/invariant.js";
+import type { SearchState } from "../invariants/search-state.js";
 import { SparseSet } from "../sparse-set.js";
-import type { Task } from "../task.js";
 import type { Graph } from "./graph.js";
 import type { Move } from "./move.js";
 
-/** More gauges than this outgrow the processor's cache, and each takes longer to reach. */
-const CACHED_GAUGES = 4096;
+/** More invariants than this outgrow the processor's cache, and each takes longer to reach. */
+const CACHED_INVARIANTS = 4096;
 
 /**
- * Prices a move by passing its changes up through the gauges, each of which is asked once, and separately commits it.
- * The last gauge is the goal: a rule like the others, except that breaking it leaves an assignment feasible.
+ * Evaluations a move by passing its changes up through the invariants, each of which is asked once, and separately commits it.
+ * The last invariant is the objective bound: a constraint like the others, except that breaking it leaves an assignment feasible.
  */
-export class Network {
-  readonly goal: number;
-  readonly readings: Float64Array;
-  /** What one unit of each rule's reading counts for in a price. Strategies change these. Other gauges have 0. */
+export class InvariantNetwork {
+  readonly objective: number;
+  readonly results: Float64Array;
+  /** What one unit of each constraint's result counts for in an evaluation. Strategies change these. Other invariants have 0. */
   readonly weights: Float64Array;
-  /** The rules that do not read zero, the goal included. */
-  readonly broken: SparseSet;
-  /** The sum of the readings of the rules, the goal left out. */
+  /** The constraints that do not read zero, the objective bound included. */
+  readonly violated: SparseSet;
+  /** The sum of the results of the constraints, the objective bound left out. */
   violation = 0;
-  /** How the last move priced would change the goal's reading. */
-  goalChange = 0;
+  /** How the last move evaluated would change the objective bound's result. */
+  objectiveChange = 0;
 
-  /** For each gauge, the start of its list of changes, or -1 if the last move priced does not reach it. */
+  /** For each invariant, the start of its list of changes, or -1 if the last move evaluated does not reach it. */
   private readonly changeLists: Int32Array;
-  private readonly pricedReadings: Float64Array;
-  /** The gauges that the last move priced reaches, in the order in which they were priced. */
+  private readonly trialResults: Float64Array;
+  /** The invariants that the last move evaluated reaches, in the order in which they were evaluated. */
   private readonly reached: Int32Array;
   private reachedCount = 0;
-  /** The gauges still to be priced, as a linked list for each level. */
+  /** The invariants still to be evaluated, as a linked list for each level. */
   private readonly waiting: Int32Array;
   private readonly nextWaiting: Int32Array;
   private waitingCount = 0;
-  /** The slots that the last move priced changes, with the values that they do not hold just now. */
+  /** The slots that the last move evaluated changes, with the values that they do not hold just now. */
   private readonly written: Int32Array;
   private readonly otherValues: Float64Array;
   private writtenCount = 0;
-  private readonly gaugeWork: number;
-  private readonly advice = new Advice();
+  private readonly invariantWork: number;
+  private readonly hint = new RepairHint();
 
   constructor(
-    readonly board: Board,
+    readonly state: SearchState,
     readonly graph: Graph,
   ) {
-    const count = graph.gauges.length;
-    this.goal = count - 1;
-    this.gaugeWork = count > CACHED_GAUGES ? 3 : 1;
-    this.readings = new Float64Array(count);
+    const count = graph.invariants.length;
+    this.objective = count - 1;
+    this.invariantWork = count > CACHED_INVARIANTS ? 3 : 1;
+    this.results = new Float64Array(count);
     this.weights = new Float64Array(count);
-    this.broken = new SparseSet(count);
+    this.violated = new SparseSet(count);
     this.changeLists = new Int32Array(count).fill(-1);
-    this.pricedReadings = new Float64Array(count);
+    this.trialResults = new Float64Array(count);
     this.reached = new Int32Array(count);
     this.waiting = new Int32Array(count).fill(-1);
     this.nextWaiting = new Int32Array(count);
-    this.written = new Int32Array(board.size);
-    this.otherValues = new Float64Array(board.size);
+    this.written = new Int32Array(state.size);
+    this.otherValues = new Float64Array(state.size);
     this.resetWeights();
   }
 
   get feasible(): boolean {
-    return this.broken.size === (this.readings[this.goal] === 0 ? 0 : 1);
+    return this.violated.size === (this.results[this.objective] === 0 ? 0 : 1);
   }
 
-  /** The weight at which one small change to a rule's inputs counts for about 1. */
-  baseWeight(gauge: number): number {
-    return this.graph.isRule[gauge] / (this.graph.gauges[gauge].unit ?? 1);
+  /** The weight at which one small change to a constraint's inputs counts for about 1. */
+  baseWeight(invariant: number): number {
+    return this.graph.isConstraint[invariant] / (this.graph.invariants[invariant].unit ?? 1);
   }
 
-  /** About how many different variables a broken rule may blame. */
+  /** About how many different variables a violated constraint may blame. */
   breadthOf(rule: number): number {
-    const gauge = this.graph.gauges[rule];
-    return countsClashes(gauge) ? 2 * this.readings[rule] : gauge.inputs.length;
+    const invariant = this.graph.invariants[rule];
+    return countsConflicts(invariant) ? 2 * this.results[rule] : invariant.inputs.length;
   }
 
   resetWeights(): void {
-    for (let gauge = 0; gauge < this.weights.length; gauge++) this.weights[gauge] = this.baseWeight(gauge);
-    this.board.work += this.weights.length;
+    for (let invariant = 0; invariant < this.weights.length; invariant++)
+      this.weights[invariant] = this.baseWeight(invariant);
+    this.state.meter.steps += this.weights.length;
   }
 
-  /** Works everything out from the free variables on the board. */
-  *recount(): Task {
-    const { gauges, outputs } = this.graph;
-    this.broken.clear();
-    this.readings.fill(0);
+  /** Works everything out from the free variables on the state. */
+  *initialize(): Work {
+    const { invariants, outputs } = this.graph;
+    this.violated.clear();
+    this.results.fill(0);
     this.violation = 0;
-    for (let gauge = 0; gauge < gauges.length; gauge++) {
-      const result = gauges[gauge].recount();
-      const reading = typeof result === "number" ? result : yield* result;
-      if (outputs[gauge] >= 0) this.board.values[outputs[gauge]] = reading;
-      this.setReading(gauge, reading);
-      yield 2 + gauges[gauge].inputs.length;
+    for (let invariant = 0; invariant < invariants.length; invariant++) {
+      const outcome = invariants[invariant].initialize();
+      const result = typeof outcome === "number" ? outcome : yield* outcome;
+      if (outputs[invariant] >= 0) this.state.values[outputs[invariant]] = result;
+      this.setResult(invariant, result);
+      if (this.state.meter.spend(2 + invariants[invariant].inputs.length)) yield;
     }
   }
 
-  /** The weighted change in the rules' readings that a move would bring. Nothing changes. */
-  price(move: Move): number {
-    const { board, changeLists, readings, reached, waiting } = this;
-    const { gauges, outputs } = this.graph;
+  /** The weighted change in the constraints' results that a move would bring. Nothing changes. */
+  evaluate(move: Move): number {
+    const { state, changeLists, results, reached, waiting } = this;
+    const { invariants, outputs } = this.graph;
     for (let at = 0; at < this.reachedCount; at++) changeLists[reached[at]] = -1;
-    board.changes.size = 0;
+    state.changes.size = 0;
     this.writtenCount = 0;
     for (let at = 0; at < move.size; at++) this.write(move.variables[at], move.values[at]);
 
-    let price = 0;
+    let delta = 0;
     let count = 0;
     let level = 0;
     while (count < this.waitingCount) {
       while (waiting[level] < 0) level++;
-      const gauge = waiting[level];
-      waiting[level] = this.nextWaiting[gauge];
-      reached[count++] = gauge;
-      const reading = gauges[gauge].price(changeLists[gauge]);
-      this.pricedReadings[gauge] = reading;
-      if (reading === readings[gauge]) continue;
-      price += this.weights[gauge] * (reading - readings[gauge]);
-      if (outputs[gauge] >= 0) this.write(outputs[gauge], reading);
+      const invariant = waiting[level];
+      waiting[level] = this.nextWaiting[invariant];
+      reached[count++] = invariant;
+      const result = invariants[invariant].evaluate(changeLists[invariant]);
+      this.trialResults[invariant] = result;
+      if (result === results[invariant]) continue;
+      delta += this.weights[invariant] * (result - results[invariant]);
+      if (outputs[invariant] >= 0) this.write(outputs[invariant], result);
     }
     this.reachedCount = count;
     this.waitingCount = 0;
-    this.goalChange = changeLists[this.goal] < 0 ? 0 : this.pricedReadings[this.goal] - readings[this.goal];
+    this.objectiveChange =
+      changeLists[this.objective] < 0 ? 0 : this.trialResults[this.objective] - results[this.objective];
     this.exchangeValues();
-    board.work += 2 + count * this.gaugeWork + board.changes.size + (level >> 4);
-    return price;
+    state.meter.steps += 2 + count * this.invariantWork + state.changes.size + (level >> 4);
+    return delta;
   }
 
-  /** Makes the move that was priced last. */
+  /** Makes the move that was evaluated last. */
   commit(): void {
     this.exchangeValues();
     for (let at = 0; at < this.reachedCount; at++) {
-      const gauge = this.reached[at];
-      this.graph.gauges[gauge].commit(this.changeLists[gauge]);
-      this.setReading(gauge, this.pricedReadings[gauge]);
+      const invariant = this.reached[at];
+      this.graph.invariants[invariant].commit(this.changeLists[invariant]);
+      this.setResult(invariant, this.trialResults[invariant]);
     }
     // Readings too large to add exactly would otherwise leave a remainder for ever.
     this.violation = this.feasible ? 0 : Math.max(1, this.violation);
-    this.board.work += 2 + 2 * this.reachedCount;
+    this.state.meter.steps += 2 + 2 * this.reachedCount;
   }
 
-  /** One of the rules that the last move priced would make worse, at random, or -1. */
-  worsenedRule(): number {
+  /** One of the constraints that the last move evaluated would make worse, at random, or -1. */
+  worsenedConstraint(): number {
     let chosen = -1;
     let seen = 0;
     for (let at = 0; at < this.reachedCount; at++) {
-      const gauge = this.reached[at];
-      if (this.graph.isRule[gauge] === 0 || this.pricedReadings[gauge] <= this.readings[gauge]) continue;
-      if (this.board.random.below(++seen) === 0) chosen = gauge;
+      const invariant = this.reached[at];
+      if (this.graph.isConstraint[invariant] === 0 || this.trialResults[invariant] <= this.results[invariant]) continue;
+      if (this.state.random.below(++seen) === 0) chosen = invariant;
     }
     return chosen;
   }
 
-  /** Takes in a change to the goal's limit. */
-  recountGoal(reading: number): void {
-    this.setReading(this.goal, reading);
+  /** Takes in a change to the objective bound's limit. */
+  setBoundViolation(result: number): void {
+    this.setResult(this.objective, result);
   }
 
-  /** Follows advice from a broken rule down to a slot that no gauge fills. The result is valid until the next call. */
-  blame(rule: number): Advice {
-    const { advice, board, graph } = this;
-    advice.give(-1, 0);
+  /** Follows repair hints from a violated constraint down to a slot that no invariant fills. The result is valid until the next call. */
+  findRepair(rule: number): RepairHint {
+    const { hint, state, graph } = this;
+    hint.set(-1, 0);
     let isGuess = false;
-    for (let gauge = rule; gauge >= 0; gauge = graph.sources[advice.slot]) {
-      const { inputs } = graph.gauges[gauge];
+    for (let invariant = rule; invariant >= 0; invariant = graph.sources[hint.slot]) {
+      const { inputs } = graph.invariants[invariant];
       if (inputs.length === 0) break;
-      const wanted = Number.isNaN(advice.value) ? this.otherValue(advice.slot) : advice.value;
-      graph.gauges[gauge].advise(wanted, advice);
-      isGuess ||= Number.isNaN(advice.value);
-      board.work++;
+      const wanted = Number.isNaN(hint.value) ? this.otherValue(hint.slot) : hint.value;
+      graph.invariants[invariant].suggestRepair(wanted, hint);
+      isGuess ||= Number.isNaN(hint.value);
+      state.meter.steps++;
     }
-    if (isGuess) advice.value = Number.NaN;
-    return advice;
+    if (isGuess) hint.value = Number.NaN;
+    return hint;
   }
 
   private otherValue(slot: number): number {
-    const { low, high, values, random } = this.board;
+    const { low, high, values, random } = this.state;
     const value = low[slot] + Math.floor(random.fraction() * (high[slot] - low[slot]));
     return value < values[slot] ? value : value + 1;
   }
 
   private write(slot: number, value: number): void {
-    const { board, changeLists, waiting } = this;
+    const { state, changeLists, waiting } = this;
     const { starts, readers, levels } = this.graph;
-    const from = board.values[slot];
+    const from = state.values[slot];
     if (from === value) return;
-    board.values[slot] = value;
+    state.values[slot] = value;
     this.written[this.writtenCount] = slot;
     this.otherValues[this.writtenCount++] = from;
     for (let edge = 2 * starts[slot], end = 2 * starts[slot + 1]; edge < end; edge += 2) {
-      const gauge = readers[edge];
-      const list = changeLists[gauge];
-      changeLists[gauge] = board.changes.prepend(readers[edge + 1], from, value, list);
+      const invariant = readers[edge];
+      const list = changeLists[invariant];
+      changeLists[invariant] = state.changes.prepend(readers[edge + 1], from, value, list);
       if (list >= 0) continue;
-      this.nextWaiting[gauge] = waiting[levels[gauge]];
-      waiting[levels[gauge]] = gauge;
+      this.nextWaiting[invariant] = waiting[levels[invariant]];
+      waiting[levels[invariant]] = invariant;
       this.waitingCount++;
     }
   }
 
-  /** Switches the board between its values before and after the last move priced. */
+  /** Switches the state between its values before and after the last move evaluated. */
   private exchangeValues(): void {
     const { written, otherValues } = this;
-    const { values } = this.board;
+    const { values } = this.state;
     for (let at = 0; at < this.writtenCount; at++) {
       const held = values[written[at]];
       values[written[at]] = otherValues[at];
@@ -210,12 +212,12 @@ export class Network {
     }
   }
 
-  private setReading(gauge: number, reading: number): void {
-    const before = this.readings[gauge];
-    this.readings[gauge] = reading;
-    if (this.graph.isRule[gauge] === 0 || reading === before) return;
-    if (gauge !== this.goal) this.violation += reading - before;
-    if (reading === 0) this.broken.delete(gauge);
-    else this.broken.add(gauge);
+  private setResult(invariant: number, result: number): void {
+    const before = this.results[invariant];
+    this.results[invariant] = result;
+    if (this.graph.isConstraint[invariant] === 0 || result === before) return;
+    if (invariant !== this.objective) this.violation += result - before;
+    if (result === 0) this.violated.delete(invariant);
+    else this.violated.add(invariant);
   }
 }

@@ -27,12 +27,12 @@ export function crossOver(mother: Int32Array, father: Int32Array, count: number,
 }
 
 /** The share of the vertices that lie where most of their class in `a` lies in `b`. It is 1 for equal partitions. */
-export function likeness(a: Int32Array, b: Int32Array, count: number): number {
-  const tally = new Int32Array(count);
+export function similarity(a: Int32Array, b: Int32Array, count: number): number {
+  const counts = new Int32Array(count);
   let agreeing = 0;
   for (const members of membersOf(a, count)) {
-    agreeing += members.reduce((most, vertex) => Math.max(most, ++tally[b[vertex]]), 0);
-    for (const vertex of members) tally[b[vertex]] = 0;
+    agreeing += members.reduce((most, vertex) => Math.max(most, ++counts[b[vertex]]), 0);
+    for (const vertex of members) counts[b[vertex]] = 0;
   }
   return agreeing / a.length;
 }

@@ -1,16 +1,15 @@
-import type { Random } from "@puzzled/runtime";
+import type { Random, Work, WorkMeter } from "@puzzled/runtime";
 import { type Model, UNSET } from "../../model/types.js";
 import type { LocalOptions } from "../../search.js";
 import { accumulate } from "../adjacency.js";
-import type { Ledger } from "../ledger.js";
-import { type Ending, sliceAfter, type Task } from "../task.js";
-import { Duet, type Individual } from "./duet.js";
+import type { Ending, LocalIncumbent } from "../incumbent.js";
 import { completeGreedily, UNPLACED } from "./greedy.js";
+import { HeadSearch, type Individual } from "./head-search.js";
 import { PartitionTabu } from "./partition-tabu.js";
 import type { PartitionProblem } from "./problem.js";
 
 /**
- * The weighted form's share of the work, by worker index. It wins on graphs with hidden structure, and loses on random ones.
+ * The weighted form's share of the work, by worker index. It wins on graphs with hidden implicit constraint, and loses on random ones.
  */
 const WEIGHTED_SHARES = [0.12, 0, 0.75, 0];
 
@@ -35,20 +34,21 @@ export class PartitionSearch {
   constructor(
     private readonly model: Model,
     private readonly problem: PartitionProblem,
-    private readonly ledger: Ledger,
+    private readonly incumbent: LocalIncumbent,
     private readonly random: Random,
+    private readonly meter: WorkMeter,
     private readonly options: LocalOptions,
   ) {
     options.reserve(problem.size * (17 * problem.values.length + 100) + 4 * problem.graph.items.length);
     this.assignment = model.min.slice();
   }
 
-  *run(): Task<Ending> {
-    const { problem, ledger, random } = this;
+  *run(): Work<Ending> {
+    const { problem, incumbent, random } = this;
     for (this.count = problem.values.length; ; ) {
       while (this.count > 0 && this.isOutdone()) this.count--;
       if (this.count === 0) return "exhausted";
-      const classes = yield* this.greedily(ledger.offered ?? ledger.best ?? this.model.start);
+      const classes = yield* this.greedily(incumbent.offered ?? incumbent.best ?? this.model.start);
       const tabu = new PartitionTabu(problem, this.count, random, false);
       const first = yield* this.improve(tabu, classes, this.count === 1 ? 0 : FIRST_TRY * problem.size);
       if (this.isOutdone()) continue;
@@ -59,79 +59,86 @@ export class PartitionSearch {
 
   /** Whether a solution is known that this many classes need not beat. */
   private isOutdone(): boolean {
-    return this.problem.costOf(this.count - 1) >= this.ledger.bound;
+    return this.problem.costOf(this.count - 1) >= this.incumbent.bound;
   }
 
   /** Shares the work between plain tabu search, which `auto` steers by crossover, and the weighted form. */
-  private *persist(plain: PartitionTabu, start: Int32Array): Task {
+  private *persist(plain: PartitionTabu, start: Int32Array): Work {
     const { problem, count, random, options } = this;
     const weighted = new PartitionTabu(problem, count, random, true);
-    yield* weighted.load(start);
-    const duet = new Duet(problem.size, count, random, (classes, steps) => this.improve(plain, classes, steps));
+    yield* weighted.load(start, this.meter);
+    const head = new HeadSearch(problem.size, count, random, this.meter, (classes, steps) =>
+      this.improve(plain, classes, steps),
+    );
     const weightedShare = WEIGHTED_SHARES[options.workerIndex % WEIGHTED_SHARES.length];
     const steps = FIRST_TRY * problem.size;
     let restartAt = FIRST_RESTART * steps;
     while (!this.isOutdone()) {
       if (weighted.work < weightedShare * (weighted.work + plain.work)) yield* this.advance(weighted, steps);
-      else if (options.algorithm === "auto" && !problem.barred) yield* duet.breed();
+      else if (options.algorithm === "auto" && !problem.forbidden) yield* head.breed();
       else if (plain.work < restartAt) yield* this.advance(plain, steps);
       else {
         restartAt = 2 * plain.work;
-        yield* plain.load(yield* this.greedily(undefined));
+        yield* plain.load(yield* this.greedily(undefined), this.meter);
       }
     }
   }
 
   /** A partition that follows some values as far as it can. */
-  private *greedily(values: Int32Array | undefined): Task<Int32Array> {
+  private *greedily(values: Int32Array | undefined): Work<Int32Array> {
     const classes = this.classesOf(values);
-    yield* completeGreedily(this.problem, classes, this.count, this.random);
+    yield* completeGreedily(this.problem, classes, this.count, this.random, this.meter);
     return classes;
   }
 
-  private *improve(tabu: PartitionTabu, classes: Int32Array, steps: number): Task<Individual> {
-    yield* tabu.load(classes);
+  private *improve(tabu: PartitionTabu, classes: Int32Array, steps: number): Work<Individual> {
+    yield* tabu.load(classes, this.meter);
     this.report(tabu);
     yield* this.advance(tabu, steps);
     return { classes: tabu.best.slice(), conflicts: tabu.fewest };
   }
 
-  private *advance(tabu: PartitionTabu, steps: number): Task {
-    const { ledger } = this;
-    for (const end = ledger.steps + steps; ledger.steps < end && !this.isOutdone(); ) {
+  private *advance(tabu: PartitionTabu, steps: number): Work {
+    const { incumbent, meter } = this;
+    for (const end = incumbent.steps + steps; incumbent.steps < end && !this.isOutdone(); ) {
       const before = tabu.work;
-      ledger.steps += takeSteps(tabu, Math.min(end, ledger.stepLimit) - ledger.steps);
+      incumbent.steps += takeSteps(
+        tabu,
+        Math.min(end, incumbent.stepLimit) - incumbent.steps,
+        meter.sliceEnd - meter.steps,
+      );
       this.report(tabu);
-      yield tabu.work - before;
+      meter.steps += tabu.work - before;
+      yield;
     }
   }
 
   private report(tabu: PartitionTabu): void {
-    const { ledger, problem, assignment } = this;
+    const { incumbent, problem, assignment } = this;
     const { best, fewest } = tabu;
-    ledger.conflicts = tabu.conflicts;
+    incumbent.conflicts = tabu.conflicts;
     // Of equally good partitions the latest is kept, because that does not depend on when reports are made.
-    if (fewest > ledger.fewestConflicts) return;
+    if (fewest > incumbent.fewestConflicts) return;
     // A solution may leave classes empty, and is cheapest with those at the end.
-    const ranks = new Int32Array(this.count).fill(problem.barred ? 1 : 0);
+    const ranks = new Int32Array(this.count).fill(problem.forbidden ? 1 : 0);
     for (let vertex = 0; vertex < best.length; vertex++) ranks[best[vertex]] |= problem.isVertex[vertex];
     accumulate(ranks);
     const cost = problem.costOf(ranks[this.count - 1] - 1);
-    if (fewest === 0 && !ledger.wants(fewest, cost)) return;
+    if (fewest === 0 && !incumbent.wants(fewest, cost)) return;
     for (let vertex = 0; vertex < best.length; vertex++) {
       if (problem.isVertex[vertex] === 1) assignment[vertex] = problem.values[ranks[best[vertex]] - 1];
     }
-    ledger.enter(assignment, fewest, cost);
+    incumbent.enter(assignment, fewest, cost);
   }
 
   /** The partition that some values stand for. Where they use too many classes, the smallest are left unplaced. */
   private classesOf(values: Int32Array | undefined): Int32Array {
     const { problem } = this;
-    if (problem.barred) {
-      const { barred, values: palette } = problem;
+    if (problem.forbidden) {
+      const { forbidden, values: palette } = problem;
       const indices = new Int32Array(problem.size).map((_, vertex) => palette.indexOf(values?.[vertex] ?? UNSET));
       return indices.map((index, vertex) =>
-        index >= 0 && barred[vertex * this.count + index] === 0 ? index : UNPLACED,
+        index >= 0 && forbidden[vertex * this.count + index] === 0 ? index : UNPLACED,
       );
     }
     const sizes = new Map<number, number>();
@@ -148,9 +155,9 @@ export class PartitionSearch {
   }
 }
 
-/** Takes up to `limit` steps, for about one slice of work or until there is no conflict. Returns how many it took. */
-function takeSteps(tabu: PartitionTabu, limit: number): number {
-  const until = tabu.work + Math.max(sliceAfter(tabu.work), tabu.classes.length);
+/** Takes up to `limit` steps, for about `work` or until there is no conflict. Returns how many it took. */
+function takeSteps(tabu: PartitionTabu, limit: number, work: number): number {
+  const until = tabu.work + Math.max(work, tabu.classes.length);
   let steps = 0;
   for (; steps < limit && tabu.conflicts > 0 && tabu.work < until; steps++) tabu.step();
   return steps;

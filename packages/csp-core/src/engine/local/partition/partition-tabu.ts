@@ -1,7 +1,6 @@
-import type { Random } from "@puzzled/runtime";
+import type { Random, Work, WorkMeter } from "@puzzled/runtime";
 import type { Adjacency } from "../adjacency.js";
 import { SparseSet } from "../sparse-set.js";
-import { inStrides, type Task } from "../task.js";
 import type { PartitionProblem } from "./problem.js";
 
 /** A step looks at no more than this many of the vertices in conflict. */
@@ -20,7 +19,7 @@ const MEAN_ADDED_WEIGHT = 2;
 /** Step numbers start again before they outgrow a small integer. */
 const LAST_STEP = 2 ** 30 - 2 ** 20;
 
-/** The pull of a class that is barred. It also hides a vertex's own class while the others are compared. */
+/** The pull of a class that is forbidden. It also hides a vertex's own class while the others are compared. */
 const NEVER = 2 ** 29;
 
 /**
@@ -38,15 +37,15 @@ export class PartitionTabu {
   work = 0;
 
   private readonly graph: Adjacency;
-  private readonly barred: Uint8Array | undefined;
+  private readonly forbidden: Uint8Array | undefined;
   /**
    * At `vertex × count + class`, the weight of the vertex's edges into the class, and the step from which it may go
    * there.
    */
-  private readonly pull: Int32Array;
+  private readonly adjacentWeight: Int32Array;
   private readonly allowedFrom: Int32Array;
   /** For each vertex, a lower bound on its pull toward any class but its own, by which most vertices need no scan. */
-  private readonly leastPull: Int32Array;
+  private readonly leastAdjacentWeight: Int32Array;
   private readonly inConflict: SparseSet;
   private readonly movedSinceBest: SparseSet;
   private readonly candidates: Int32Array;
@@ -56,26 +55,26 @@ export class PartitionTabu {
   private now = 0;
 
   constructor(
-    { graph, barred }: PartitionProblem,
+    { graph, forbidden }: PartitionProblem,
     readonly count: number,
     private readonly random: Random,
     isWeighted: boolean,
   ) {
     this.graph = graph;
-    this.barred = barred;
+    this.forbidden = forbidden;
     const size = graph.starts.length - 1;
     this.classes = new Int32Array(size);
     this.best = new Int32Array(size);
-    this.pull = new Int32Array(size * count);
+    this.adjacentWeight = new Int32Array(size * count);
     this.allowedFrom = new Int32Array(size * count);
-    this.leastPull = new Int32Array(size);
+    this.leastAdjacentWeight = new Int32Array(size);
     this.inConflict = new SparseSet(size);
     this.movedSinceBest = new SparseSet(size);
     this.candidates = new Int32Array(Math.min(size, MAX_LOOKS) * count);
     this.weights = isWeighted ? new Int32Array(graph.items.length) : undefined;
   }
 
-  *load(classes: Int32Array): Task {
+  *load(classes: Int32Array, meter: WorkMeter): Work {
     const { items } = this.graph;
     this.classes.set(classes);
     this.best.set(classes);
@@ -85,12 +84,12 @@ export class PartitionTabu {
     this.allowedFrom.fill(0);
     this.now = 0;
     this.conflicts = 0;
-    yield* inStrides(
+    yield* meter.inRanges(
       classes.length,
       (from, to) => {
-        for (let vertex = from; vertex < to; vertex++) this.conflicts += this.countPull(vertex);
+        for (let vertex = from; vertex < to; vertex++) this.conflicts += this.countAdjacentWeight(vertex);
       },
-      Math.ceil((2 ** 17 * classes.length) / (items.length + this.pull.length)),
+      Math.ceil((items.length + this.adjacentWeight.length) / (4 * classes.length)),
     );
     this.conflicts /= 2;
     this.fewest = this.conflicts;
@@ -104,12 +103,12 @@ export class PartitionTabu {
     }
     const cell = this.choose();
     if (cell < 0) return;
-    const { count, classes, pull, weights, random } = this;
+    const { count, classes, adjacentWeight, weights, random } = this;
     const vertex = (cell / count) | 0;
     const own = vertex * count + classes[vertex];
-    if (weights && pull[cell] >= pull[own]) {
+    if (weights && adjacentWeight[cell] >= adjacentWeight[own]) {
       this.raiseWeights(weights);
-      if (pull[cell] > pull[own]) return;
+      if (adjacentWeight[cell] > adjacentWeight[own]) return;
     }
     const tenure = weights
       ? random.below(WEIGHTED_TENURE) + 1
@@ -123,7 +122,7 @@ export class PartitionTabu {
 
   /** The cell of one of the cheapest moves that are allowed or would give a new best, or -1. */
   private choose(): number {
-    const { count, classes, pull, allowedFrom, leastPull, candidates, now } = this;
+    const { count, classes, adjacentWeight, allowedFrom, leastAdjacentWeight, candidates, now } = this;
     const { members, size } = this.inConflict;
     const aspired = this.weights ? -NEVER : this.fewest - this.conflicts;
     const first = size > MAX_LOOKS ? this.random.below(size - MAX_LOOKS + 1) : 0;
@@ -133,13 +132,13 @@ export class PartitionTabu {
     for (let at = first, end = Math.min(size, first + MAX_LOOKS); at < end; at++) {
       const vertex = members[at];
       const row = vertex * count;
-      const own = pull[row + classes[vertex]];
+      const own = adjacentWeight[row + classes[vertex]];
       let most = own + cheapest;
-      if (leastPull[vertex] > most) continue;
+      if (leastAdjacentWeight[vertex] > most) continue;
       let least = NEVER;
-      pull[row + classes[vertex]] = NEVER;
+      adjacentWeight[row + classes[vertex]] = NEVER;
       for (let cell = row; cell < row + count; cell++) {
-        const there = pull[cell];
+        const there = adjacentWeight[cell];
         if (there > most && there >= least) continue;
         if (there < least) least = there;
         if (there > most || (allowedFrom[cell] > now && there - own >= aspired)) continue;
@@ -147,8 +146,8 @@ export class PartitionTabu {
         most = there;
         candidates[ties++] = cell;
       }
-      pull[row + classes[vertex]] = own;
-      leastPull[vertex] = least;
+      adjacentWeight[row + classes[vertex]] = own;
+      leastAdjacentWeight[vertex] = least;
       cheapest = most - own;
       scans++;
     }
@@ -157,42 +156,42 @@ export class PartitionTabu {
   }
 
   private move(vertex: number, to: number): void {
-    const { count, classes, pull, leastPull, inConflict } = this;
+    const { count, classes, adjacentWeight, leastAdjacentWeight, inConflict } = this;
     const { starts, items } = this.graph;
     const from = classes[vertex];
     for (let at = starts[vertex], end = starts[vertex + 1]; at < end; at++) {
       const other = items[at];
       const row = other * count;
-      const left = --pull[row + from];
-      pull[row + to]++;
+      const left = --adjacentWeight[row + from];
+      adjacentWeight[row + to]++;
       const there = classes[other];
       if (there === from) {
         if (left === 0) inConflict.delete(other);
         continue;
       }
-      if (left < leastPull[other]) leastPull[other] = left;
+      if (left < leastAdjacentWeight[other]) leastAdjacentWeight[other] = left;
       if (there === to) inConflict.add(other);
     }
-    this.conflicts += pull[vertex * count + to] - pull[vertex * count + from];
+    this.conflicts += adjacentWeight[vertex * count + to] - adjacentWeight[vertex * count + from];
     this.settle(vertex, to);
   }
 
   private moveWeighted(vertex: number, to: number, weights: Int32Array): void {
-    const { count, classes, pull, leastPull, inConflict } = this;
+    const { count, classes, adjacentWeight, leastAdjacentWeight, inConflict } = this;
     const { starts, items } = this.graph;
     const from = classes[vertex];
     for (let at = starts[vertex], end = starts[vertex + 1]; at < end; at++) {
       const other = items[at];
       const row = other * count;
-      const left = pull[row + from] - weights[at];
-      pull[row + from] = left;
-      pull[row + to] += weights[at];
+      const left = adjacentWeight[row + from] - weights[at];
+      adjacentWeight[row + from] = left;
+      adjacentWeight[row + to] += weights[at];
       if (classes[other] === from) {
         this.conflicts--;
         if (left === 0) inConflict.delete(other);
         continue;
       }
-      if (left < leastPull[other]) leastPull[other] = left;
+      if (left < leastAdjacentWeight[other]) leastAdjacentWeight[other] = left;
       if (classes[other] !== to) continue;
       this.conflicts++;
       inConflict.add(other);
@@ -203,14 +202,14 @@ export class PartitionTabu {
   private settle(vertex: number, to: number): void {
     const { starts } = this.graph;
     this.classes[vertex] = to;
-    this.leastPull[vertex] = 0;
-    if (this.pull[vertex * this.count + to] === 0) this.inConflict.delete(vertex);
+    this.leastAdjacentWeight[vertex] = 0;
+    if (this.adjacentWeight[vertex * this.count + to] === 0) this.inConflict.delete(vertex);
     this.work += (starts[vertex + 1] - starts[vertex]) >> 3;
   }
 
   /** Adds weight to the conflicts of one vertex. Once much has been added, all of it is halved. */
   private raiseWeights(weights: Int32Array): void {
-    const { count, classes, pull } = this;
+    const { count, classes, adjacentWeight } = this;
     const { starts, items } = this.graph;
     const vertex = this.inConflict.draw(this.random);
     const own = classes[vertex];
@@ -219,30 +218,31 @@ export class PartitionTabu {
       if (classes[other] !== own) continue;
       weights[at]++;
       weights[items.indexOf(vertex, starts[other])]++;
-      pull[vertex * count + own]++;
-      pull[other * count + own]++;
+      adjacentWeight[vertex * count + own]++;
+      adjacentWeight[other * count + own]++;
       this.addedWeight++;
     }
     this.work += (starts[vertex + 1] - starts[vertex]) >> 3;
     if (this.addedWeight < Math.min(MEAN_ADDED_WEIGHT * items.length, NEVER >> 3)) return;
     for (let at = 0; at < weights.length; at++) weights[at] = (weights[at] + 1) >> 1;
-    for (let other = 0; other < classes.length; other++) this.countPull(other);
+    for (let other = 0; other < classes.length; other++) this.countAdjacentWeight(other);
     this.addedWeight >>= 1;
     this.work += items.length >> 2;
   }
 
   /** Works out a vertex's row of the table, and returns its pull toward its own class. */
-  private countPull(vertex: number): number {
-    const { count, classes, pull, weights, barred } = this;
+  private countAdjacentWeight(vertex: number): number {
+    const { count, classes, adjacentWeight, weights, forbidden } = this;
     const { starts, items } = this.graph;
     const row = vertex * count;
-    for (let cell = row; cell < row + count; cell++) pull[cell] = barred === undefined ? 0 : barred[cell] * NEVER;
+    for (let cell = row; cell < row + count; cell++)
+      adjacentWeight[cell] = forbidden === undefined ? 0 : forbidden[cell] * NEVER;
     for (let at = starts[vertex]; at < starts[vertex + 1]; at++)
-      pull[row + classes[items[at]]] += weights ? weights[at] : 1;
-    this.leastPull[vertex] = 0;
-    if (pull[row + classes[vertex]] > 0) this.inConflict.add(vertex);
+      adjacentWeight[row + classes[items[at]]] += weights ? weights[at] : 1;
+    this.leastAdjacentWeight[vertex] = 0;
+    if (adjacentWeight[row + classes[vertex]] > 0) this.inConflict.add(vertex);
     else this.inConflict.delete(vertex);
-    return pull[row + classes[vertex]];
+    return adjacentWeight[row + classes[vertex]];
   }
 
   private keepAsBest(): void {

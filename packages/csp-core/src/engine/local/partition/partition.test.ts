@@ -1,17 +1,17 @@
-import { Random } from "@puzzled/runtime";
+import { Random, WorkMeter } from "@puzzled/runtime";
 import { describe, expect, test } from "vitest";
 import { bruteForce } from "../../../test-support/brute-force.js";
 import { randomModel } from "../../../test-support/random-model.js";
-import * as games from "../test-support/games.js";
+import * as models from "../test-support/models.js";
 import { finish, runSearch } from "../test-support/run-search.js";
-import { crossOver, likeness } from "./crossover.js";
+import { crossOver, similarity } from "./crossover.js";
 import { PartitionTabu } from "./partition-tabu.js";
 import { recognizePartition } from "./problem.js";
 
-const pairs = games.plantedGraph(50, 50, 0.4);
+const pairs = models.plantedGraph(50, 50, 0.4);
 
 function recognize(model: Parameters<typeof recognizePartition>[0]) {
-  return finish(recognizePartition(model, () => {}));
+  return finish(recognizePartition(model, new WorkMeter(), () => {}));
 }
 
 function clashesIn(classes: Int32Array): number {
@@ -20,14 +20,14 @@ function clashesIn(classes: Int32Array): number {
 
 describe("tabu search over partitions", () => {
   function start(isWeighted: boolean) {
-    const problem = recognize(games.coloring(50, pairs, 4));
+    const problem = recognize(models.coloring(50, pairs, 4));
     if (!problem) throw new Error("not recognised");
     const tabu = new PartitionTabu(problem, 4, new Random(1), isWeighted);
-    finish(tabu.load(new Int32Array(50)));
+    finish(tabu.load(new Int32Array(50), new WorkMeter()));
     return tabu;
   }
 
-  test.each([false, true])("counts conflicts as a recount does (weighted: %s)", (isWeighted) => {
+  test.each([false, true])("counts conflicts as a initialize does (weighted: %s)", (isWeighted) => {
     const tabu = start(isWeighted);
     for (let round = 0; round < 200; round++) {
       for (let step = 0; step < 50; step++) tabu.step();
@@ -50,16 +50,16 @@ test("a partition crossed with a renaming of itself is the same partition", () =
   const random = new Random(1);
   const classes = new Int32Array(100).map(() => random.below(7));
   const renamed = classes.map((index) => (index + 3) % 7);
-  expect(likeness(crossOver(classes, renamed, 7, random), classes, 7)).toBe(1);
-  expect(likeness(classes.toReversed(), classes, 7)).toBeLessThan(0.5);
+  expect(similarity(crossOver(classes, renamed, 7, random), classes, 7)).toBe(1);
+  expect(similarity(classes.toReversed(), classes, 7)).toBeLessThan(0.5);
 });
 
 test("only models of differences alone are partitions", () => {
-  expect(recognize(games.coloring(50, pairs, 9, true))?.costOf(3)).toBe(4);
-  expect(recognize(games.latinSquare(2, 0, false))).toMatchObject({ barred: undefined });
-  expect(recognize(games.latinSquare(3, 0.3, true))?.barred).toContain(1);
-  expect(recognize(games.queens(8))).toBeUndefined();
-  expect(recognize(games.magicSquare(3))).toBeUndefined();
+  expect(recognize(models.coloring(50, pairs, 9, true))?.costOf(3)).toBe(4);
+  expect(recognize(models.latinSquare(2, 0, false))).toMatchObject({ forbidden: undefined });
+  expect(recognize(models.latinSquare(3, 0.3, true))?.forbidden).toContain(1);
+  expect(recognize(models.queens(8))).toBeUndefined();
+  expect(recognize(models.magicSquare(3))).toBeUndefined();
 });
 
 test("tiny models of differences come out as by brute force", () => {
@@ -70,14 +70,14 @@ test("tiny models of differences come out as by brute force", () => {
 });
 
 test("the fewest colours are found for a graph with ten hidden classes", () => {
-  expect(runSearch(games.coloring(200, games.plantedGraph(200, 10, 0.4), 40, true), { target: 10 }).cost).toBe(10);
+  expect(runSearch(models.coloring(200, models.plantedGraph(200, 10, 0.4), 40, true), { target: 10 }).cost).toBe(10);
 });
 
 test("a large grid gets two colours with no search", () => {
-  const grid = Array.from(games.range(10_000)).flatMap((v) => [
+  const grid = Array.from(models.range(10_000)).flatMap((v) => [
     ...(v % 100 ? [v, v - 1] : []),
     ...(v < 100 ? [] : [v, v - 100]),
   ]);
-  const { cost, search } = runSearch(games.coloring(10_000, Int32Array.from(grid), 2));
+  const { cost, search } = runSearch(models.coloring(10_000, Int32Array.from(grid), 2));
   expect([cost, search.steps]).toEqual([0, 0]);
 });

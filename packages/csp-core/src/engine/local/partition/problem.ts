@@ -1,12 +1,12 @@
+import type { Work, WorkMeter } from "@puzzled/runtime";
 import { domainSize, inDomain, valueAt } from "../../model/domain.js";
 import { costOfGreatest } from "../../model/greatest-cost.js";
 import { childrenOf, concatenate, variablesIn, variablesOf } from "../../model/scope.js";
 import type { Constraint, Model } from "../../model/types.js";
 import { type Adjacency, neighbourLists } from "../adjacency.js";
-import { inStrides, type Task } from "../task.js";
 
 /**
- * A model whose rules only say that some variables differ. Its solutions are partitions of a graph into classes with no
+ * A model whose constraints only say that some variables differ. Its solutions are partitions of a graph into classes with no
  * edge inside. Vertex `v` is variable `v`; variables that are fixed or derived have no edges.
  */
 export interface PartitionProblem {
@@ -20,7 +20,7 @@ export interface PartitionProblem {
    * 1 at `vertex × values.length + class` if the vertex may not go there. Undefined when the classes are
    * interchangeable.
    */
-  readonly barred: Uint8Array | undefined;
+  readonly forbidden: Uint8Array | undefined;
   /**
    * The cost of a solution whose last class is the given one, or Infinity if the model forbids that. It never falls.
    */
@@ -39,8 +39,9 @@ const MAX_LISTED_CLASSES = 256;
  */
 export function* recognizePartition(
   model: Model,
+  meter: WorkMeter,
   reserve: (bytes: number) => void,
-): Task<PartitionProblem | undefined> {
+): Work<PartitionProblem | undefined> {
   const { constraints, variableCount, min, max, setIndex } = model;
   if (constraints.length === 0 || !constraints.every(onlySeparates)) return undefined;
   const cliques = constraints.filter((rule) => rule.kind === "allDifferent");
@@ -55,7 +56,7 @@ export function* recognizePartition(
   const lists: Int32Array[] = [];
   for (const rule of constraints) {
     lists.push(pairsOf(rule));
-    yield 10 + (lists[lists.length - 1].length >> 2);
+    if (meter.spend(10 + (lists[lists.length - 1].length >> 2))) yield;
   }
   const pairs = concatenate(lists);
   reserve(12 * pairs.length);
@@ -63,77 +64,87 @@ export function* recognizePartition(
   let isPlain = isVertex.every(
     (flag, v) => flag === 0 || (min[v] === min[sample] && max[v] === max[sample] && setIndex[v] === setIndex[sample]),
   );
-  yield* inStrides(pairs.length, (from, to) => {
+  yield* meter.inRanges(pairs.length, (from, to) => {
     for (let end = from; end < to; end++) {
       hasLoop ||= pairs[end] === pairs[end ^ 1];
       isPlain &&= isVertex[pairs[end]] === 1;
     }
   });
   if (hasLoop) return undefined;
-  return yield* isPlain ? interchangeable(model, isVertex, pairs) : listed(model, isVertex, pairs);
+  return yield* isPlain ? interchangeable(model, isVertex, pairs, meter) : listed(model, isVertex, pairs, meter);
 }
 
-function* interchangeable(model: Model, isVertex: Uint8Array, pairs: Int32Array): Task<PartitionProblem | undefined> {
+function* interchangeable(
+  model: Model,
+  isVertex: Uint8Array,
+  pairs: Int32Array,
+  meter: WorkMeter,
+): Work<PartitionProblem | undefined> {
   const size = isVertex.length;
   const sample = isVertex.indexOf(1);
   const costOfValue = costOfGreatest(model, isVertex, model.min[sample]);
   if (costOfValue === undefined || costOfValue(model.min[sample]) === Infinity) return undefined;
-  const graph = yield* neighbourLists(size, pairs);
+  const graph = yield* neighbourLists(size, pairs, meter);
   // No partition needs more classes than one vertex and its neighbours fill.
   const degree = isVertex.reduce((most, _, v) => Math.max(most, graph.starts[v + 1] - graph.starts[v]), 0);
   const values = new Int32Array(Math.min(degree + 1, domainSize(model, sample))).map((_, rank) =>
     valueAt(model, sample, rank),
   );
   if (size * values.length > MAX_CELLS) return undefined;
-  return { size, graph, isVertex, values, barred: undefined, costOf: (lastClass) => costOfValue(values[lastClass]) };
+  return { size, graph, isVertex, values, forbidden: undefined, costOf: (lastClass) => costOfValue(values[lastClass]) };
 }
 
 /**
- * Each vertex has its own list of classes. Edges to fixed variables shorten the lists, and edges that cannot clash go.
+ * Each vertex has its own list of classes. Edges to fixed variables shorten the lists, and edges that cannot conflict go.
  */
-function* listed(model: Model, isVertex: Uint8Array, pairs: Int32Array): Task<PartitionProblem | undefined> {
+function* listed(
+  model: Model,
+  isVertex: Uint8Array,
+  pairs: Int32Array,
+  meter: WorkMeter,
+): Work<PartitionProblem | undefined> {
   const { min, max, variableCount: size } = model;
   const lowest = isVertex.reduce((least, flag, v) => (flag === 1 ? Math.min(least, min[v]) : least), Infinity);
   const count = isVertex.reduce((span, flag, v) => (flag === 1 ? Math.max(span, max[v] - lowest + 1) : span), 0);
   if (model.objective || model.definitions.length > 0 || count > MAX_LISTED_CLASSES || size * count > MAX_CELLS)
     return undefined;
-  const barred = new Uint8Array(size * count);
-  yield* inStrides(barred.length, (from, to) => {
+  const forbidden = new Uint8Array(size * count);
+  yield* meter.inRanges(forbidden.length, (from, to) => {
     for (let cell = from; cell < to; cell++) {
       const vertex = (cell / count) | 0;
-      barred[cell] = Number(isVertex[vertex] === 1 && !inDomain(model, vertex, lowest + (cell % count)));
+      forbidden[cell] = Number(isVertex[vertex] === 1 && !inDomain(model, vertex, lowest + (cell % count)));
     }
   });
   const canClash = (a: number, b: number): boolean => {
     for (let index = 0; index < count; index++)
-      if (barred[a * count + index] + barred[b * count + index] === 0) return true;
+      if (forbidden[a * count + index] + forbidden[b * count + index] === 0) return true;
     return false;
   };
   const edges = new Int32Array(pairs.length);
   let ends = 0;
-  let isHopeless = false;
+  let isInfeasible = false;
   const sift = (from: number, to: number): void => {
     for (let end = from; end < to; end++) {
       const a = pairs[end];
       const b = pairs[end ^ 1];
-      if (isVertex[a] === 0) isHopeless ||= isVertex[b] === 0 && min[a] === min[b];
+      if (isVertex[a] === 0) isInfeasible ||= isVertex[b] === 0 && min[a] === min[b];
       else if (isVertex[b] === 0) {
-        if (min[b] >= lowest && min[b] < lowest + count) barred[a * count + min[b] - lowest] = 1;
+        if (min[b] >= lowest && min[b] < lowest + count) forbidden[a * count + min[b] - lowest] = 1;
       } else if (a < b && canClash(a, b)) {
         edges[ends++] = a;
         edges[ends++] = b;
       }
     }
   };
-  yield* inStrides(pairs.length, sift, 8192);
-  if (isHopeless || isVertex.some((_, vertex) => !canClash(vertex, vertex))) return undefined;
-  const graph = yield* neighbourLists(size, edges.subarray(0, ends));
+  yield* meter.inRanges(pairs.length, sift, 4);
+  if (isInfeasible || isVertex.some((_, vertex) => !canClash(vertex, vertex))) return undefined;
+  const graph = yield* neighbourLists(size, edges.subarray(0, ends), meter);
   return {
     size,
     graph,
     isVertex,
     values: new Int32Array(count).map((_, index) => lowest + index),
-    barred,
+    forbidden,
     costOf: () => 0,
   };
 }

@@ -1,8 +1,8 @@
-import { Mix } from "../neighbourhoods/mix.js";
+import { NeighbourhoodSelector } from "../neighbourhoods/selector.js";
 import { Move } from "../network/move.js";
-import type { Walk } from "../walk.js";
-import { Cooling } from "./cooling.js";
-import { Penalties } from "./penalties.js";
+import type { Trajectory } from "../trajectory.js";
+import { CoolingSchedule } from "./cooling.js";
+import { AdaptivePenalties } from "./penalties.js";
 import { type Strategy, TOLERANCE } from "./strategy.js";
 
 /** The temperature and the weights are adjusted after this many steps. */
@@ -11,32 +11,32 @@ const EPOCH = 256;
 /** How much a move along a plateau counts in its neighbourhood's favour, beside one that goes up or down. */
 const PLATEAU_REWARD = 0.05;
 
-/** While rules are being cooled, one broken rule gains this share of its first weight in each epoch. */
-const EMPHASIS = 0.01;
+/** While constraints are being cooled, one violated constraint gains this share of its first weight in each epoch. */
+const WEIGHT_INCREMENT = 0.01;
 
 /** A move this many temperatures uphill is as good as never taken. */
-const OUT_OF_REACH = 24;
+const MAX_UPHILL = 24;
 
 /**
- * Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983), one cooling to a round. It cools either the broken rules,
- * with the goal among them, or the cost, with penalties for the rules.
+ * Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983), one cooling to a round. It cools either the violated constraints,
+ * with the objective bound among them, or the cost, with penalties for the constraints.
  */
 export class Annealing implements Strategy {
-  private readonly mix: Mix;
+  private readonly selector: NeighbourhoodSelector;
   private readonly move = new Move();
-  private readonly cooling = new Cooling();
+  private readonly cooling = new CoolingSchedule();
   /** Present when the cost is being cooled. */
-  private readonly penalties: Penalties | undefined;
+  private readonly penalties: AdaptivePenalties | undefined;
   private began = 0;
   private length = 0;
   private untilReview = EPOCH;
 
   constructor(
-    private readonly walk: Walk,
+    private readonly trajectory: Trajectory,
     subject: "rules" | "cost",
   ) {
-    this.mix = new Mix(walk);
-    this.penalties = subject === "cost" ? new Penalties(walk.network) : undefined;
+    this.selector = new NeighbourhoodSelector(trajectory);
+    this.penalties = subject === "cost" ? new AdaptivePenalties(trajectory.network) : undefined;
   }
 
   get isFinished(): boolean {
@@ -44,52 +44,52 @@ export class Annealing implements Strategy {
   }
 
   begin(work: number): void {
-    const { walk, penalties } = this;
+    const { trajectory, penalties } = this;
     if (this.length > 0) this.cooling.restart();
-    this.began = walk.board.work;
+    this.began = trajectory.state.meter.steps;
     this.length = work;
-    this.mix.resume();
+    this.selector.resume();
     if (penalties) {
-      walk.chaseFloor();
+      trajectory.targetLowerBound();
       penalties.reset(this.cooling.temperature);
     } else {
-      walk.chaseBound();
-      walk.network.resetWeights();
+      trajectory.targetImprovement();
+      trajectory.network.resetWeights();
     }
   }
 
   step(): void {
-    const { walk, move, cooling, penalties } = this;
-    const { network, random } = walk;
+    const { trajectory, move, cooling, penalties } = this;
+    const { network, random } = trajectory;
     if (--this.untilReview === 0) this.review();
-    if (!this.mix.propose(move)) return;
-    const price = network.price(move);
-    const height = penalties ? network.goalChange : price;
+    if (!this.selector.propose(move)) return;
+    const delta = network.evaluate(move);
+    const height = penalties ? network.objectiveChange : delta;
     const isCalibrating = cooling.temperature === 0;
     if (Math.abs(height) > TOLERANCE) cooling.observe(Math.abs(height));
     if (isCalibrating) {
       if (cooling.temperature > 0) penalties?.reset(cooling.temperature);
-      if (price > 0 || height > 0) return;
+      if (delta > 0 || height > 0) return;
     } else {
-      const climb = (penalties ? height + penalties.scale * price : price) / cooling.temperature;
-      if (climb > 0 && (climb > OUT_OF_REACH || random.fraction() >= Math.exp(-climb))) return;
+      const climb = (penalties ? height + penalties.scale * delta : delta) / cooling.temperature;
+      if (climb > 0 && (climb > MAX_UPHILL || random.fraction() >= Math.exp(-climb))) return;
     }
-    walk.make(move);
-    this.mix.reward(height === 0 ? PLATEAU_REWARD : 1);
-    if (!penalties) cooling.note(walk.distanceToGoal);
-    else if (network.feasible) cooling.note(walk.goal.cost);
+    trajectory.make(move);
+    this.selector.reward(height === 0 ? PLATEAU_REWARD : 1);
+    if (!penalties) cooling.note(trajectory.totalViolation);
+    else if (network.feasible) cooling.note(trajectory.objective.cost);
   }
 
   private review(): void {
-    const { network, board } = this.walk;
+    const { network, state } = this.trajectory;
     const { cooling, penalties } = this;
     this.untilReview = EPOCH;
-    cooling.advance((board.work - this.began) / this.length);
+    cooling.advance((state.meter.steps - this.began) / this.length);
     if (penalties) {
       if (cooling.temperature > 0) penalties.review(cooling.temperature, cooling.progress);
-    } else if (network.broken.size > 0) {
-      const rule = network.broken.draw(board.random);
-      network.weights[rule] += EMPHASIS * network.baseWeight(rule);
+    } else if (network.violated.size > 0) {
+      const rule = network.violated.draw(state.random);
+      network.weights[rule] += WEIGHT_INCREMENT * network.baseWeight(rule);
     }
   }
 }

@@ -22,11 +22,11 @@ const COLDEST = 8;
 const WARM_UP_SHARE = 0.25;
 
 /**
- * Sets the temperatures of a series of geometric coolings. Each goes on until the walk freezes, and the temperature of
+ * Sets the temperatures of a series of geometric coolings. Each goes on until the search freezes, and the temperature of
  * its last improvement tells the next ones where the freezing point is. So it suits any model, whatever the size of its
  * numbers.
  */
-export class Cooling {
+export class CoolingSchedule {
   /** 0 until enough uphill moves have been seen, which makes the first steps a plain descent. */
   temperature = 0;
   /** How far the cooling has got: 0 at its start, and 1 at the freezing point. */
@@ -51,7 +51,7 @@ export class Cooling {
     this.advance(this.progress);
   }
 
-  /** Notes how good the walk's assignment is. */
+  /** Notes how good the search's assignment is. */
   note(level: number): void {
     if (level >= this.lowest || this.progress < WARM_UP_SHARE) return;
     this.lowest = level;

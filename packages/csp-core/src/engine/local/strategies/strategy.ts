@@ -2,13 +2,13 @@
  * A way to choose moves, which knows no particular constraint. It runs in rounds, and may learn from one for the next.
  */
 export interface Strategy {
-  /** Starts a round from the walk's assignment. `work` is about how long it should go on without getting anywhere. */
+  /** Starts a round from the search's assignment. `work` is about how long it should go on without getting anywhere. */
   begin(work: number): void;
-  /** Considers some moves, and makes at most one. Some rule, or the goal, must be broken. */
+  /** Considers some moves, and makes at most one. Some constraint, or the objective bound, must be violated. */
   step(): void;
   /** Whether the round has run its course. */
   readonly isFinished: boolean;
 }
 
-/** Prices within this of each other are equal but for rounding. */
+/** Evaluations within this of each other are equal but for rounding. */
 export const TOLERANCE = 1e-9;

@@ -1,9 +1,9 @@
+import type { Work } from "@puzzled/runtime";
 import { Stop } from "@puzzled/runtime";
 import { check } from "../../check/check.js";
 import type { Model } from "../../model/types.js";
 import type { LocalOptions, Outcome, Search } from "../../search.js";
 import { createLocalSearch } from "../index.js";
-import type { Task } from "../task.js";
 
 export const ALGORITHMS: readonly LocalOptions["algorithm"][] = ["auto", "min-conflicts", "annealing", "tabu"];
 
@@ -49,7 +49,7 @@ export function runSearch(
 }
 
 /** Runs a task to its end. */
-export function finish<Result>(task: Task<Result>): Result {
+export function finish<Result>(task: Work<Result>): Result {
   for (;;) {
     const next = task.next();
     if (next.done) return next.value;
