@@ -8,7 +8,7 @@ export const LIBRARIES: Record<string, [folder: string, module: string]> = {
   csp: ["csp-core", "index"],
   knight: ["knight-graph", "index"],
   client: ["rpc", "public/client"],
-  "proto/jigsaw": ["api", "gen/puzzled/jigsaw/v1/jigsaw_pb"],
+  "proto/jigsaw": ["api", "jigsaw"],
   "proto/csp": ["api", "csp"],
   "proto/knight": ["api", "gen/puzzled/knight/v1/knight_pb"],
   "proto/gateway": ["api", "gen/puzzled/gateway/v1/gateway_pb"],

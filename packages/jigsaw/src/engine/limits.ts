@@ -20,6 +20,8 @@ export const JIGSAW_LIMITS = defineLimits({
     description: "the titles, comments and blank lines of a jigsaw or placements file, beyond 256 bytes a piece",
   },
   maxDrawnPieces: { default: 10_000, unit: "pieces", description: "the size of a jigsaw drawn as SVG" },
+  maxTiles: { default: 2 ** 16, unit: "tiles", description: "the tiles of a picture puzzle" },
+  maxPixels: { default: 2 ** 27, unit: "pixels", description: "a colour picture, or all of a puzzle's tiles together" },
   maxTimeLimitSeconds: { default: 3600, unit: "seconds", description: "the time limit that a call may ask for" },
 });
 

@@ -11,6 +11,7 @@ import { checkPlacementsFile } from "../formats/placements-file.js";
 import { checkDrawable, drawAssembly, drawPieces } from "../render/drawing.js";
 import { columnsMessage, eventMessage, summaryMessage, verdictMessage } from "./messages.js";
 import { generatedFrom, missingField, puzzleFrom, uploadedPuzzle } from "./puzzles.js";
+import { tileHandlers } from "./tiles/handlers.js";
 import { Upload } from "./upload.js";
 
 const PART_BYTES = 2 ** 20;
@@ -66,6 +67,8 @@ function* inMessages(parts: Iterable<string>, bounds: Bounds): Generator<{ svg: 
 }
 
 export const handlers: Handlers<typeof wire.JigsawService, JigsawLimits> = {
+  ...tileHandlers,
+
   async *reconstruct(request, context) {
     const options = optionsOf(request, context);
     yield* mapStream(reconstruct(await puzzleFrom(request.puzzle, options), options), eventMessage);
