@@ -90,6 +90,7 @@ export class WorkerPool {
       request: copy,
       port,
       stop: stop.share(),
+      deadline: call.deadline,
       memory: memory.shared,
       limits: this.options.limits,
       threads: Math.max(1, Math.floor(this.options.cpus / this.slots.running)),

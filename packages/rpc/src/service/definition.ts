@@ -5,6 +5,8 @@ import type { LimitTable, LimitValues, Stop } from "@puzzled/runtime";
 export interface CallContext<L> {
   /** Goes off on a cancellation or a deadline. Add a time limit with `stop.within`. */
   stop: Stop;
+  /** When the call will fail with DEADLINE_EXCEEDED, on the clock of `Date.now`. Default: never. */
+  deadline?: number;
   limits: L;
   /** The most threads that this call should keep busy, its own included. */
   threads: number;

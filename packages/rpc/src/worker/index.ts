@@ -44,6 +44,7 @@ export function runOnWorker<S extends DescService, L>(
     const memory = new Reservation(task.memory);
     const context: CallContext<unknown> = {
       stop: new Stop(task.stop),
+      deadline: task.deadline,
       limits: task.limits,
       threads: task.threads,
       reserve: (bytes) => memory.reserve(bytes),
