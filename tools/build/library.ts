@@ -12,6 +12,7 @@ export const LIBRARIES: Record<string, [folder: string, module: string]> = {
   "proto/csp": ["api", "csp"],
   "proto/knight": ["api", "gen/puzzled/knight/v1/knight_pb"],
   "proto/gateway": ["api", "gen/puzzled/gateway/v1/gateway_pb"],
+  "proto/jobs": ["api", "gen/puzzled/jobs/v1/jobs_pb"],
 };
 
 const PACKAGES_WITH_TYPES = ["runtime", "text", "api", "rpc", "jigsaw", "csp-core", "knight-graph"];

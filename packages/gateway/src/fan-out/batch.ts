@@ -1,10 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DescField, DescMethod } from "@bufbuild/protobuf";
 import { BatchItemSchema, BatchRequestSchema, BatchResponseSchema } from "@puzzled/api/gateway";
-import { AsyncQueue, type Call, decodeRequest, encode, untilAborted } from "@puzzled/rpc/server";
+import {
+  AsyncQueue,
+  type Call,
+  checkFew,
+  decodeRequest,
+  encode,
+  fieldsOf,
+  splitOff,
+  untilAborted,
+  withField,
+} from "@puzzled/rpc/server";
 import { MAX_REPLY_BYTES, single } from "@puzzled/rpc/service";
 import { checkLimit, InputError, limitExceeded, toPuzzledError } from "@puzzled/runtime";
-import { checkFew, fieldsOf, splitOff, withField } from "../fields.js";
 import type { GatewayLimits } from "../limits.js";
 import { isBusy } from "../routing/attempts.js";
 import type { Forwarder } from "../routing/forwarder.js";

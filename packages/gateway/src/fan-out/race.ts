@@ -17,10 +17,9 @@ import {
   RaceStreamRequestSchema,
   RaceStreamResponseSchema,
 } from "@puzzled/api/gateway";
-import { type Call, decodeRequest, encode } from "@puzzled/rpc/server";
+import { type Call, decodeRequest, encode, splitOff, withField } from "@puzzled/rpc/server";
 import { MAX_REPLY_BYTES, single } from "@puzzled/rpc/service";
 import { checkLimit, InputError, PuzzledError, toPuzzledError } from "@puzzled/runtime";
-import { splitOff, withField } from "../fields.js";
 import type { GatewayLimits } from "../limits.js";
 import type { Forwarder } from "../routing/forwarder.js";
 import { callStatus, Subcalls } from "./subcall.js";

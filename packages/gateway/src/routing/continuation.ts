@@ -1,7 +1,6 @@
 import { type DescMethod, fromBinary } from "@bufbuild/protobuf";
 import { BatchSchema, HeaderSchema, JigsawService, ReconstructResponseSchema, ResumeSchema } from "@puzzled/api/jigsaw";
-import { encode } from "@puzzled/rpc/server";
-import { fieldsOf, splitOff, withField } from "../fields.js";
+import { encode, fieldsOf, splitOff, withField } from "@puzzled/rpc/server";
 
 /** Follows a call's responses, to know how another replica could carry on from them. */
 export interface Continuation {

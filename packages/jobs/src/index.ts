@@ -1,0 +1,1 @@
+export { JOB_LIMITS, type JobLimits } from "./limits.js";
