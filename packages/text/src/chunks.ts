@@ -1,32 +1,25 @@
-import {
-  badGzip,
-  checkIsText,
-  isGzip,
-  SNIFF_BYTES,
-  sniffUtf16,
-  type TextOptions,
-  tooLarge,
-  utf8MarkLength,
-} from "./encoding.js";
-
-export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { checkIsText, encodingOf, HEAD_BYTES } from "./encoding.js";
+import { type Chunks, gunzipStream, isGzip } from "./gzip.js";
+import { type TextOptions, tooLarge } from "./options.js";
 
 /**
- * A file of any size as chunks of single-byte or UTF-8 text, with gzip, UTF-16 and a byte-order
- * mark undone. Line ends are left as they are, and `decodeBytes` reads a line that is not ASCII.
+ * A file of any size as chunks of single-byte or UTF-8 text, with gzip, a byte-order mark, and UTF-16 or a stated
+ * encoding undone. Line ends are left as they are, and `decodeBytes` reads a line that is not ASCII.
  * Plain text passes through uncopied, so a source may reuse its buffer for each chunk.
  */
 export async function* decodeChunks(source: Chunks, options: TextOptions): AsyncGenerator<Uint8Array> {
   yield* byHead(bounded(gunzipChunks(source), options), (head, chunks) => {
     checkIsText(head);
-    const utf16 = sniffUtf16(head);
-    return utf16 ? toUtf8(chunks, utf16) : skip(chunks, utf8MarkLength(head));
+    const encoding = encodingOf(head.subarray(0, HEAD_BYTES), options.encoding);
+    const passesThrough = encoding === "utf-8" || (encoding === "windows-1252" && !options.encoding);
+    return passesThrough ? skip(chunks, getBOMEncoding(head) ? 3 : 0) : toUtf8(chunks, encoding);
   });
 }
 
 /** Undoes gzip, if the source is gzipped. The reader must bound what it takes. */
 export function gunzipChunks(source: Chunks): AsyncGenerator<Uint8Array> {
-  return byHead(source, (head, chunks) => (isGzip(head) ? gunzip(chunks) : chunks));
+  return byHead(source, (head, chunks) => (isGzip(head) ? gunzipStream(chunks) : chunks));
 }
 
 /** Lets `choose` look at the first bytes and decide how to read the whole, those bytes included. */
@@ -52,7 +45,7 @@ async function* byHead(
 async function* withLongFirstChunk(source: Chunks): AsyncGenerator<Uint8Array> {
   let short: Uint8Array | undefined = new Uint8Array(0);
   for await (const chunk of source) {
-    if (short && short.length + chunk.length < SNIFF_BYTES) {
+    if (short && short.length + chunk.length < HEAD_BYTES) {
       short = Buffer.concat([short, chunk]);
       continue;
     }
@@ -84,18 +77,4 @@ async function* toUtf8(chunks: Chunks, encoding: string): AsyncGenerator<Uint8Ar
   for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
   const rest = decoder.decode();
   if (rest) yield Buffer.from(rest);
-}
-
-async function* gunzip(chunks: Chunks): AsyncGenerator<Uint8Array> {
-  const inflater = process.getBuiltinModule("node:zlib").createGunzip({ chunkSize: 2 ** 20 });
-  async function* copies(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of chunks) yield Buffer.from(chunk);
-  }
-  // A failure of either stream destroys the inflater, and so comes out of the loop below.
-  process.getBuiltinModule("node:stream").pipeline(copies(), inflater, () => {});
-  try {
-    yield* inflater;
-  } catch (error) {
-    throw (error as NodeJS.ErrnoException).code?.startsWith("Z_") ? badGzip(error) : error;
-  }
 }

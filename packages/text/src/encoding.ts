@@ -1,14 +1,12 @@
-import { InputError, limitExceeded, messageOf } from "@puzzled/runtime";
+import { getBOMEncoding, legacyHookDecode, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { InputError, option, quote } from "@puzzled/runtime";
 
-export interface TextOptions {
-  /** The most bytes accepted, counted after gzip is undone. */
-  maxBytes: number;
-  /** The name of the limit that `maxBytes` comes from. Default: "maxFileBytes". */
-  limitName?: string;
+export function startsWith(bytes: Uint8Array, signature: string): boolean {
+  return [...signature].every((character, index) => bytes[index] === character.charCodeAt(0));
 }
 
-/** How many of a file's first bytes are looked at to tell its encoding. */
-export const SNIFF_BYTES = 16;
+/** How many of a file's first bytes show whether it is gzip, another format, or UTF-16. */
+export const HEAD_BYTES = 16;
 
 const OTHER_FORMATS: [signature: string, advice: string][] = [
   ["PK\x03\x04", "a zip archive or a spreadsheet; unpack it, or save it as text or CSV"],
@@ -22,18 +20,6 @@ const OTHER_FORMATS: [signature: string, advice: string][] = [
   ["\x1f\x8b", "compressed twice; undo one gzip"],
 ];
 
-function startsWith(bytes: Uint8Array, signature: string): boolean {
-  return [...signature].every((character, index) => bytes[index] === character.charCodeAt(0));
-}
-
-export function isGzip(bytes: Uint8Array): boolean {
-  return startsWith(bytes, "\x1f\x8b");
-}
-
-export function utf8MarkLength(bytes: Uint8Array): number {
-  return startsWith(bytes, "\xef\xbb\xbf") ? 3 : 0;
-}
-
 /** Refuses well-known files that are not text, by name. */
 export function checkIsText(head: Uint8Array): void {
   for (const [signature, advice] of OTHER_FORMATS) {
@@ -41,35 +27,31 @@ export function checkIsText(head: Uint8Array): void {
   }
 }
 
-/** UTF-16 shows by its byte-order mark, or by the zero half of its ASCII characters. */
-export function sniffUtf16(head: Uint8Array): "utf-16le" | "utf-16be" | undefined {
-  if (startsWith(head, "\xff\xfe")) return "utf-16le";
-  if (startsWith(head, "\xfe\xff")) return "utf-16be";
-  const units = Math.min(head.length, SNIFF_BYTES) >> 1;
-  let little = 0;
-  let big = 0;
-  for (let unit = 0; unit < units; unit++) {
-    if (head[2 * unit] !== 0 && head[2 * unit + 1] === 0) little++;
-    if (head[2 * unit] === 0 && head[2 * unit + 1] !== 0) big++;
+/** The standard name of an encoding that a user gave, such as "windows-1250" for "cp1250". */
+function checkEncoding(label: string): string {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch {
+    const expected = "utf-8, utf-16le, utf-16be, or a one-byte encoding such as windows-1250 or iso-8859-2";
+    const message = `${option("encoding")} is ${quote(label)}; expected ${expected}`;
+    throw new InputError("BAD_ENCODING", message, { field: "encoding", value: label.slice(0, 60), expected });
   }
-  if (2 * little > units) return "utf-16le";
-  return 2 * big > units ? "utf-16be" : undefined;
 }
 
-// Bytes 0x80 to 0x9f. TextDecoder reads them as Latin-1 controls on some releases of Node.
-const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-
-/** Reads UTF-8, or Windows-1252 where the bytes are not valid UTF-8. */
-export function decodeBytes(bytes: Uint8Array): string {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  if (process.getBuiltinModule("node:buffer").isUtf8(buffer)) return buffer.toString("utf8");
-  return buffer.toString("latin1").replace(/[\x80-\x9f]/g, (high) => WINDOWS_1252[high.charCodeAt(0) - 0x80]);
+/**
+ * The encoding of a file with these bytes. A byte-order mark comes first, and then the user's word. Without either, zero
+ * bytes between the first characters mean UTF-16, and bytes that are not valid UTF-8 mean Windows-1252.
+ */
+export function encodingOf(bytes: Uint8Array, stated?: string): string {
+  const checked = stated ? checkEncoding(stated) : undefined;
+  const known = getBOMEncoding(bytes) ?? checked;
+  if (known) return known;
+  const zero = bytes.subarray(0, HEAD_BYTES).findIndex((byte, at) => byte === 0 && bytes[at + 2] === 0);
+  if (zero >= 0) return zero % 2 === 1 ? "utf-16le" : "utf-16be";
+  return process.getBuiltinModule("node:buffer").isUtf8(bytes) ? "utf-8" : "windows-1252";
 }
 
-export function tooLarge({ maxBytes, limitName = "maxFileBytes" }: TextOptions): InputError {
-  return limitExceeded(limitName, maxBytes, `the file holds more than ${maxBytes} bytes of text`);
-}
-
-export function badGzip(error: unknown): InputError {
-  return new InputError("BAD_GZIP", `the gzip file is damaged or cut short (${messageOf(error)})`);
+/** Bytes as text, without a byte-order mark. */
+export function decodeBytes(bytes: Uint8Array, encoding?: string): string {
+  return legacyHookDecode(bytes, encodingOf(bytes, encoding));
 }

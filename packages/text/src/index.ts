@@ -1,5 +1,10 @@
 // The text layer under every file reader.
-export { type Chunks, decodeChunks, gunzipChunks } from "./chunks.js";
-export { decodeBytes, type TextOptions } from "./encoding.js";
-export { csvField, escapeXml } from "./escape.js";
-export { decodeText, type Line, textLines } from "./whole.js";
+export { decodeChunks, gunzipChunks } from "./chunks.js";
+export { type CsvRow, csvRows, type Separator } from "./csv.js";
+export { decodeBytes } from "./encoding.js";
+export { csvField, escapeXml, withoutFormulaGuard } from "./escape.js";
+export type { Chunks } from "./gzip.js";
+export { type Line, lineNumberAt, splitLines, textLines } from "./lines.js";
+export type { EncodingOption, TextOptions } from "./options.js";
+export { blankProse, isComment, isFence, skipProse } from "./prose.js";
+export { decodeText } from "./whole.js";

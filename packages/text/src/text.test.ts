@@ -2,7 +2,17 @@ import { gzipSync } from "node:zlib";
 import { InputError } from "@puzzled/runtime";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeBytes, decodeChunks, decodeText, textLines } from "./index.js";
+import {
+  blankProse,
+  csvField,
+  csvRows,
+  decodeBytes,
+  decodeChunks,
+  decodeText,
+  skipProse,
+  textLines,
+  withoutFormulaGuard,
+} from "./index.js";
 
 async function collect(stream) {
   const items = [];
@@ -82,4 +92,56 @@ test("any bytes give text or an input error", async () => {
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test("a stated encoding is used, whole or in chunks, and a wrong one is refused", async () => {
+  const bytes = Buffer.from("a,b\n\xa3\xf3d\x9f\n", "latin1");
+  expect(decodeText(bytes, { ...options, encoding: "cp1250" })).toBe("a,b\nŁódź\n");
+  expect(await streamed(bytes, 3, { ...options, encoding: "windows-1250" })).toBe("a,b\nŁódź\n");
+  expect(() => decodeText(bytes, { ...options, encoding: "utf-8" })).toThrow(/line 2: .*`encoding`/);
+  expect(() => decodeText(bytes, { ...options, encoding: "latin-x" })).toThrow(/`encoding` is "latin-x"/);
+});
+
+test("line ends are undone wherever they fall in a long text", () => {
+  for (const length of [65533, 65534, 65535, 65536]) {
+    for (const end of ["\r", "\r\n", "\r\r\n"]) {
+      const line = "a".repeat(length);
+      expect(decodeText(`${line}${end}b`, { maxBytes: 1e6 }) === `${line}\nb`).toBe(true);
+    }
+  }
+});
+
+test("memory is reserved before gzip expands into it", () => {
+  const members = Buffer.concat([gzipSync(Buffer.alloc(3e6, "\n")), gzipSync("end")]);
+  let reserved = 0;
+  function reserve(bytes) {
+    reserved += bytes;
+    if (reserved > 1e6) throw new InputError("FULL", "no room");
+  }
+  expect(() => decodeText(members, { maxBytes: 1e9, reserve })).toThrow("no room");
+  expect(reserved).toBeLessThan(3e6);
+  expect(decodeText(members, { maxBytes: 1e9 })).toHaveLength(3e6 + 3);
+});
+
+test("CSV reads back what was written, with each record's first line", () => {
+  const cell = fc.string({ unit: fc.constantFrom(...`ab,;"'=\né`), minLength: 1 }).map((text) => `${text.trim()}z`);
+  const table = fc.array(fc.array(cell, { minLength: 1, maxLength: 4 }), { minLength: 1 });
+  const property = fc.property(table, fc.constantFrom(",", ";", "\t"), fc.nat(400), (rows, separator, copies) => {
+    const all = Array.from({ length: 1 + copies }, () => rows).flat();
+    const lines = all.map((row) => row.map(csvField).join(separator));
+    const read = [...csvRows(lines.join("\n"), separator)];
+    expect(read.map(({ cells }) => cells.map(withoutFormulaGuard))).toEqual(all);
+    expect(read.at(-1).number).toBe(["", ...lines.slice(0, -1)].join("\n").split("\n").length);
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test("a quote that is never closed is refused at its line", () => {
+  expect(() => [...csvRows('"a",b\n\nc,"d\ne,f\n', ",")]).toThrow(/^line 3: /);
+});
+
+test("only titles above the data, comments and fences are skipped", () => {
+  const lines = textLines("Title\n```\n1\n# note\n#2\nstray\n```\n");
+  expect([...skipProse(lines, ({ text }) => /\d/.test(text))].map(({ text }) => text)).toEqual(["1", "#2", "stray"]);
+  expect(blankProse('Roster {draft}\n```json\n{\n# note\n"a": 1}\n```')).toBe('\n\n{\n\n"a": 1}\n');
 });

@@ -1,62 +1,38 @@
-import { InputError } from "@puzzled/runtime";
-import {
-  badGzip,
-  checkIsText,
-  decodeBytes,
-  isGzip,
-  sniffUtf16,
-  type TextOptions,
-  tooLarge,
-  utf8MarkLength,
-} from "./encoding.js";
+import { InputError, option, quote } from "@puzzled/runtime";
+import { checkIsText, decodeBytes } from "./encoding.js";
+import { gunzip, isGzip } from "./gzip.js";
+import { lineNumberAt } from "./lines.js";
+import { type TextOptions, tooLarge } from "./options.js";
 
 /** Just under the longest string that V8 holds. */
 const MAX_STRING_BYTES = 500 * 2 ** 20;
-
-export interface Line {
-  /** From 1, counting blank lines too. */
-  number: number;
-  /** Without its line end, and not trimmed. */
-  text: string;
-}
-
-function gunzip(bytes: Uint8Array, options: TextOptions): Uint8Array {
-  try {
-    return process.getBuiltinModule("node:zlib").gunzipSync(bytes, { maxOutputLength: options.maxBytes });
-  } catch (error) {
-    throw (error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE" ? tooLarge(options) : badGzip(error);
-  }
-}
+/** Part of a text, never ending inside a line end. Replacing part by part keeps V8's list of matches small. */
+const PART = /.{1,65536}(?:\r?\n)?/gs;
 
 /**
- * A whole file as text whose lines end in LF, however it was saved: gzipped or not; UTF-8, UTF-16
- * or Windows-1252; with a byte-order mark or none; with LF, CRLF or CR.
+ * A whole file as text whose lines end in LF, however it was saved: gzipped or not; in any encoding that `encodingOf`
+ * knows; with a byte-order mark or none; with LF, CRLF or CR.
  */
 export function decodeText(file: Uint8Array | string, options: TextOptions): string {
   const bounded = { ...options, maxBytes: Math.min(options.maxBytes, MAX_STRING_BYTES) };
   const content = typeof file !== "string" && isGzip(file) ? gunzip(file, bounded) : file;
   if (content.length > bounded.maxBytes) throw tooLarge(bounded);
-  let text = typeof content === "string" ? content : decodeContent(content);
+  let text = typeof content === "string" ? content : decodeContent(content, options);
   if (text.startsWith("\ufeff")) text = text.slice(1);
   if (text.endsWith("\x1a")) text = text.slice(0, -1); // The end-of-file mark of DOS.
-  if (text.includes("\r")) text = text.replace(/\r\r\n|\r\n?/g, "\n");
   if (text.includes("\0")) throw new InputError("NOT_TEXT", "the file holds zero bytes; a text file was expected");
-  return text;
+  if (!text.includes("\r")) return text;
+  options.reserve?.(2 * text.length);
+  return text.replace(PART, (part) => part.split(/\r\r\n|\r\n?/).join("\n"));
 }
 
-function decodeContent(bytes: Uint8Array): string {
+function decodeContent(bytes: Uint8Array, { encoding, reserve }: TextOptions): string {
   checkIsText(bytes);
-  const utf16 = sniffUtf16(bytes);
-  return utf16 ? new TextDecoder(utf16).decode(bytes) : decodeBytes(bytes.subarray(utf8MarkLength(bytes)));
-}
-
-/** The lines of a decoded text that are not blank. */
-export function* textLines(text: string): Generator<Line> {
-  for (let start = 0, number = 1; start < text.length; number++) {
-    const newline = text.indexOf("\n", start);
-    const end = newline < 0 ? text.length : newline;
-    const line = text.slice(start, end);
-    if (/\S/.test(line)) yield { number, text: line };
-    start = end + 1;
-  }
+  // A string takes two bytes for each character, unless all are Latin-1.
+  reserve?.(bytes.length * (process.getBuiltinModule("node:buffer").isAscii(bytes) ? 1 : 2));
+  const text = decodeBytes(bytes, encoding);
+  const unreadable = encoding ? text.indexOf("\ufffd") : -1;
+  if (unreadable < 0) return text;
+  const message = `the line is not valid in ${quote(encoding ?? "")}; give the file's own ${option("encoding")}`;
+  throw new InputError("BAD_ENCODING", message, { line: lineNumberAt(text, unreadable), field: "encoding" });
 }

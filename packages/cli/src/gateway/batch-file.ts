@@ -1,7 +1,7 @@
 import { fromJson, type JsonValue } from "@bufbuild/protobuf";
 import { type BatchItem, BatchItemSchema, type BatchRequest, BatchRequestSchema } from "@puzzled/api/gateway";
 import { InputError, messageOf } from "@puzzled/runtime";
-import { decodeText } from "@puzzled/text";
+import { blankProse, decodeText } from "@puzzled/text";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 
 import { WHOLE_FILE_BYTES } from "../shared/input.js";
@@ -27,10 +27,8 @@ function malformed(problem: string, text: string, offset: number): InputError {
 }
 
 /** Reads one JSON item a line, a list of items, or a whole BatchRequest, past a title and comments. */
-export function readBatch(file: Uint8Array): Pick<BatchRequest, "items" | "concurrency"> {
-  const text = decodeText(file, { maxBytes: WHOLE_FILE_BYTES, limitName: "maxRequestBytes" })
-    .replace(/^[ \t]*(#|\/\/).*/gm, "")
-    .replace(/^[^[{]*\n/, (title) => title.replace(/[^\n]/g, ""));
+export function readBatch(file: Uint8Array, encoding?: string): Pick<BatchRequest, "items" | "concurrency"> {
+  const text = blankProse(decodeText(file, { maxBytes: WHOLE_FILE_BYTES, limitName: null, encoding }));
 
   function parse<T>(node: Node, convert: (json: JsonValue) => T): T {
     try {

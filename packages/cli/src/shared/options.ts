@@ -55,6 +55,7 @@ export interface ServerOptions {
 }
 
 export interface CommonOptions extends ServerOptions {
+  encoding?: string;
   json?: boolean;
   seed?: number;
   threads?: number;
@@ -63,6 +64,11 @@ export interface CommonOptions extends ServerOptions {
 }
 
 const COMMON = {
+  encoding: () =>
+    new Option(
+      "--encoding <name>",
+      "the text files' encoding, such as windows-1250 (default: UTF-8, UTF-16 or Windows-1252)",
+    ),
   json: () => new Option("--json", "print the answer as JSON"),
   seed: () => new Option("--seed <n>", "the random seed").argParser(wholeNumber(0, 2 ** 32 - 1)),
   threads: () =>

@@ -13,8 +13,22 @@ const STUCK_MS = 100;
 const PIPE_BYTES = 16 * 2 ** 10;
 const CLEAR_LINE = "\r\x1b[K";
 
+/**
+ * A Windows console reads bytes in its own code page, which garbles "×". Node's stream for it converts from UTF-8, and is
+ * synchronous too.
+ */
+function windowsConsole(descriptor: number): NodeJS.WriteStream | undefined {
+  if (process.platform !== "win32" || descriptor > STDERR || !isTerminal(descriptor)) return undefined;
+  return descriptor === STDOUT ? process.stdout : process.stderr;
+}
+
 /** Writes all of `data`, waiting if the descriptor is a full pipe. */
 export function writeAll(descriptor: number, data: string | Uint8Array): void {
+  const stream = windowsConsole(descriptor);
+  if (stream) {
+    stream.write(data);
+    return;
+  }
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
   let restoreSignals: (() => void) | undefined;
   try {
