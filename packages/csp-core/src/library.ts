@@ -25,6 +25,8 @@ import { readSudokuFile, type SudokuFormat } from "./formats/sudoku.js";
 export interface ReadOptions {
   /** Limits that differ from their defaults. */
   readonly limits?: Partial<CspLimits>;
+  /** The encoding of a file's bytes, such as "windows-1250". Default: UTF-8, UTF-16 or Windows-1252, as the bytes show. */
+  readonly encoding?: string;
 }
 
 export interface SolveOptions extends SearchSettings, ReadOptions {
@@ -125,7 +127,7 @@ export function check(spec: ModelSpec, values: ArrayLike<number>, options: ReadO
 
 /** Reads and validates a model from the contents of a JSON file. */
 export function readModel(contents: Uint8Array | string, options: ReadOptions = {}): ModelSpec {
-  return readModelFile(contents, new MemoryAccount(options)).spec;
+  return readModelFile(contents, new MemoryAccount(options), options.encoding).spec;
 }
 
 /** Reads a graph from the contents of a DIMACS file. The warnings tell of what was skipped. */
@@ -133,7 +135,7 @@ export function readDimacs(
   contents: Uint8Array | string,
   options: ReadOptions = {},
 ): { graph: Graph; warnings: string[] } {
-  return readDimacsFile(contents, new MemoryAccount(options));
+  return readDimacsFile(contents, new MemoryAccount(options), options.encoding);
 }
 
 /** Reads a sudoku from the contents of a text file. */

@@ -8,7 +8,7 @@ import { describeCost, verdictJson, violationLines, warnAll } from "./report.js"
 
 export async function checkValues(problem: Problem, path: string, options: CspOptions): Promise<void> {
   const maxBytes = limitsOf(cspService.limits, options).maxFileBytes;
-  const values = readValues(decodeText(readInput(path, maxBytes), { maxBytes }));
+  const values = readValues(decodeText(readInput(path, maxBytes), { maxBytes, encoding: options.encoding }));
   const client = await connect(cspService, options);
   const { verdict, warnings } = await client.check({ problem, values });
   if (verdict === undefined) throw new PuzzledError("DATA_LOSS", "NO_RESULT", "the server gave no verdict");

@@ -82,7 +82,8 @@ export function addCommands(group: Command): void {
   addMiniZincCommands(group);
 }
 
-function runTask(problem: Problem, options: CspOptions): Promise<void> {
+function runTask({ kind }: Problem, options: CspOptions): Promise<void> {
+  const problem = { kind, encoding: options.encoding };
   const { out } = options;
   if (out !== undefined && /\.(?!svg$)\w+$/i.test(out)) {
     throw new InputError(

@@ -37,6 +37,7 @@ export async function runFlatZinc(path: string, options: SolverOptions): Promise
     freeSearch,
     statistics,
     verbose,
+    encoding: options.encoding,
   });
 
   let summary: FlatZincSummary | undefined;

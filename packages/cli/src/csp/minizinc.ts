@@ -37,7 +37,7 @@ export function addMiniZincCommands(group: Command): void {
     )
     .addOption(new Option("--algorithm <name>", "how to search (default: auto)").choices(Object.keys(ALGORITHM_CODES)))
     .action(runFlatZinc);
-  addCommonOptions(flatzinc, cspService.limits, "steps", "timeLimit");
+  addCommonOptions(flatzinc, cspService.limits, "steps", "timeLimit", "encoding");
   addExamples(flatzinc, "puzzled csp flatzinc -a -t 10000 model.fzn");
 }
 

@@ -37,7 +37,7 @@ export function addCspOptions(command: Command): Command {
   const race = new Option("--race [entrants]", "have the gateway race several searches, and take the best")
     .argParser(wholeNumber(1, MAX_UINT32))
     .conflicts(["count", "all", "explain", "check"]);
-  addCommonOptions(command, cspService.limits, "json", "seed", "threads", "steps", "timeLimit");
+  addCommonOptions(command, cspService.limits, "json", "seed", "threads", "steps", "timeLimit", "encoding");
   command.addOption(race.helpGroup("Calling a server:"));
   for (const task of tasks) command.addOption(task.helpGroup("Instead of finding one solution:"));
   return command;

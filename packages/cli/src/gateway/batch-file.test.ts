@@ -26,7 +26,9 @@ test.each([
   [`[\n${item("A1")}\n${item("B2")}]`, /^line 3: the JSON is broken/],
   [`${item("A1")}\n{"knightGetDistance": {`, /^line 2: the JSON is broken/],
   [`${item("A1")}]\n${item("B2")}`, /the JSON is broken/],
-  ["just a title\n", /no items/],
+  ["just a title\n", /^line 1: /],
+  ["# nothing\n", /no items/],
+  [`knightGetDistance": {"source": "A1"}}\n${item("B2")}`, /^line 1: the JSON is broken/],
   ["[".repeat(100_000), /nested/],
 ])("a broken file names its fault (%#)", (text, message) => {
   expect(() => read(text)).toThrow(message);

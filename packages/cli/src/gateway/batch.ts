@@ -8,9 +8,9 @@ import { readBatch } from "./batch-file.js";
 export async function batch(
   gateway: Client<typeof GatewayService>,
   path: string,
-  concurrency: number | undefined,
+  { concurrency, encoding }: { concurrency?: number; encoding?: string },
 ): Promise<void> {
-  const { items, concurrency: filesOwn } = readBatch(readInput(path));
+  const { items, concurrency: filesOwn } = readBatch(readInput(path), encoding);
   const failures: number[] = [];
   for await (const response of gateway.batch({ items, concurrency: concurrency ?? filesOwn })) {
     print(toJsonString(BatchResponseSchema, response, { alwaysEmitImplicit: true }));

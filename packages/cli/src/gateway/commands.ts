@@ -33,8 +33,7 @@ export function addCommands(group: Command): void {
     "puzzled gateway status --server localhost:50051",
   );
   finish(
-    group
-      .command("batch")
+    addSearchOptions(group.command("batch"), "encoding")
       .description("run many requests at once, and print each result as a line of JSON when it finishes")
       .argument("<file>", "the items, one JSON object a line; - for standard input")
       .option(
@@ -43,7 +42,7 @@ export function addCommands(group: Command): void {
         wholeNumber(1, 2 ** 32 - 1),
       )
       .action((path: string, options: CommonOptions & { concurrency?: number }) =>
-        batch(gatewayOf(options), path, options.concurrency),
+        batch(gatewayOf(options), path, options),
       ),
     `echo '{"knightGetDistance": {"source": "A1", "target": "H8"}}' | puzzled gateway batch -`,
   );
@@ -54,11 +53,11 @@ export function addCommands(group: Command): void {
     .option("--entrants <n>", "how many searches (default: one a replica, and at least 2)", wholeNumber(1, 2 ** 32 - 1))
     .action(async (path: string, options: CommonOptions & { entrants?: number }) => {
       const { solveProblem } = await import("../csp/solve.js");
-      const problem = { kind: { case: "modelFile", value: readInput(path) } } as const;
+      const problem = { kind: { case: "modelFile", value: readInput(path) }, encoding: options.encoding } as const;
       await solveProblem(problem, { server: DEFAULT_SERVER, ...options, race: options.entrants ?? true });
     });
   finish(
-    addSearchOptions(race, "json", "seed", "threads", "steps", "timeLimit"),
+    addSearchOptions(race, "json", "seed", "threads", "steps", "timeLimit", "encoding"),
     "puzzled gateway race roster.json --entrants 4 --time-limit 10",
   );
 }

@@ -1,7 +1,8 @@
 import { InputError, quote } from "@puzzled/runtime";
-import { decodeText, type Line, textLines } from "@puzzled/text";
+import { type Line, textLines } from "@puzzled/text";
 import { SimpleGraph } from "../engine/puzzles/graph.js";
 import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
+import { textOf } from "./text-file.js";
 
 const HEADER = /^p\s+(?:(?:edges?|col|graph)\s+)?(\d+)\s+(\d+)$/i;
 const EDGE = /^e\s+(\d+)\s+(\d+)(\s+-?\d+(?:\.\d+)?)?$/i;
@@ -13,8 +14,9 @@ const IGNORED = /^(?:[c#%]|```|\/\/|[dvx]\s)/i;
 export function readDimacsFile(
   file: Uint8Array | string,
   meter: MemoryAccount,
+  encoding?: string,
 ): { graph: SimpleGraph; warnings: string[] } {
-  const lines = textLines(decodeText(file, { maxBytes: meter.limits.maxFileBytes }));
+  const lines = textLines(textOf(file, meter, encoding));
   const { vertexCount, edgeCount, line: headerLine } = readHeader(lines, meter);
   const ends: number[] = [];
   let firstLoop: number | undefined;

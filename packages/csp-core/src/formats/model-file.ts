@@ -1,20 +1,24 @@
 /** Reads a model from a JSON file, which may have comments, trailing commas and a title above it. */
 import { InputError, quote } from "@puzzled/runtime";
-import { decodeText } from "@puzzled/text";
+import { blankProse } from "@puzzled/text";
 import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import type { Model } from "../engine/model/types.js";
 import { compileModel } from "../engine/spec/compile.js";
 import { FieldError, type Path } from "../engine/spec/field.js";
 import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 import type { ModelSpec } from "../engine/spec/spec.js";
+import { textOf } from "./text-file.js";
 
 const MAX_JSON_DEPTH = 20;
-const MARKDOWN_FENCE = /^```\w*$/gm;
 const JSON_OPTIONS = { allowTrailingComma: true };
 
 /** The file's model, both as written and compiled. An error in either names its line. */
-export function readModelFile(file: Uint8Array | string, memory: MemoryAccount): { spec: ModelSpec; model: Model } {
-  const text = withoutTitle(decodeText(file, { maxBytes: memory.limits.maxFileBytes }).replace(MARKDOWN_FENCE, ""));
+export function readModelFile(
+  file: Uint8Array | string,
+  memory: MemoryAccount,
+  encoding?: string,
+): { spec: ModelSpec; model: Model } {
+  const text = blankProse(textOf(file, memory, encoding));
   if (text.trim() === "") throw new InputError("EMPTY_FILE", "the file is empty; expected a model in JSON");
   const spec = parseJson(text, memory);
   try {
@@ -23,13 +27,6 @@ export function readModelFile(file: Uint8Array | string, memory: MemoryAccount):
     if (!(error instanceof FieldError)) throw error;
     throw new InputError(error.reason, error.message, { ...error.facts, line: lineOf(text, error.path) });
   }
-}
-
-/** Blanks the lines above the opening brace, unless they might be JSON or its comments. */
-function withoutTitle(text: string): string {
-  const start = text.indexOf("{");
-  const title = text.slice(0, text.lastIndexOf("\n", start) + 1);
-  return start < 0 || /^\s*["[/]/.test(title) ? text : title.replace(/[^\n]+/g, "") + text.slice(title.length);
 }
 
 function parseJson(text: string, memory: MemoryAccount): unknown {

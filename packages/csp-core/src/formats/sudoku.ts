@@ -1,10 +1,11 @@
 import { InputError, quote } from "@puzzled/runtime";
-import { decodeText } from "@puzzled/text";
+import type { EncodingOption } from "@puzzled/text";
 import type { SudokuGrid } from "../engine/puzzles/sudoku.js";
 import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 import { drawnBoxWidth, findRows, type Row, usualWidth } from "./sudoku-rows.js";
+import { textOf } from "./text-file.js";
 
-export interface SudokuFormat {
+export interface SudokuFormat extends EncodingOption {
   /** The columns in a box. Default: as the file draws them. */
   readonly boxWidth?: number;
   /** The characters that stand for 1, 2, 3 and so on, such as `0123456789ABCDEF`. Default: 1 to 9 and then A, or A for 1. */
@@ -17,7 +18,7 @@ const MIN_SIDE = 4;
 
 /** Reads a sudoku that is written as one line or as a grid. */
 export function readSudokuFile(file: Uint8Array | string, format: SudokuFormat, meter: MemoryAccount): SudokuGrid {
-  const text = decodeText(file, { maxBytes: meter.limits.maxSudokuBytes, limitName: "maxSudokuBytes" });
+  const text = textOf(file, meter, format.encoding, "maxSudokuBytes");
   meter.charge(text.length * BYTES.node);
   refuseCollection(text);
   const rows = findRows(text, meter);

@@ -26,6 +26,7 @@ export async function* answerFlatZinc(
     freeSearch,
     statistics,
     verbose,
+    encoding: request.encoding,
   });
   for await (const event of events) {
     if (event.type === "result") {

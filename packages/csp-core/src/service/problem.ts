@@ -36,21 +36,22 @@ export async function readerFor(
   purpose: Purpose = "search",
 ): Promise<(meter: MemoryAccount) => LoadedProblem> {
   const kind = problem?.kind ?? { case: undefined };
+  const encoding = problem?.encoding;
   switch (kind.case) {
     case "model":
       return (meter) => ownModel(compileModel(toJson(ModelSchema, kind.value), meter, ["problem", "model"]));
     case "modelFile": {
       const { readModelFile } = await import("../formats/model-file.js");
-      return (meter) => ownModel(readModelFile(kind.value, meter).model);
+      return (meter) => ownModel(readModelFile(kind.value, meter, encoding).model);
     }
     case "queens":
       return readyMade("problem.queens", purpose, (meter) => queensPuzzle(kind.value, meter));
     case "magicSquare":
       return readyMade("problem.magicSquare", purpose, (meter) => magicPuzzle(kind.value, meter));
     case "sudoku":
-      return readyMade("problem.sudoku", purpose, (meter) => sudokuPuzzle(kind.value, meter));
+      return readyMade("problem.sudoku", purpose, (meter) => sudokuPuzzle(kind.value, meter, encoding));
     case "coloring":
-      return readyMade("problem.coloring", purpose, (meter) => coloringPuzzle(kind.value, purpose, meter));
+      return readyMade("problem.coloring", purpose, (meter) => coloringPuzzle(kind.value, purpose, meter, encoding));
     case undefined: {
       const expected = "one of model, modelFile, queens, magicSquare, sudoku and coloring";
       throw new InputError("MISSING_FIELD", `the request has no problem; expected ${expected}`, {
@@ -98,7 +99,11 @@ function magicPuzzle({ size, given: cells }: MagicSquare, meter: MemoryAccount):
   };
 }
 
-function sudokuPuzzle({ text, file, cells, symbols, ...message }: Sudoku, meter: MemoryAccount): Puzzle {
+function sudokuPuzzle(
+  { text, file, cells, symbols, ...message }: Sudoku,
+  meter: MemoryAccount,
+  encoding?: string,
+): Puzzle {
   requireOneSource({ text: text !== "", file: file.length > 0, cells: cells.length > 0 });
   meter.checkVariables(cells.length);
   meter.charge(cells.length * BYTES.node);
@@ -106,13 +111,13 @@ function sudokuPuzzle({ text, file, cells, symbols, ...message }: Sudoku, meter:
   const grid =
     cells.length > 0
       ? { cells, boxWidth }
-      : readSudokuFile(text || file, { boxWidth, symbols: symbols || undefined }, meter);
+      : readSudokuFile(text || file, { boxWidth, symbols: symbols || undefined, encoding }, meter);
   const given = new Set(Array.from(grid.cells).flatMap((value, position) => (value === 0 ? [] : [position])));
   return { spec: sudoku(grid), board: { kind: "grid", ...sudokuShape(grid), given }, warnings: [] };
 }
 
-function coloringPuzzle(message: Coloring, purpose: Purpose, meter: MemoryAccount): Puzzle {
-  const { graph, warnings } = graphOf(message, meter);
+function coloringPuzzle(message: Coloring, purpose: Purpose, meter: MemoryAccount, encoding?: string): Puzzle {
+  const { graph, warnings } = graphOf(message, meter, encoding);
   const spec =
     message.colors === undefined && purpose !== "search" ? anyColoring(graph) : coloring(graph, message.colors);
   return { spec, board: { kind: "graph", graph }, warnings };
@@ -121,9 +126,10 @@ function coloringPuzzle(message: Coloring, purpose: Purpose, meter: MemoryAccoun
 function graphOf(
   { text, file, graph: numbers }: Coloring,
   meter: MemoryAccount,
+  encoding?: string,
 ): { graph: SimpleGraph; warnings: string[] } {
   requireOneSource({ text: text !== "", file: file.length > 0, graph: numbers !== undefined });
-  if (numbers === undefined) return readDimacsFile(text || file, meter);
+  if (numbers === undefined) return readDimacsFile(text || file, meter, encoding);
   meter.checkVariables(numbers.vertexCount);
   meter.charge((8 * numbers.vertexCount + 4 * numbers.edges.length) * BYTES.entry);
   const graph = new SimpleGraph(numbers);

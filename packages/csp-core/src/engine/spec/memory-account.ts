@@ -71,6 +71,12 @@ export class MemoryAccount {
     if (this.allowance.stop?.requested) throw new Interrupted();
   }
 
+  /** Reserves memory that is no part of the model, such as a file's text. */
+  reserve(bytes: number): void {
+    this.allowance.reserve?.(bytes);
+    if (this.allowance.stop?.requested) throw new Interrupted();
+  }
+
   /** Refuses now if this much more, which is due to be charged in time, would pass the limit. */
   foresee(bytes: number): void {
     const { maxModelBytes } = this.limits;

@@ -31,6 +31,8 @@ export interface FlatZincOptions extends SolveOptions {
   readonly statistics?: boolean;
   /** `-v`: yield `log` events. Default: false. */
   readonly verbose?: boolean;
+  /** The encoding of a file's bytes. Default: UTF-8, UTF-16 or Windows-1252, as the bytes show. */
+  readonly encoding?: string;
   /** Limits that differ from their defaults. */
   readonly limits?: Partial<CspLimits>;
 }
@@ -70,7 +72,11 @@ export async function* solveFlatZinc(
   requireBudget("maxSolutions", options.maxSolutions ?? 1);
   let translation: Translation;
   try {
-    translation = readFlatZinc(file, { limits: options.limits, stop: run.stop, reserve: run.reserve });
+    translation = readFlatZinc(
+      file,
+      { limits: options.limits, stop: run.stop, reserve: run.reserve },
+      options.encoding,
+    );
   } catch (error) {
     if (!(error instanceof Interrupted)) throw error;
     const ending = limitReached(run, 0) ?? "stopped";
