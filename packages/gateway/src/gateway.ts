@@ -4,7 +4,7 @@ import { CspService } from "@puzzled/api/csp";
 import { GatewayService, GetStatusResponseSchema } from "@puzzled/api/gateway";
 import { JigsawService } from "@puzzled/api/jigsaw";
 import { KnightService } from "@puzzled/api/knight";
-import { type Call, encode, type Invoke, type Route } from "@puzzled/rpc/server";
+import { type Call, encode, type Invoke, type Route, serviceLabels } from "@puzzled/rpc/server";
 import { single } from "@puzzled/rpc/service";
 import { Batcher } from "./fan-out/batch.js";
 import { Racer } from "./fan-out/race.js";
@@ -42,9 +42,10 @@ export function createGateway(options: GatewayOptions): Gateway {
   telemetry.metrics.watch("puzzled_spool_bytes", "Uploads kept on disk.", {}, () => spoolSpace.usedBytes);
   const retries = telemetry.metrics.counter("puzzled_retries_total", "Attempts that a busy or lost replica ended.", [
     "service",
+    "component",
     "reason",
   ]);
-  const countRetry = (service: string, reason: string): void => retries.inc({ service, reason });
+  const countRetry = (service: string, reason: string): void => retries.inc({ ...serviceLabels(service), reason });
 
   const forwarderOf = (name: ServiceName): Forwarder =>
     new Forwarder(new ReplicaPool(name, SERVICES[name], backends[name] ?? [], options), { spoolSpace, countRetry });

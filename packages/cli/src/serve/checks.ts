@@ -1,5 +1,6 @@
 // What the flags' own parsers cannot check: settings that go together, files, and secrets that must not be echoed.
 import { accessSync, constants, statSync } from "node:fs";
+import { ANONYMOUS, CALLER_NAME, type Token } from "@puzzled/rpc/server";
 import { flagOf, InputError } from "@puzzled/runtime";
 import { decodeText, textLines } from "@puzzled/text";
 import { fileError, readInput } from "../shared/input.js";
@@ -30,13 +31,31 @@ function checkToken(token: string, source: string): string {
   throw badSetting(`${source} has a token that is empty, or is not printable ASCII with no spaces`);
 }
 
-/** An empty setting is an error: a secret that failed to load must not leave the server open. */
-export function readTokens({ token, tokenFile }: ServeOptions): string[] {
-  const given = token?.split(",").map((each) => checkToken(each.trim(), "--token")) ?? [];
-  if (tokenFile === undefined) return given;
-  const lines = [...textLines(decodeText(readInput(tokenFile), { maxBytes: 2 ** 20 }))];
+/** Reads `TOKEN` or `NAME: TOKEN`. The space tells them apart, since a token may hold any other mark. */
+function readToken(entry: string, source: string): Token {
+  const [, name, secret] = /^(\S+):[ \t]+(.*)$/.exec(entry.trim()) ?? [];
+  if (name === undefined) return checkToken(entry.trim(), source);
+  if (CALLER_NAME.test(name)) return { name, secret: checkToken(secret, source) };
+  throw badSetting(`${source} has a caller's name that is not up to 63 letters, digits and the marks _ . @ -`);
+}
+
+function readTokenFile(path: string): Token[] {
+  const lines = [...textLines(decodeText(readInput(path), { maxBytes: 2 ** 20 }))];
   if (lines.length === 0) throw badSetting("--token-file holds no token");
-  return [...given, ...lines.map(({ text, number }) => checkToken(text.trim(), `line ${number} of --token-file`))];
+  return lines.map(({ text, number }) => readToken(text, `line ${number} of --token-file`));
+}
+
+/** An empty setting is an error: a secret that failed to load must not leave the server open. */
+export function readTokens({ token, tokenFile }: ServeOptions): Token[] {
+  const given = token?.split(",").map((entry) => readToken(entry, "--token")) ?? [];
+  const tokens = tokenFile === undefined ? given : [...given, ...readTokenFile(tokenFile)];
+  const names = new Map<string, string>();
+  for (const each of tokens) {
+    const { name, secret } = typeof each === "string" ? { name: ANONYMOUS, secret: each } : each;
+    if ((names.get(secret) ?? name) !== name) throw badSetting("one token is listed under two names");
+    names.set(secret, name);
+  }
+  return tokens;
 }
 
 export function checkSettings(options: ServeOptions): void {

@@ -107,7 +107,10 @@ export function addSettings(command: Command): void {
       setting("--backend-token <token>", "the bearer token sent to replicas"),
     ],
     "Security:": [
-      setting("--token <tokens>", "bearer tokens that callers must show, with commas between"),
+      setting(
+        "--token <tokens>",
+        'bearer tokens that callers must show, with commas between; each is TOKEN or "NAME: TOKEN"',
+      ),
       setting("--token-file <file>", "more tokens, one a line"),
       setting("--tls-cert <file>", "serve TLS with this certificate"),
       setting("--tls-key <file>", "its key"),
@@ -135,9 +138,10 @@ export function addSettings(command: Command): void {
       setting("--log-level <level>", "the least level that is logged")
         .choices(["debug", "info", "warn", "error", "silent"])
         .default("info"),
-      setting("--otlp-endpoint <url>", "send traces to this OTLP/HTTP collector (default: none)").argParser(
-        matching(/^https?:\/\/[^/\s]+(\/\S*)?$/, "a URL such as http://collector:4318"),
-      ),
+      setting(
+        "--otlp-endpoint <url>",
+        "send traces to this OTLP collector (default: $OTEL_EXPORTER_OTLP_ENDPOINT, or none)",
+      ).argParser(matching(/^https?:\/\/[^/\s]+(\/\S*)?$/, "a URL such as http://collector:4318")),
     ],
     "Limits:": allLimitOptions(),
   };

@@ -3,9 +3,14 @@ import { type Client, connect } from "@puzzled/rpc/client";
 import { InputError, messageOf, quote } from "@puzzled/runtime";
 import { readInput } from "./input.js";
 import type { ServerOptions } from "./options.js";
+import { note } from "./terminal.js";
 
 function readPem(path: string | undefined): Buffer | undefined {
   return path === undefined ? undefined : Buffer.from(readInput(path));
+}
+
+function onWaiting(): void {
+  note("waiting for a free worker on the server");
 }
 
 /** A client of the server at `address`, reached as the command's flags say. */
@@ -22,7 +27,7 @@ export function remoteClient<S extends DescService>(service: S, address: string,
     ? { ca: readPem(options.tlsCa), cert: readPem(options.tlsCert), key: readPem(options.tlsKey) }
     : undefined;
   try {
-    return connect(address, { token: options.token, tls, compress: options.compress }).client(service);
+    return connect(address, { token: options.token, tls, compress: options.compress, onWaiting }).client(service);
   } catch (error) {
     throw new InputError("BAD_TLS", `the TLS files cannot be used: ${messageOf(error)}`);
   }

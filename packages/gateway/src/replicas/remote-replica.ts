@@ -6,8 +6,8 @@ import {
   type Call,
   Channel,
   encode,
+  HEALTH_HEADERS,
   isBrokenConnection,
-  LOAD_HEADER,
   type Metadata,
   metadataValue,
 } from "@puzzled/rpc/server";
@@ -95,7 +95,7 @@ export class RemoteReplica extends Replica {
     const ownBefore = this.activeCalls;
     try {
       const { status } = fromBinary(method.output, await single(this.channel.invoke(call)));
-      const reported = Number(metadataValue(call.responseHeaders, LOAD_HEADER)) || 0;
+      const reported = Number(metadataValue(call.responseHeaders, HEALTH_HEADERS.load)) || 0;
       this.othersCalls = Math.max(0, reported - Math.max(ownBefore, this.activeCalls));
       this.silentChecks = 0;
       this.setHealth(status === HealthCheckResponse_ServingStatus.SERVING ? Health.SERVING : Health.NOT_SERVING);

@@ -9,7 +9,7 @@ import {
 import type { Stream } from "../service/definition.js";
 import { pathOf, streamsIn } from "../service/methods.js";
 import { AsyncQueue } from "../wire/async-queue.js";
-import { CANCELLED, type Call, onAbort } from "../wire/call.js";
+import { CANCELLED, type Call, onAbort, WAITING_HEADER } from "../wire/call.js";
 import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
 import { decodeStatus, RemoteError } from "../wire/status.js";
 
@@ -49,7 +49,10 @@ export class Channel {
     };
     let ended = false;
     stream.start(toGrpcMetadata(call.metadata), {
-      onReceiveMetadata: (headers) => call.responseHeaders.push(...fromGrpcMetadata(headers)),
+      onReceiveMetadata(headers) {
+        call.responseHeaders.push(...fromGrpcMetadata(headers));
+        if (headers.get(WAITING_HEADER).length > 0) call.onWaiting?.();
+      },
       onReceiveMessage: (message: Buffer) => responses.push(message),
       onReceiveStatus({ code, details, metadata }) {
         ended = true;

@@ -15,6 +15,8 @@ export interface ConnectOptions {
   tls?: { ca?: Buffer; cert?: Buffer; key?: Buffer };
   /** Compresses requests with gzip, which speeds an upload to a distant server. Default: false. */
   compress?: boolean;
+  /** Told of each call that has to wait for a worker, unless the call has an `onWaiting` of its own. */
+  onWaiting?: () => void;
 }
 
 export interface Connection {
@@ -35,13 +37,14 @@ export function clientOf<S extends DescService>(service: S, invoke: Invoke, alwa
       metadata: [...always.filter(([name]) => !options.metadata?.[name]), ...own],
       responseHeaders: [],
       responseTrailers: [],
+      onWaiting: options.onWaiting,
     });
     return mapStream(responses, (bytes) => fromBinary(method.output, bytes));
   });
 }
 
 /** Connects to a gateway or a service at `HOST:PORT`, when the first call is made. */
-export function connect(address: string, { token, tls, compress }: ConnectOptions = {}): Connection {
+export function connect(address: string, { token, tls, compress, onWaiting }: ConnectOptions = {}): Connection {
   const channel = new Channel(
     address,
     tls && credentials.createSsl(tls.ca, tls.key, tls.cert),
@@ -50,7 +53,7 @@ export function connect(address: string, { token, tls, compress }: ConnectOption
   const metadata: Metadata = token ? [["authorization", `Bearer ${token}`]] : [];
   async function* invoke(call: Call): AsyncGenerator<Uint8Array> {
     try {
-      yield* channel.invoke(call);
+      yield* channel.invoke({ ...call, onWaiting: call.onWaiting ?? onWaiting });
     } catch (error) {
       if (!isBrokenConnection(error)) throw error;
       const cause = error.message.replace(

@@ -11,7 +11,7 @@ import {
 import { type PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import { pathOf, streamsOut } from "../service/methods.js";
 import { AsyncQueue } from "../wire/async-queue.js";
-import { CANCELLED, DEADLINE_EXCEEDED, type Metadata, untilAborted } from "../wire/call.js";
+import { CANCELLED, DEADLINE_EXCEEDED, type Metadata, untilAborted, WAITING_HEADER } from "../wire/call.js";
 import { EnvelopeScanner } from "../wire/envelopes.js";
 import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
 import { codeNumber, encodeStatus, statusMessage } from "../wire/status.js";
@@ -59,8 +59,15 @@ function serveCall(method: DescMethod, stream: ServerInterceptingCallInterface, 
     peer: stream.getPeer(),
     admission: router.admissionFor(method, controller.signal),
     abort: finish,
+    onWaiting: () => sendHeaders([[WAITING_HEADER, "true"]]),
   };
   let sentHeaders = false;
+
+  function sendHeaders(more: Metadata = []): void {
+    if (sentHeaders || controller.signal.aborted) return;
+    sentHeaders = true;
+    stream.sendMetadata(toGrpcMetadata([...call.responseHeaders, ...more]));
+  }
 
   /** Ends the call, once. The signal aborts even on success, so that nothing started for it lingers. */
   function finish(error: PuzzledError | undefined): void {
@@ -83,8 +90,7 @@ function serveCall(method: DescMethod, stream: ServerInterceptingCallInterface, 
   async function respond(): Promise<void> {
     for await (const response of router.invoke(call)) {
       if (controller.signal.aborted) return;
-      if (!sentHeaders) stream.sendMetadata(toGrpcMetadata(call.responseHeaders));
-      sentHeaders = true;
+      sendHeaders();
       const sent = new Promise<void>((resolve) => stream.sendMessage(response, resolve));
       if (streamsOut(method)) await untilAborted(controller.signal, sent);
     }

@@ -1,13 +1,31 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Health, HealthCheckResponse_ServingStatus as Status } from "@puzzled/api/gen/grpc/health/v1/health";
 import { PuzzledError, quote } from "@puzzled/runtime";
+import { metadataValue } from "../wire/call.js";
 import { invokerOf } from "../wire/codec.js";
-import type { Route } from "./router.js";
+import type { IncomingCall, Route } from "./router.js";
 
 const WATCH_POLL_MS = 100;
 
-/** The response header in which a health check gives the service's load. */
-export const LOAD_HEADER = "puzzled-load";
+/** What a gateway and a replica tell each other in the headers of a health check. */
+export const HEALTH_HEADERS = {
+  /** Request: this replica's share of the calls that wait in the gateway. */
+  backlog: "puzzled-backlog",
+  /** Response: the service's long calls, running or waiting. */
+  load: "puzzled-load",
+  /** Response: how many long calls it runs at once. */
+  workers: "puzzled-workers",
+  /** Response: how many calls of one caller may wait for it. */
+  maxQueuedCalls: "puzzled-max-queued-calls",
+} as const;
+
+function exchangeLoad(route: Route, call: IncomingCall): void {
+  route.backlog?.report(call.peer, Number(metadataValue(call.metadata, HEALTH_HEADERS.backlog)));
+  const facts = { load: route.load?.(), ...route.capacity };
+  for (const name of ["load", "workers", "maxQueuedCalls"] as const) {
+    if (facts[name] !== undefined) call.responseHeaders.push([HEALTH_HEADERS[name], String(facts[name])]);
+  }
+}
 
 /** The standard health service. The empty name stands for the server, whatever its backends do. */
 export function healthRoute(routes: Route[], isDraining: () => boolean): Route {
@@ -22,8 +40,8 @@ export function healthRoute(routes: Route[], isDraining: () => boolean): Route {
   const invoke = invokerOf<typeof Health>({
     check({ service }, call) {
       const status = statusOf(service);
-      const load = routeOf(service)?.load?.();
-      if (load !== undefined) call.responseHeaders.push([LOAD_HEADER, String(load)]);
+      const route = routeOf(service);
+      if (route) exchangeLoad(route, call as IncomingCall);
       if (status !== Status.SERVICE_UNKNOWN) return { status };
       throw new PuzzledError("NOT_FOUND", "UNKNOWN_SERVICE", `this server has no service ${quote(service)}`);
     },

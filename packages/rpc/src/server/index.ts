@@ -13,6 +13,7 @@ export {
   metadataValue,
   onAbort,
   untilAborted,
+  WAITING_HEADER,
   withMetadata,
 } from "../wire/call.js";
 export { decodeRequest, encode, invokerOf, type LightHandlers } from "../wire/codec.js";
@@ -21,10 +22,14 @@ export { checkFew, fieldsOf, splitOff, withField } from "../wire/fields.js";
 export { codeNumber, detailsOf, factsAsText, isBrokenConnection, statusMessage } from "../wire/status.js";
 export { isLoopback, joinHostPort } from "./addresses.js";
 export { type RequestAdmission, SMALL_MESSAGE_BYTES } from "./admission.js";
+export { ANONYMOUS, CALLER_HEADER, CALLER_NAME, callerOf, NO_FREE_WORKER, NO_WAIT_HEADER } from "./callers.js";
 export { Certificates } from "./certificates.js";
-export { LOAD_HEADER } from "./health.js";
+export { FairQueue } from "./fair-queue.js";
+export { HEALTH_HEADERS } from "./health.js";
+export { serviceLabels } from "./metrics.js";
 export { type IncomingCall, type Route, Router } from "./router.js";
 export { PuzzledServer } from "./server.js";
 export { SERVER_LIMITS, type ServerSettings } from "./settings.js";
 export { REQUEST_ID, Telemetry, type TelemetrySettings } from "./telemetry.js";
+export type { Token } from "./tokens.js";
 export { WorkerService } from "./worker-service.js";

@@ -4,6 +4,8 @@ import type { MemoryBudget } from "../service/memory.js";
 import { streamsOut } from "../service/methods.js";
 import { abortError, CANCELLED, type Call, type Invoke, metadataValue } from "../wire/call.js";
 import { RequestAdmission } from "./admission.js";
+import type { Backlog } from "./backlog.js";
+import { ANONYMOUS, forwardedCaller } from "./callers.js";
 import type { ServerSettings } from "./settings.js";
 import type { Telemetry } from "./telemetry.js";
 import type { Tokens } from "./tokens.js";
@@ -19,6 +21,13 @@ export interface Route {
   isServing?(): boolean;
   /** Its long calls, running or waiting. Health checks report it, so gateways see each other's work. */
   load?(): number;
+  /** Health checks report it, so that a gateway knows when a waiting call could start. */
+  capacity?: { workers: number; maxQueuedCalls: number };
+  backlog?: Backlog;
+  /** Whether a gateway may say who the caller is. That is believed only of a call whose token has no name. */
+  acceptsForwardedCaller?: boolean;
+  /** Told a moment before a shutdown fails the running calls, so that they can return their best answers so far. */
+  wrapUp?(): void;
   /**
    * "api", the default, needs a token and is logged, counted and traced. "token" only needs the
    * token, and "open" needs nothing. Those two take only small requests.
@@ -82,7 +91,8 @@ export class Router {
     let outcome: PuzzledError | undefined = CANCELLED;
     this.running.add(call);
     try {
-      if (access !== "open") this.options.tokens.check(authorization);
+      if (access !== "open") call.caller = this.options.tokens.check(authorization);
+      if (call.caller === ANONYMOUS && route.acceptsForwardedCaller) call.caller = forwardedCaller(call) ?? ANONYMOUS;
       checkMetadata(call);
       const reserve = (bytes: number): void => call.admission.memory.reserve(bytes);
       for await (const response of route.invoke({ ...call, requests: this.watchUpload(call), reserve })) {

@@ -19,6 +19,8 @@ import { Tokens } from "./tokens.js";
 
 /** After the grace period, how long the last statuses have to leave before the sockets are closed. */
 const STATUS_FLUSH_MS = 250;
+/** After the grace period, how long a search has to return its best solution so far. */
+const WRAP_UP_MS = 750;
 
 export interface ServerParts {
   routes: Route[];
@@ -105,7 +107,7 @@ export class PuzzledServer {
 
   /**
    * Reports not serving, goes on taking calls for `drainSeconds` while balancers notice, then gives
-   * running calls the grace period. Those still running fail with UNAVAILABLE.
+   * running calls the grace period. Then searches return their best so far, and other calls fail with UNAVAILABLE.
    */
   async shutdown(drainSeconds = 0): Promise<void> {
     this.isDraining = true;
@@ -117,6 +119,8 @@ export class PuzzledServer {
     ]);
     const within = (ms: number): Promise<unknown> => Promise.race([closed, sleep(ms, undefined, { ref: false })]);
     await within(this.parts.settings.graceSeconds * 1000);
+    for (const route of this.parts.routes) route.wrapUp?.();
+    await within(WRAP_UP_MS);
     this.router.abortAll(
       new PuzzledError("UNAVAILABLE", "SHUTTING_DOWN", "the server shut down before the call ended"),
     );

@@ -1,4 +1,5 @@
 import { defineLimits, type LimitValues } from "@puzzled/runtime";
+import type { Token } from "./tokens.js";
 
 /** The limits of every server, whatever it serves. */
 export const SERVER_LIMITS = defineLimits({
@@ -8,7 +9,11 @@ export const SERVER_LIMITS = defineLimits({
     unit: "seconds",
     description: "the wait for more of a request, or for a reader to make room for a response",
   },
-  maxQueuedCalls: { default: 64, unit: "calls", description: "the calls that wait for a worker, in each service" },
+  maxQueuedCalls: {
+    default: 64,
+    unit: "calls",
+    description: "the calls of one caller that wait for a worker, for each replica",
+  },
 });
 
 export interface ServerSettings extends LimitValues<typeof SERVER_LIMITS> {
@@ -24,7 +29,7 @@ export interface ServerSettings extends LimitValues<typeof SERVER_LIMITS> {
   tlsCert?: string;
   tlsKey?: string;
   tlsClientCa?: string;
-  tokens: string[];
+  tokens: Token[];
   /** How long running calls may go on at shutdown. */
   graceSeconds: number;
 }

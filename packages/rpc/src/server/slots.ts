@@ -1,56 +1,100 @@
+import { now, PuzzledError } from "@puzzled/runtime";
 import { busy } from "../service/memory.js";
-import { onAbort } from "../wire/call.js";
+import { type Call, metadataValue } from "../wire/call.js";
+import { callerOf, NO_FREE_WORKER, NO_WAIT_HEADER } from "./callers.js";
+import { FairQueue } from "./fair-queue.js";
 
-/** Lets a fixed number of calls run, and a bounded number wait their turn. */
+/** Slots beyond the usual number, for callers who have less than an equal share of those. */
+export const EXTRA_SLOTS = 4;
+/** The whole queue holds the quotas of this many callers. */
+const MAX_FULL_QUOTAS = 16;
+
+const REFUSED_TO_WAIT = new PuzzledError("RESOURCE_EXHAUSTED", NO_FREE_WORKER, "the server has no free worker", {
+  retryAfterMs: 1000,
+});
+
+export interface SlotOptions {
+  size: number;
+  /** The calls of one caller that may wait. */
+  maxWaiting: number;
+  maxParked: number;
+  /** Whether every call is brief. Such calls simply wait their turn here, and nobody is told. */
+  isQuick?: boolean;
+  /** Told how long each call waited. */
+  onWaited?(seconds: number): void;
+}
+
+/**
+ * Lets a fixed number of calls run, and a bounded number wait their turn. A caller below its equal share does not wait for
+ * another's calls to end: with two slots both held by one caller, a second caller's first call starts in an extra slot.
+ */
 export class Slots {
+  readonly size: number;
+  readonly queue = new FairQueue();
   running = 0;
   /** Calls that have lent their slot out while they wait for their client. */
   parked = 0;
-  private readonly waiting = new Set<() => void>();
 
-  constructor(
-    readonly size: number,
-    private readonly maxWaiting: number,
-    private readonly maxParked: number,
-  ) {}
+  constructor(private readonly options: SlotOptions) {
+    this.size = options.size;
+  }
 
   get queued(): number {
-    return this.waiting.size;
+    return this.queue.size;
   }
 
-  /** Waits for a slot, which `release` must give back. Throws BUSY if the queue is full. */
-  async acquire(signal: AbortSignal): Promise<void> {
-    if (this.running < this.size) {
-      this.running++;
-      return;
+  /** Waits for a slot. Throws BUSY if the caller's share of the queue is full. */
+  async acquire(call: Call): Promise<HeldSlot> {
+    const { maxWaiting, isQuick, onWaited } = this.options;
+    const caller = callerOf(call);
+    if (this.mayStart(caller)) {
+      this.take(caller);
+      return new HeldSlot(this, caller);
     }
-    if (this.queued >= this.maxWaiting) throw busy(`${this.running} calls are running and ${this.queued} are waiting`);
-    let stopListening: (() => void) | undefined;
-    await new Promise<void>((resolve, reject) => {
-      this.waiting.add(resolve);
-      stopListening = onAbort(signal, (error) => this.waiting.delete(resolve) && reject(error));
-    });
-    stopListening?.();
+    if (!isQuick && metadataValue(call.metadata, NO_WAIT_HEADER)) throw REFUSED_TO_WAIT;
+    if (this.queue.waitingOf(caller) >= maxWaiting || this.queued >= MAX_FULL_QUOTAS * maxWaiting) {
+      throw busy(`${this.running} calls are running and ${this.queued} are waiting`);
+    }
+    const since = now();
+    await this.queue.wait(caller, isQuick ? { signal: call.signal } : call, since);
+    onWaited?.((now() - since) / 1000);
+    return new HeldSlot(this, caller);
   }
 
-  release(): void {
-    const [next] = this.waiting;
-    if (this.running <= this.size && this.waiting.delete(next)) next();
-    else this.running--;
+  release(caller: string): void {
+    this.running--;
+    this.queue.countRunning(caller, -1);
+    while (this.queued > 0) {
+      const next = this.queue.wakeNext((waiting) => this.mayStart(waiting));
+      if (next === undefined) return;
+      this.take(next);
+    }
   }
 
   /** Lends a held slot out, unless too many are. If it returns true, `unpark` must follow. */
-  park(): boolean {
-    if (this.parked >= this.maxParked) return false;
+  park(caller: string): boolean {
+    if (this.parked >= this.options.maxParked) return false;
     this.parked++;
-    this.release();
+    this.release(caller);
     return true;
   }
 
   /** Takes the slot back at once, though for a while more calls than `size` may then run. */
-  unpark(): void {
+  unpark(caller: string): void {
     this.parked--;
+    this.take(caller);
+  }
+
+  private mayStart(caller: string): boolean {
+    if (this.running < this.size) return true;
+    if (this.options.isQuick || this.running >= this.size + EXTRA_SLOTS) return false;
+    const held = this.queue.runningOf(caller);
+    return held === 0 || held < Math.floor(this.size / this.queue.activeCallers);
+  }
+
+  private take(caller: string): void {
     this.running++;
+    this.queue.countRunning(caller, 1);
   }
 }
 
@@ -63,25 +107,28 @@ export class HeldSlot {
   private isParked = false;
   private isReleased = false;
 
-  constructor(private readonly slots: Slots) {}
+  constructor(
+    private readonly slots: Slots,
+    private readonly caller: string,
+  ) {}
 
   startWaiting(): void {
     if (this.isReleased || this.timer) return;
     this.timer = setTimeout(() => {
-      this.isParked = this.slots.park();
+      this.isParked = this.slots.park(this.caller);
     }, PARK_AFTER_MS);
   }
 
   stopWaiting(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (this.isParked) this.slots.unpark();
+    if (this.isParked) this.slots.unpark(this.caller);
     this.isParked = false;
   }
 
   release(): void {
     this.stopWaiting();
     this.isReleased = true;
-    this.slots.release();
+    this.slots.release(this.caller);
   }
 }

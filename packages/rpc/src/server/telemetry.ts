@@ -3,19 +3,16 @@ import type { PuzzledError } from "@puzzled/runtime";
 import { type DestinationStream, destination, type Logger, pino, stdTimeFunctions } from "pino";
 import { type Call, metadataValue, withMetadata } from "../wire/call.js";
 import { statusMessage } from "../wire/status.js";
+import { callerOf } from "./callers.js";
 import { Metrics } from "./metrics.js";
+import { traceExportOf } from "./trace-export.js";
+import type { Tracer } from "./tracing.js";
 
 export const REQUEST_ID = "x-request-id";
 
-export interface Tracer {
-  /** Starts the call's span, and names it as the parent in the metadata that is passed on. */
-  start(call: Call): { traceId: string; end(error: PuzzledError | undefined): void };
-  shutdown(): Promise<void>;
-}
-
 export interface TelemetrySettings {
   logLevel: string;
-  /** The base URL of an OTLP/HTTP collector. Without one, nothing is traced. */
+  /** The base URL of an OTLP collector. Default: the one that OpenTelemetry's variables name, or no tracing. */
   otlpEndpoint?: string;
 }
 
@@ -52,8 +49,9 @@ export class Telemetry {
       timestamp: stdTimeFunctions.isoTime,
       formatters: { level: (level: string) => ({ level }) },
     };
-    const tracer = otlpEndpoint ? (await import("./tracing.js")).createTracer(name, otlpEndpoint) : undefined;
-    return new Telemetry(pino(options, batchedStderr()), tracer);
+    const log = pino(options, batchedStderr());
+    const collector = traceExportOf(otlpEndpoint, process.env);
+    return new Telemetry(log, collector && (await import("./tracing.js")).createTracer(name, collector, log));
   }
 
   /** Gives the call a request id, and returns the function that records its end. */
@@ -70,14 +68,14 @@ export class Telemetry {
       const method = call.method.name;
       const code = error?.code ?? "OK";
       span?.end(error);
-      this.metrics.calls.inc({ service, method, code });
-      this.metrics.latency.observe({ service, method }, milliseconds / 1000);
+      this.metrics.observeCall(service, method, code, callerOf(call), milliseconds / 1000);
       const entry = {
         requestId,
         traceId: span?.traceId,
         service,
         method,
         peer,
+        caller: call.caller,
         code,
         reason: error?.reason,
         error: error && statusMessage(error),

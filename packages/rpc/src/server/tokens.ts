@@ -1,5 +1,9 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { PuzzledError } from "@puzzled/runtime";
+import { ANONYMOUS } from "./callers.js";
+
+/** A token with no name is given as the bare secret. */
+export type Token = string | { name: string; secret: string };
 
 function digest(token: string): Buffer {
   return createHash("sha256").update(token).digest();
@@ -7,15 +11,19 @@ function digest(token: string): Buffer {
 
 /** The bearer tokens that a server accepts. With none, it accepts every caller. */
 export class Tokens {
-  private readonly digests: Buffer[];
+  private readonly known: { name: string; digest: Buffer }[];
 
-  constructor(tokens: string[]) {
-    this.digests = tokens.map(digest);
+  constructor(tokens: Token[]) {
+    this.known = tokens.map((token) =>
+      typeof token === "string"
+        ? { name: ANONYMOUS, digest: digest(token) }
+        : { name: token.name, digest: digest(token.secret) },
+    );
   }
 
-  /** Throws UNAUTHENTICATED unless the header holds a known token. Its time depends on no token. */
-  check(authorization: string | undefined): void {
-    if (this.digests.length === 0) return;
+  /** The name of the token in the header. Throws UNAUTHENTICATED unless it is a known one. Its time depends on no token. */
+  check(authorization: string | undefined): string {
+    if (this.known.length === 0) return ANONYMOUS;
     const token = /^bearer +(\S+) *$/i.exec(authorization ?? "")?.[1];
     if (token === undefined) {
       throw new PuzzledError(
@@ -25,12 +33,14 @@ export class Tokens {
       );
     }
     const offered = digest(token);
-    if (this.digests.filter((known) => timingSafeEqual(known, offered)).length === 0) {
+    const [match] = this.known.filter((known) => timingSafeEqual(known.digest, offered));
+    if (!match) {
       throw new PuzzledError(
         "UNAUTHENTICATED",
         "TOKEN_INVALID",
         "the bearer token is not one that this server accepts",
       );
     }
+    return match.name;
   }
 }

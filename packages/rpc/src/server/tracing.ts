@@ -1,21 +1,58 @@
 import { ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
-import { W3CTraceContextPropagator } from "@opentelemetry/core";
-import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-http";
+import { ExportResultCode, W3CTraceContextPropagator } from "@opentelemetry/core";
+import { OTLPTraceExporter as GrpcExporter } from "@opentelemetry/exporter-trace-otlp-grpc";
+import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
+import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
-import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
+import { BasicTracerProvider, BatchSpanProcessor, type SpanExporter } from "@opentelemetry/sdk-trace-base";
+import { messageOf, type PuzzledError, type StatusName } from "@puzzled/runtime";
+import type { Logger } from "pino";
 import { type Call, metadataValue, withMetadata } from "../wire/call.js";
 import { codeNumber } from "../wire/status.js";
-import type { Tracer } from "./telemetry.js";
+import type { TraceExport } from "./trace-export.js";
 
-/** Sends a span for each call to the OTLP/HTTP collector at `endpoint`. */
-export function createTracer(serviceName: string, endpoint: string): Tracer {
+export interface Tracer {
+  /** Starts the call's span, and names it as the parent in the metadata that is passed on. */
+  start(call: Call): { traceId: string; end(error: PuzzledError | undefined): void };
+  shutdown(): Promise<void>;
+}
+
+const EXPORTERS = { "http/json": JsonExporter, "http/protobuf": ProtobufExporter, grpc: GrpcExporter };
+
+/** The codes that OpenTelemetry's gRPC conventions count as a server's errors. The others are the caller's. */
+const SERVER_ERRORS: StatusName[] = [
+  "UNKNOWN",
+  "DEADLINE_EXCEEDED",
+  "UNIMPLEMENTED",
+  "INTERNAL",
+  "UNAVAILABLE",
+  "DATA_LOSS",
+];
+
+/** Logs when exports start to fail and when they work again, which the SDK keeps to itself. */
+function loggingFailures(exporter: SpanExporter, log: Logger): SpanExporter {
+  let isFailing = false;
+  return {
+    export(spans, done) {
+      exporter.export(spans, (result) => {
+        const failed = result.code === ExportResultCode.FAILED;
+        if (failed && !isFailing) log.warn({ error: messageOf(result.error) }, "the trace collector cannot be reached");
+        if (!failed && isFailing) log.info("the trace collector takes spans again");
+        isFailing = failed;
+        done(result);
+      });
+    },
+    shutdown: () => exporter.shutdown(),
+  };
+}
+
+/** Sends a span for each call to an OTLP collector. */
+export function createTracer(serviceName: string, { url, protocol }: TraceExport, log: Logger): Tracer {
   const provider = new BasicTracerProvider({
     resource: defaultResource()
       .merge(resourceFromAttributes({ "service.name": serviceName }))
       .merge(detectResources({ detectors: [envDetector] })),
-    spanProcessors: [
-      new BatchSpanProcessor(new OTLPTraceExporter({ url: `${endpoint.replace(/\/+(v1\/traces)?$/, "")}/v1/traces` })),
-    ],
+    spanProcessors: [new BatchSpanProcessor(loggingFailures(new EXPORTERS[protocol]({ url }), log))],
   });
   const tracer = provider.getTracer("puzzled");
   const propagator = new W3CTraceContextPropagator();
@@ -37,7 +74,8 @@ export function createTracer(serviceName: string, endpoint: string): Tracer {
         traceId: span.spanContext().traceId,
         end(error) {
           span.setAttribute("rpc.grpc.status_code", error ? codeNumber(error) : 0);
-          if (error) span.setStatus({ code: SpanStatusCode.ERROR, message: error.reason });
+          if (error && SERVER_ERRORS.includes(error.code))
+            span.setStatus({ code: SpanStatusCode.ERROR, message: error.reason });
           span.end();
         },
       };

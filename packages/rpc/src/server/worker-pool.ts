@@ -7,7 +7,7 @@ import type { MemoryBudget } from "../service/memory.js";
 import { CANCELLED, type Call, onAbort, untilAborted } from "../wire/call.js";
 import { PortStream } from "../worker/port-stream.js";
 import type { Task, TaskResult } from "../worker/task.js";
-import { HeldSlot, Slots } from "./slots.js";
+import { EXTRA_SLOTS, type HeldSlot, type SlotOptions, Slots } from "./slots.js";
 
 /** How long a cancelled call has to notice, before its thread is ended and replaced. */
 const CANCEL_GRACE_MS = 60;
@@ -17,14 +17,14 @@ const MAX_PARKED = 16;
 /** Enough for a thread to start, however small the memory budget. */
 const MIN_HEAP_MB = 256;
 
-export interface WorkerPoolOptions {
+export interface WorkerPoolOptions extends Pick<SlotOptions, "maxWaiting" | "isQuick" | "onWaited"> {
   worker: URL;
   threads: number;
-  maxWaiting: number;
   /** The cores that the pool's running calls share. */
   cpus: number;
   memory: MemoryBudget;
   limits: Task["limits"];
+  shutdown: Stop;
   /** Told of a thread that fails between calls. */
   onError(error: unknown): void;
 }
@@ -40,11 +40,11 @@ export class WorkerPool {
   private readonly pool: Piscina<Task, TaskResult>;
 
   constructor(private readonly options: WorkerPoolOptions) {
-    this.slots = new Slots(options.threads, options.maxWaiting, MAX_PARKED);
+    this.slots = new Slots({ ...options, size: options.threads, maxParked: MAX_PARKED });
     this.pool = new Piscina({
       filename: options.worker.href,
       minThreads: 1,
-      maxThreads: options.threads + MAX_PARKED,
+      maxThreads: options.threads + EXTRA_SLOTS + MAX_PARKED,
       idleTimeout: IDLE_THREAD_MS,
       atomics: "disabled",
       recordTiming: false,
@@ -55,8 +55,7 @@ export class WorkerPool {
 
   /** Runs `call` on a worker. `request` is its one request, unless they stream. */
   async *run(call: Call, request: Uint8Array | undefined): AsyncGenerator<Uint8Array> {
-    await this.slots.acquire(call.signal);
-    const slot = new HeldSlot(this.slots);
+    const slot = await this.slots.acquire(call);
     const channel = call.method.methodKind === "unary" ? undefined : new MessageChannel();
     const stream = channel && new PortStream(channel.port1);
     const { result, cancel } = this.start(call, request, slot, channel?.port2);
@@ -91,6 +90,7 @@ export class WorkerPool {
       port,
       stop: stop.share(),
       deadline: call.deadline,
+      shutdown: this.options.shutdown.share(),
       memory: memory.shared,
       limits: this.options.limits,
       threads: Math.max(1, Math.floor(this.options.cpus / this.slots.running)),

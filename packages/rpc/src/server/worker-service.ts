@@ -1,9 +1,10 @@
 import { type DescService, fromBinary } from "@bufbuild/protobuf";
-import { InputError, resolveLimits } from "@puzzled/runtime";
+import { InputError, resolveLimits, Stop } from "@puzzled/runtime";
 import type { AnyService } from "../service/definition.js";
 import type { MemoryBudget } from "../service/memory.js";
 import { MAX_REPLY_BYTES, single, streamsIn } from "../service/methods.js";
 import type { Call } from "../wire/call.js";
+import { Backlog } from "./backlog.js";
 import type { Route } from "./router.js";
 import type { Telemetry } from "./telemetry.js";
 import { WorkerPool } from "./worker-pool.js";
@@ -25,6 +26,10 @@ export interface WorkerOptions {
 /** A service whose handlers run on worker threads, so that the event loop stays free. */
 export class WorkerService implements Route {
   readonly service: DescService;
+  readonly capacity: Route["capacity"];
+  readonly backlog = new Backlog();
+  readonly acceptsForwardedCaller = true;
+  private readonly shutdown = new Stop();
   private readonly long: WorkerPool;
   private readonly quick: WorkerPool | undefined;
 
@@ -34,7 +39,9 @@ export class WorkerService implements Route {
   ) {
     this.service = definition.descriptor;
     const { telemetry } = options;
+    this.capacity = { workers: options.workers, maxQueuedCalls: options.maxQueuedCalls };
     const common = {
+      shutdown: this.shutdown,
       worker: definition.worker,
       memory: options.memory,
       limits: resolveLimits(definition.limits, options.limits),
@@ -46,16 +53,22 @@ export class WorkerService implements Route {
       threads: options.workers,
       maxWaiting: options.maxQueuedCalls,
       cpus: options.cpus,
+      onWaited: (seconds) => telemetry.metrics.observeWait(definition.name, seconds),
     });
     this.quick =
-      definition.isQuick && new WorkerPool({ ...common, threads: 1, maxWaiting: MAX_QUICK_WAITING, cpus: 1 });
-    telemetry.metrics.watchLane(definition.name, "long", this.long.slots);
+      definition.isQuick &&
+      new WorkerPool({ ...common, threads: 1, maxWaiting: MAX_QUICK_WAITING, cpus: 1, isQuick: true });
+    telemetry.metrics.watchLane(definition.name, "long", this.long.slots, this.backlog);
     if (this.quick) telemetry.metrics.watchLane(definition.name, "quick", this.quick.slots);
   }
 
   load(): number {
     const { running, parked, queued } = this.long.slots;
     return running + parked + queued;
+  }
+
+  wrapUp(): void {
+    this.shutdown.request();
   }
 
   async *invoke(call: Call): AsyncGenerator<Uint8Array> {

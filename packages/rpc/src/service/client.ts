@@ -9,6 +9,8 @@ export interface CallOptions {
   timeoutMs?: number;
   /** Request metadata, such as `x-request-id`. */
   metadata?: Record<string, string>;
+  /** Told if the call has to wait for one of the server's workers. */
+  onWaiting?: () => void;
 }
 
 type Method<M extends MethodShape> = (

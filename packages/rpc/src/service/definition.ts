@@ -7,6 +7,8 @@ export interface CallContext<L> {
   stop: Stop;
   /** When the call will fail with DEADLINE_EXCEEDED, on the clock of `Date.now`. Default: never. */
   deadline?: number;
+  /** Goes off a moment before a server that is shutting down fails the call. Work with a partial answer may return it. */
+  shutdown?: Stop;
   limits: L;
   /** The most threads that this call should keep busy, its own included. */
   threads: number;

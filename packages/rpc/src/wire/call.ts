@@ -20,7 +20,14 @@ export interface Call {
   responseTrailers: Metadata;
   /** Sets memory aside until the call ends, or throws. Only a server's calls have it. */
   reserve?(bytes: number): void;
+  /** The name of the token that the call came with. A server sets it, and "anonymous" stands for no name. */
+  caller?: string;
+  /** Told that the call has to wait for a worker, perhaps more than once. */
+  onWaiting?: () => void;
 }
+
+/** The response header that a server sends at once, before any message, when a call has to wait for a worker. */
+export const WAITING_HEADER = "x-puzzled-waiting";
 
 /**
  * Answers a call. Servers, worker pools, channels and the gateway all meet at this one shape.

@@ -45,6 +45,7 @@ export function runOnWorker<S extends DescService, L>(
     const context: CallContext<unknown> = {
       stop: new Stop(task.stop),
       deadline: task.deadline,
+      shutdown: new Stop(task.shutdown),
       limits: task.limits,
       threads: task.threads,
       reserve: (bytes) => memory.reserve(bytes),

@@ -11,6 +11,7 @@ export interface Task {
   /** Carries whichever sides stream. Absent for a unary call. */
   port?: MessagePort;
   stop: SharedStop;
+  shutdown: SharedStop;
   deadline: number;
   memory: SharedReservation;
   limits: Readonly<Record<string, number>>;
