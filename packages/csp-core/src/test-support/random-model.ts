@@ -2,24 +2,13 @@
 import { InputError, Random } from "@puzzled/runtime";
 import { ModelAssembler } from "../engine/model/assemble.js";
 import { isCondition } from "../engine/model/bounds.js";
+import { RULE_KINDS as KIND_DEFINITIONS } from "../engine/model/constraints/index.js";
+import { automatonOf } from "../engine/model/constraints/regular.js";
 import { type Domain, domainSize, rangesOf, sortedSet, valueAt } from "../engine/model/domain.js";
 import { binary, constant, variable } from "../engine/model/expressions.js";
 import type { Expression, Model, Rule } from "../engine/model/types.js";
 
-export const RULE_KINDS: readonly Rule["kind"][] = [
-  "allDifferent",
-  "linear",
-  "notEqual",
-  "table",
-  "count",
-  "cardinality",
-  "circuit",
-  "inverse",
-  "cumulative",
-  "disjunctive",
-  "expression",
-  "function",
-];
+export const RULE_KINDS = Object.keys(KIND_DEFINITIONS) as readonly Rule["kind"][];
 
 export interface RandomModelOptions {
   /** The kinds of rule to draw from. Default: all. */
@@ -117,6 +106,31 @@ class ModelGenerator {
         const min = values.map(() => Number(this.oneIn(3)));
         return { kind, variables, values, min, max: min.map((least) => least + this.between(0, 2)) };
       }
+      case "routes":
+        return {
+          kind,
+          variables,
+          first: Number(this.oneIn(4)),
+          depots: this.between(0, length),
+          optional: this.oneIn(2),
+        };
+      case "binPacking":
+        return {
+          kind,
+          variables,
+          first: this.between(-1, 1),
+          sizes: numbers(length, 0, 3),
+          capacities: this.oneIn(4) ? this.variables(2) : this.amounts(this.between(0, 3)),
+        };
+      case "regular": {
+        const rows = this.list(15, (_, i) => (this.oneIn(4) ? [] : [i % 3, (i % 5) - 1, this.between(0, 2)]));
+        return {
+          kind,
+          variables,
+          ...automatonOf(rows.flat(), this.between(0, 2), [...numbers(this.between(0, 3), 0, 2)]),
+        };
+      }
+      case "subcircuit":
       case "circuit":
         return { kind, variables, first: Number(this.oneIn(4)) };
       case "inverse": {
@@ -133,8 +147,10 @@ class ModelGenerator {
           demands: this.amounts(length),
           capacity: this.amounts(1)[0],
         };
-      case "disjunctive":
-        return { kind, starts: variables, durations: this.amounts(length) };
+      case "disjunctive": {
+        const setups = { families: numbers(length, 0, 1), familyCount: 2, times: numbers(4, 0, 2) };
+        return { kind, starts: variables, durations: this.amounts(length), setups: this.oneIn(2) ? setups : undefined };
+      }
       case "expression":
         return { kind, expression: this.condition(3) };
       case "function": {
@@ -256,7 +272,7 @@ class ModelGenerator {
     return choices[this.random.below(choices.length)];
   }
 
-  private list<T>(length: number, make: () => T): T[] {
+  private list<T>(length: number, make: (unused: unknown, index: number) => T): T[] {
     return Array.from({ length }, make);
   }
 }

@@ -1,32 +1,33 @@
+import { kindOf } from "../model/constraints/index.js";
 import type { Model, Rule } from "../model/types.js";
 
-/** Up to this size a model is loaded at once. */
+/** A model up to this size is compiled at once. */
 const PROMPT_SIZE = 100_000;
 const WORK_PER_ITEM = 300;
-const MAX_PERMUTATION = 100_000;
+const MAX_DISTINCT_VARIABLES = 100_000;
 
-/** Whether even a search that never backtracks would be far too slow, since fixing each of n rivals visits all the others. */
+/** Whether even a search that never backtracks would be far too slow. Fixing one of n variables that differ visits all n. */
 export function isTooLarge(model: Model): boolean {
-  return model.constraints.some(
-    (rule) =>
-      (rule.kind === "allDifferent" || rule.kind === "circuit" || rule.kind === "inverse") &&
-      rule.variables.length > MAX_PERMUTATION,
-  );
+  return model.constraints.some((rule) => kindOf(rule).distinctCount(rule) > MAX_DISTINCT_VARIABLES);
 }
 
 /**
- * The work that the complete search lets pass before it loads a large model that gives it no advice. Other searches on its thread get that long to
- * succeed before any time or memory is spent here. Alone, it loses nothing, since the work is not really done.
+ * How much work the complete search reports as done before it compiles a large model without search annotations. In a
+ * portfolio, local search gets that much work first, and may finish before compiling takes any time or memory. When the
+ * complete search runs alone, the delay takes no time, since the work is only counted.
  */
 export function loadDelay(model: Model): number {
   if (model.branching.length > 0) return 0;
-  const size = model.constraints.reduce((total, rule) => total + weightOf(rule, model), model.variableCount);
+  const size = model.constraints.reduce((total, rule) => total + encodingSize(rule, model), model.variableCount);
   return Math.max(0, size - PROMPT_SIZE) * WORK_PER_ITEM;
 }
 
-/** Counts the values of an all-different too, since each may get a value literal. Other rules are loaded in short slices. */
-function weightOf(rule: Rule, model: Model): number {
-  if (rule.kind !== "allDifferent" || rule.variables.length === 0) return 0;
-  const span = model.max[rule.variables[0]] - model.min[rule.variables[0]];
-  return rule.variables.length * (span < 4096 ? 1 + (span >> 4) : 1);
+/** Variables that must differ may get a literal for each value, all in one step. Other rules are compiled in short slices. */
+function encodingSize(rule: Rule, model: Model): number {
+  const kind = kindOf(rule);
+  const count = kind.distinctCount(rule);
+  if (count === 0) return 0;
+  const [variable] = kind.variables(rule);
+  const span = model.max[variable] - model.min[variable];
+  return count * (span < 4096 ? 1 + (span >> 4) : 1);
 }

@@ -1,5 +1,6 @@
 import { InputError } from "@puzzled/runtime";
 import { magnitude } from "./bounds.js";
+import { kindOf } from "./constraints/index.js";
 import { type Domain, type Domains, describeDomain, inDomain, sortedSet } from "./domain.js";
 import { variablesIn } from "./scope.js";
 import {
@@ -15,7 +16,7 @@ import {
   type Rule,
   UNSET,
 } from "./types.js";
-import { invalidModel, overflow, requireSafe, validateExpression, validateRule } from "./validate.js";
+import { invalidModel, overflow, requireSafe, validateExpression } from "./validate.js";
 
 /** A constraint's name and weight. Without a weight it is hard. */
 export interface Label {
@@ -113,7 +114,7 @@ export class ModelAssembler implements Domains {
 
   /** Adds a constraint, and keeps the rule's arrays. A linear rule may come with repeated variables and zero coefficients. */
   add(rule: Rule, { name, weight = 0 }: Label = {}): void {
-    validateRule(rule, this);
+    kindOf(rule).validate(rule, this);
     if (!Number.isSafeInteger(weight) || weight < 0)
       throw invalidModel(`the weight ${weight} is not a positive integer`);
     this.constraints.push({ ...(rule.kind === "linear" ? mergeTerms(rule) : rule), name, weight });

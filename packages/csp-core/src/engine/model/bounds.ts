@@ -1,6 +1,5 @@
 import { power } from "./evaluate.js";
-import { childrenOf } from "./scope.js";
-import type { Expression } from "./types.js";
+import { childrenOf, type Expression } from "./expressions.js";
 
 /** An inclusive range that holds every defined value of an expression. It need not be the tightest. */
 export interface Bounds {

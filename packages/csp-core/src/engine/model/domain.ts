@@ -1,7 +1,16 @@
-import type { Model } from "./types.js";
+/** The greatest magnitude of a variable's value. */
+export const MAX_VALUE = 0x7fffffff;
 
 /** The part of a model that says which values each variable may take. */
-export type Domains = Pick<Model, "min" | "max" | "setIndex" | "sets">;
+export interface Domains {
+  /** Each variable's least and greatest value, both in its domain and within ±MAX_VALUE. Equal for a fixed variable. */
+  readonly min: Int32Array;
+  readonly max: Int32Array;
+  /** For each variable, its domain's place in `sets`, or -1 when the domain is all of `min..max`. */
+  readonly setIndex: Int32Array;
+  /** Domains with holes, each ascending without repeats. Variables may share one. */
+  readonly sets: readonly Int32Array[];
+}
 
 /** An inclusive range, or a list of values in any order. */
 export type Domain = { readonly min: number; readonly max: number } | { readonly values: ArrayLike<number> };

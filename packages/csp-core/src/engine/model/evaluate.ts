@@ -1,5 +1,5 @@
-import { inRanges } from "./domain.js";
-import type { Expression, Model } from "./types.js";
+import { type Domains, inRanges } from "./domain.js";
+import type { Definition, Expression } from "./expressions.js";
 
 /** The value of an expression under an assignment, or NaN where it is undefined. */
 export function evaluate(expression: Expression, values: ArrayLike<number>): number {
@@ -83,7 +83,10 @@ export function power(base: number, exponent: number): number {
 }
 
 /** Computes the derived variables from the free ones, in place, clamping them as `Definition` describes. */
-export function deriveValues(model: Pick<Model, "definitions" | "min" | "max">, values: Int32Array): void {
+export function deriveValues(
+  model: Pick<Domains, "min" | "max"> & { readonly definitions: readonly Definition[] },
+  values: Int32Array,
+): void {
   for (const { variable, expression } of model.definitions) {
     const value = evaluate(expression, values);
     values[variable] = value >= model.min[variable] ? Math.min(value, model.max[variable]) : model.min[variable];

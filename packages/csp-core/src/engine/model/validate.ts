@@ -1,9 +1,7 @@
-/** Checks that rules and expressions keep the promises of `types.ts`, on which the searches rely without looking. */
+/** Validates expressions, and holds the checks and errors that the kinds of constraint share. */
 import { InputError } from "@puzzled/runtime";
 import { type Bounds, boundsFromChildren, isCondition, magnitude, type Ranges } from "./bounds.js";
-import { sortedSet } from "./domain.js";
-import { childrenOf } from "./scope.js";
-import { type Expression, MAX_VALUE, type Rule } from "./types.js";
+import { childrenOf, type Expression } from "./expressions.js";
 
 /** How deep an expression may nest, so that any code can walk one by recursion. */
 export const MAX_DEPTH = 200;
@@ -60,59 +58,6 @@ export function validateExpression(expression: Expression, ranges: Ranges, mayRo
   return bounds;
 }
 
-export function validateRule(rule: Rule, ranges: Ranges): void {
-  switch (rule.kind) {
-    case "allDifferent":
-      if (rule.offsets !== undefined) validateOffsets(rule.variables, rule.offsets, ranges);
-      break;
-    case "linear": {
-      requireOneEach(rule.coefficients, "coefficients", rule.variables, "variables");
-      let reach = Math.abs(rule.constant);
-      rule.variables.forEach((variable, i) => {
-        reach += Math.abs(rule.coefficients[i]) * Math.max(1, -ranges.min[variable], ranges.max[variable]);
-      });
-      requireSafe("the sum", reach);
-      break;
-    }
-    case "notEqual":
-      if (rule.pairs.length % 2 !== 0)
-        throw invalidModel(`pairs need an even count of entries, not ${rule.pairs.length}`);
-      break;
-    case "table":
-      if (rule.variables.length === 0) throw invalidModel("a table needs at least one variable");
-      if (rule.tuples.length % rule.variables.length !== 0) {
-        throw invalidModel(
-          `the table's ${rule.tuples.length} values do not divide into rows of ${rule.variables.length}`,
-        );
-      }
-      break;
-    case "cardinality":
-      requireOneEach(rule.min, "lower bounds", rule.values, "values");
-      requireOneEach(rule.max, "upper bounds", rule.values, "values");
-      if (sortedSet(rule.values).length < rule.values.length) throw invalidModel("a counted value is listed twice");
-      break;
-    case "inverse":
-      requireOneEach(rule.inverse, "inverse variables", rule.variables, "variables");
-      break;
-    case "cumulative":
-      validateAmounts(rule.durations, "duration", rule.starts, ranges);
-      validateAmounts(rule.demands, "demand", rule.starts, ranges);
-      if (ranges.min[rule.capacity] < 0) throw invalidModel("the capacity could be negative; it must be 0 or more");
-      break;
-    case "disjunctive":
-      validateAmounts(rule.durations, "duration", rule.starts, ranges);
-      break;
-    case "expression":
-      validateExpression(rule.expression, ranges);
-      requireCondition(rule.expression, ranges);
-      break;
-    case "count":
-    case "circuit":
-    case "function":
-      break;
-  }
-}
-
 export function requireSafe(what: string, reach: number): void {
   if (!(reach <= Number.MAX_SAFE_INTEGER)) throw overflow(what, reach, Number.MAX_SAFE_INTEGER);
 }
@@ -134,19 +79,4 @@ export function requireCondition(expression: Expression, ranges: Ranges): void {
       "found a number where a condition is needed; use a comparison, or a variable with the domain 0..1",
     );
   }
-}
-
-function validateOffsets(variables: Int32Array, offsets: Int32Array, ranges: Ranges): void {
-  requireOneEach(offsets, "offsets", variables, "variables");
-  const { min, max } = ranges;
-  for (let i = 0; i < variables.length; i++) {
-    const reach = Math.max(max[variables[i]] + offsets[i], -min[variables[i]] - offsets[i]);
-    if (reach > MAX_VALUE) throw overflow("a variable plus its offset", reach, MAX_VALUE);
-  }
-}
-
-function validateAmounts(amounts: Int32Array, noun: string, starts: Int32Array, ranges: Ranges): void {
-  requireOneEach(amounts, `${noun}s`, starts, "tasks");
-  const task = amounts.findIndex((variable) => ranges.min[variable] < 0);
-  if (task >= 0) throw invalidModel(`the ${noun} of task ${task} could be negative; it must be 0 or more`);
 }

@@ -31,8 +31,12 @@ export class ArrayView {
     return new ArrayView(name, contents, offset, axes);
   }
 
+  get shape(): number[] {
+    return this.axes.map(({ length }) => length);
+  }
+
   get size(): number {
-    return sizeOf(this.axes.map(({ length }) => length));
+    return sizeOf(this.shape);
   }
 
   /** Applies an index to each leading axis. A number removes the axis, a range shortens it, and undefined keeps it whole. */

@@ -7,13 +7,11 @@ import { Field, type Path } from "./field.js";
 import { BYTES, MemoryAccount } from "./memory-account.js";
 import { parseLoop } from "./parse.js";
 import { SpecReader } from "./reader.js";
-import { RULE_READERS } from "./rules.js";
-import type { RuleSpecs } from "./spec.js";
+import { RULE_NAMES, readRule } from "./rules.js";
 
 const FORMAT_VERSION = 1;
 const MAX_LABEL_LENGTH = 200;
 const MAX_WEIGHT = 2 ** 32 - 1;
-const RULE_NAMES = Object.keys(RULE_READERS) as (keyof RuleSpecs)[];
 
 /**
  * Turns a ModelSpec into a Model, trusting nothing about it. The declared variables come first, in order, and anonymous
@@ -114,7 +112,7 @@ function readConstraint(field: Field, index: number, read: SpecReader): void {
     const indices = shorten(Array.from(read.scope.loops.indices, ([key, value]) => `${key}=${value}`).join(", "));
     const label = loops.length === 0 ? name : `${name} (${indices})`;
     spec[kind].blame(() => {
-      for (const rule of [RULE_READERS[kind](spec[kind], read)].flat()) {
+      for (const rule of readRule(kind, spec[kind], read)) {
         if (weight === 0 || rule.kind !== "notEqual" || rule.pairs.length === 2 || rule.pairs.length % 2 !== 0) {
           add(rule, label);
           continue;

@@ -5,6 +5,15 @@ import { suggestion } from "./suggest.js";
 export type Path = readonly (string | number)[];
 
 export const MAX_DIMENSIONS = 8;
+const ENTRIES_PER_CHARGE = 1 << 14;
+
+/** Lets a list of integers hold expressions, and accounts for its memory. */
+export interface ListReader {
+  /** Called before this many entries are read. */
+  charge(count: number): void;
+  /** The integers that an expression stands for. */
+  expand(text: Field): readonly number[];
+}
 
 /** An InputError that knows its place in a document, so that the reader of a file can add the line. */
 export class FieldError extends InputError {
@@ -42,7 +51,7 @@ export class Field {
     return new FieldError(this.path, reason, message, facts);
   }
 
-  /** Runs `action`, and lays any InputError that has no place yet at this field's door. */
+  /** Runs `action`, and gives this field's path to any InputError from it that has none. */
   blame<T>(action: () => T): T {
     try {
       return action();
@@ -61,8 +70,8 @@ export class Field {
       const name = key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()) as K;
       if (!names.includes(name)) {
         const expected = names.join(", ");
-        const advice = suggestion(name, names) ?? `the fields here are ${expected}`;
-        throw field.error(`there is no such field; ${advice}`, { value: quote(key), expected }, "UNKNOWN_FIELD");
+        const hint = suggestion(name, names) ?? `the fields here are ${expected}`;
+        throw field.error(`there is no such field; ${hint}`, { value: quote(key), expected }, "UNKNOWN_FIELD");
       }
       if (fields[name].present) throw field.error("the field is given twice");
       fields[name] = field;
@@ -94,25 +103,34 @@ export class Field {
   integer(min = -MAX_VALUE, max = MAX_VALUE): number {
     const { value } = this;
     const number =
-      typeof value === "bigint" || (typeof value === "string" && /^-?\d+$/.test(value)) ? Number(value) : value;
+      typeof value === "bigint" || (typeof value === "string" && !isFormula(value)) ? Number(value) : value;
     if (!isIntegerIn(number, min, max)) throw this.mismatch(`an integer from ${min} to ${max}`);
     return number + 0;
   }
 
   /** A list of integers, which may come in rows of equal length. Absent means none. */
-  integers(min = -MAX_VALUE, max = MAX_VALUE): number[] {
+  integers(min = -MAX_VALUE, max = MAX_VALUE, reader?: ListReader): number[] {
     const numbers: number[] = [];
+    const add = (entry: Field): void => {
+      if (reader === undefined || !isFormula(entry.value)) numbers.push(entry.integer(min, max));
+      else
+        for (const value of reader.expand(entry))
+          numbers.push(isIntegerIn(value, min, max) ? value : new Field(value, entry.path).integer(min, max));
+    };
     const collect = (field: Field, [length, ...inner]: number[]): void => {
       const { value: list, path } = field;
       if (!isList(list)) throw field.mismatch("a list of integers");
       if (list.length !== length) throw field.error(`this row has ${list.length} entries, but the first has ${length}`);
       for (let i = 0; i < length; i++) {
+        if (i % ENTRIES_PER_CHARGE === 0) reader?.charge(Math.min(length - i, ENTRIES_PER_CHARGE));
         const value = list[i];
         if (inner.length > 0) collect(new Field(value, [...path, i]), inner);
-        else numbers.push(isIntegerIn(value, min, max) ? value : new Field(value, [...path, i]).integer(min, max));
+        else if (isIntegerIn(value, min, max)) numbers.push(value);
+        else add(new Field(value, [...path, i]));
       }
     };
-    if (this.present) collect(this, this.nesting());
+    if (reader !== undefined && isFormula(this.value)) add(this);
+    else if (this.present) collect(this, this.nesting());
     return numbers;
   }
 
@@ -129,6 +147,11 @@ export class Field {
     const value = describe(this.value);
     return this.error(`found ${value}; expected ${expected}`, { value, expected });
   }
+}
+
+/** Whether a value is text other than an integer in quotes. */
+export function isFormula(value: unknown): value is string {
+  return typeof value === "string" && !/^-?\d+$/.test(value);
 }
 
 function isIntegerIn(value: unknown, min: number, max: number): value is number {

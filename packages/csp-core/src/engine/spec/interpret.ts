@@ -54,12 +54,25 @@ export class Interpreter implements LoopReader {
   }
 
   range(node: Syntax & { kind: "range" }): Range {
-    return { min: known(this.number(node.min)), max: known(this.number(node.max)) };
+    return { min: this.integer(node.min), max: this.integer(node.max) };
+  }
+
+  /** A number that is known before the search. */
+  integer(node: Syntax): number {
+    return known(this.number(node));
   }
 
   /** The entries of a list, each known before the search. */
   integers(node: Syntax): number[] {
-    return this.entries(node).map(known);
+    const numbers: number[] = [];
+    for (const part of this.parts(node)) {
+      if (!(part instanceof ArrayView)) numbers.push(known(part));
+      else if (part.contents instanceof Int32Array) {
+        this.memory.charge(part.size * 3 * BYTES.entry);
+        for (const position of part.positions()) numbers.push(part.contents[position]);
+      } else for (const entry of this.spread(part)) numbers.push(known(entry));
+    }
+    return numbers;
   }
 
   /** The entries of a list, with arrays spread out. A single number is a list of one. */
@@ -127,9 +140,9 @@ export class Interpreter implements LoopReader {
     if (index !== undefined) return constant(index);
     const array = this.arrays.get(name);
     if (array !== undefined) return entryOrView(array);
-    const advice =
+    const hint =
       suggestion(name, [...this.loops.indices.keys(), ...this.arrays.keys()]) ?? "declare it before it is used";
-    throw new InputError("UNKNOWN_NAME", `nothing is named ${quote(name)}; ${advice}`, { value: quote(name) });
+    throw new InputError("UNKNOWN_NAME", `nothing is named ${quote(name)}; ${hint}`, { value: quote(name) });
   }
 
   private index(node: Syntax & { kind: "index" }): Part {
@@ -170,7 +183,7 @@ export class Interpreter implements LoopReader {
 
   /** The entry that variable indices select, one for each of the view's axes. */
   private pickEntry(view: ArrayView, indices: readonly Expression[]): Expression {
-    const shape = view.axes.map(({ length }) => length);
+    const { shape } = view;
     const guarded = indices.map((index, axis): Expression => {
       const { min, max } = validateExpression(index, this.ranges);
       if (axis === 0 || (min >= 0 && max < shape[axis])) return index;
@@ -206,6 +219,6 @@ function known(expression: Expression): number {
   if (expression.op === "constant") return expression.value;
   throw new InputError(
     "BAD_EXPRESSION",
-    'ranges, loops, filters and the set after "in" must be known before the search, but this one is undefined or uses a variable',
+    'this must be known before the search, as ranges, loops, filters, sizes and the set after "in" must, but it is undefined or uses a variable',
   );
 }

@@ -86,8 +86,8 @@ export function applyFunction(scope: Interpreter, name: string, parameters: read
   const builtin = FUNCTIONS.get(name);
   if (builtin === undefined) {
     const expected = [...FUNCTIONS.keys()].join(", ");
-    const advice = suggestion(name, FUNCTIONS.keys()) ?? `the functions are ${expected}`;
-    throw new InputError("UNKNOWN_NAME", `there is no function ${quote(name)}; ${advice}`, {
+    const hint = suggestion(name, FUNCTIONS.keys()) ?? `the functions are ${expected}`;
+    throw new InputError("UNKNOWN_NAME", `there is no function ${quote(name)}; ${hint}`, {
       value: quote(name),
       expected,
     });

@@ -2,7 +2,7 @@ import { ModelAssembler } from "../model/assemble.js";
 import { concatenate } from "../model/scope.js";
 import { type Expression, MAX_VALUE } from "../model/types.js";
 import { ArrayView } from "./array-view.js";
-import type { Field } from "./field.js";
+import { Field, isFormula } from "./field.js";
 import { Interpreter, type Part } from "./interpret.js";
 import { BYTES, type MemoryAccount } from "./memory-account.js";
 import { parseExpression, type Syntax } from "./parse.js";
@@ -76,10 +76,27 @@ export class SpecReader {
     return entry.op === "constant" ? this.assembler.constant(entry.value) : this.assembler.derive(entry);
   }
 
+  /** A number, or an expression of constants. */
+  integer(field: Field, min = -MAX_VALUE, max = MAX_VALUE): number {
+    if (!isFormula(field.value)) return field.integer(min, max);
+    const value = field.blame(() => this.scope.integer(this.syntax(field)));
+    return new Field(value, field.path).integer(min, max);
+  }
+
+  /** A list of numbers, which may come in rows. An expression of constants stands for its entries. */
   integers(list: Field, min = -MAX_VALUE, max = MAX_VALUE): number[] {
-    const numbers = list.integers(min, max);
-    this.memory.charge(numbers.length * 2 * BYTES.entry);
-    return numbers;
+    return list.integers(min, max, {
+      charge: (count) => this.memory.charge(count * 2 * BYTES.entry),
+      expand: (text) => text.blame(() => this.scope.integers(this.syntax(text))),
+    });
+  }
+
+  /** The length of each dimension of a list of numbers, or of the one array that an expression names. */
+  shapeOf(list: Field): number[] {
+    const items = list.nesting()[0] === 1 || isFormula(list.value) ? list.items() : [];
+    if (!isFormula(items[0]?.value)) return list.nesting();
+    const parts = this.parts(list);
+    return parts.length === 1 && parts[0] instanceof ArrayView ? parts[0].shape : [];
   }
 
   private itemsOf(list: Field): Field[] {

@@ -1,3 +1,6 @@
+import type { ConstraintKindSpecs } from "../model/constraints/index.js";
+import type { ExpressionText, Numbers, VariableList } from "../model/constraints/kind.js";
+
 /**
  * A model as its author writes it. This is the JSON form of `puzzled.csp.v1.Model`, whose comments say what each field
  * means, with some shorthand: a list of numbers may be nested, and a list of variables may be a single entry or hold numbers.
@@ -17,15 +20,6 @@ export interface ModelSpec {
   /** Solutions that agree on these variables are counted and listed once. Default: all. */
   readonly distinctOn?: VariableList;
 }
-
-/** Such as `2 * x + cost[y]`. */
-export type ExpressionText = string | number;
-
-/** Expressions that each give one entry or many, such as `x`, `cell[*][2]` or `cell[i][i] for i in 0..8`. */
-export type VariableList = ExpressionText | readonly ExpressionText[];
-
-/** Integers, flat or in rows. */
-export type Numbers = ArrayLike<number> | readonly Numbers[];
 
 export interface ConstantSpec {
   readonly name: string;
@@ -56,60 +50,9 @@ export interface ConstraintSpec extends Partial<RuleSpecs> {
   readonly forEach?: string | readonly string[];
 }
 
-export interface RuleSpecs {
+export interface RuleSpecs extends ConstraintKindSpecs {
   /** A condition that must be true. */
   readonly expression: string;
-  /** The numbers `variables[i] + offsets[i] + i * offsetStep` all differ. */
-  readonly allDifferent: { readonly variables: VariableList; readonly offsets?: Numbers; readonly offsetStep?: number };
-  /** The sum of `coefficients[i] * variables[i]` meets the bounds. The coefficients default to 1. */
-  readonly linear: {
-    readonly variables: VariableList;
-    readonly coefficients?: Numbers;
-    readonly notEqualTo?: number;
-  } & BoundsSpec;
-  /** Each pair of positions in `variables` names two that differ. */
-  readonly notEqual: { readonly variables: VariableList; readonly pairs: Numbers };
-  /** The variables spell one of the tuples, or none of them if they are `forbidden`. */
-  readonly table: { readonly variables: VariableList; readonly tuples: Numbers; readonly forbidden?: boolean };
   /** `items[index] == value`, counting from 0. */
   readonly element: { readonly index: ExpressionText; readonly items: VariableList; readonly value: ExpressionText };
-  /** The number of variables that take one of the values meets the bounds. */
-  readonly count: { readonly variables: VariableList; readonly values: Numbers } & BoundsSpec;
-  /** Between `atLeast[i]` and `atMost[i]` of the variables equal `values[i]`. */
-  readonly cardinality: {
-    readonly variables: VariableList;
-    readonly values: Numbers;
-    readonly atLeast?: Numbers;
-    readonly atMost?: Numbers;
-  };
-  /** Going from each node i to node `variables[i]` visits all nodes in one cycle. */
-  readonly circuit: { readonly variables: VariableList };
-  /** `variables[i] == j` exactly when `inverse[j] == i`. */
-  readonly inverse: { readonly variables: VariableList; readonly inverse: VariableList };
-  /** The demands of the tasks that run at any one time fit the capacity. */
-  readonly cumulative: {
-    readonly starts: VariableList;
-    readonly durations: VariableList;
-    readonly demands: VariableList;
-    readonly capacity: ExpressionText;
-  };
-  /** No two tasks run at the same time. */
-  readonly disjunctive: { readonly starts: VariableList; readonly durations: VariableList };
-  /** A rule as code. It cannot be sent to a server, and keeps the search on the calling thread. */
-  readonly function: FunctionSpec;
 }
-
-export interface BoundsSpec {
-  readonly equalTo?: number;
-  readonly atLeast?: number;
-  readonly atMost?: number;
-}
-
-/** The function receives the variables' values in a buffer that is reused. Its answer must depend on nothing else. */
-export type FunctionSpec =
-  | { readonly variables: VariableList; readonly holds: (values: Int32Array) => boolean }
-  | {
-      readonly variables: VariableList;
-      /** 0 when the rule holds, and otherwise how far off it is, which guides a local search better than a yes or no. */
-      readonly violation: (values: Int32Array) => number;
-    };

@@ -1,9 +1,14 @@
+import type { RoutesRule } from "../../model/types.js";
 import { FALSE, not } from "../kernel/literal.js";
+import type { Propagator } from "../kernel/propagator.js";
 import type { Term } from "../kernel/term.js";
 import { HallIntervals } from "../propagators/hall-intervals.js";
 import { Matching } from "../propagators/matching.js";
 import { NoSubtour } from "../propagators/no-subtour.js";
+import { Reachability } from "../propagators/reachability.js";
+import { Routes } from "../propagators/routes.js";
 import { StronglyConnected } from "../propagators/strongly-connected.js";
+import { Subcircuit } from "../propagators/subcircuit.js";
 import { ThrottledPropagator } from "../propagators/throttled.js";
 import { ValueElimination } from "../propagators/value-elimination.js";
 import { type Encoder, MAX_ENCODED_SPAN, SMALL_SPAN } from "./encoder.js";
@@ -71,6 +76,30 @@ export function postCircuit(encoder: Encoder, successors: readonly Term[]): void
   postAllDifferent(encoder, successors);
   if (directEncoded && successors.length <= MAX_GRAPH_SIZE)
     encoder.add(new ThrottledPropagator(store, new StronglyConnected(store, successors)));
+}
+
+/** The successors count nodes from 0, and each must be an object of its own. */
+export function postSubcircuit(encoder: Encoder, successors: readonly Term[]): void {
+  postCycles(encoder, successors, 0, new Subcircuit(encoder.store, successors));
+}
+
+/** As `postSubcircuit`. */
+export function postRoutes(encoder: Encoder, successors: readonly Term[], { depots, optional }: RoutesRule): void {
+  postCycles(encoder, successors, depots, new Routes(encoder.store, successors, depots));
+  for (let node = depots; !optional && node < successors.length; node++)
+    encoder.require(not(encoder.equals(successors[node], node)));
+}
+
+/** Posts that the successors are a permutation, beside a propagator that judges its cycles. */
+function postCycles(encoder: Encoder, successors: readonly Term[], depots: number, cycles: Propagator): void {
+  const store = encoder.store;
+  for (const successor of successors) encoder.restrict(successor, 0, successors.length - 1);
+  if (successors.length < 2 || store.failed) return;
+  const directEncoded = encoder.encodeAllValues(successors, MAX_ENCODED_SPAN);
+  encoder.add(cycles);
+  postAllDifferent(encoder, successors);
+  if (directEncoded && successors.length <= MAX_GRAPH_SIZE)
+    encoder.add(new ThrottledPropagator(store, new Reachability(store, successors, depots)));
 }
 
 /** Both lists count positions from 0, and each term must be an object of its own. Says whether the rule could be posted whole. */

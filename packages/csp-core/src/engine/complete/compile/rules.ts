@@ -1,17 +1,37 @@
 import { violationOf } from "../../check/violation.js";
+import { optionalAmount } from "../../model/constraints/tasks.js";
 import { rangesOf, sortedSet } from "../../model/domain.js";
 import { variablesOf } from "../../model/scope.js";
-import type { AllDifferentRule, CardinalityRule, CountRule, LinearRule, Model, Rule } from "../../model/types.js";
+import type {
+  AllDifferentRule,
+  BinPackingRule,
+  CardinalityRule,
+  CountRule,
+  Expression,
+  LinearRule,
+  Model,
+  Rule,
+} from "../../model/types.js";
 import { FALSE, type Literal, not, TRUE } from "../kernel/literal.js";
 import type { Term } from "../kernel/term.js";
 import { ForwardChecking } from "../propagators/forward-checking.js";
-import { combine, difference, sumOf } from "./combine.js";
+import type { Task } from "../propagators/task.js";
+import { type Packing, packingFits, postBinPacking } from "./bin-packing.js";
+import { combine, difference, sumOf, termOf } from "./combine.js";
 import { type Encoder, SMALL_SPAN } from "./encoder.js";
 import type { Expressions } from "./expressions.js";
 import { atMostZero, isZero, postAtMostZero, postNonZero, postZero } from "./linear.js";
 import { within } from "./membership.js";
-import { postAllDifferent, postCircuit, postDiffersFrom, postInverse } from "./permutations.js";
-import { postCumulative, taskOf } from "./scheduling.js";
+import {
+  postAllDifferent,
+  postCircuit,
+  postDiffersFrom,
+  postInverse,
+  postRoutes,
+  postSubcircuit,
+} from "./permutations.js";
+import { accepts, postRegular } from "./regular.js";
+import { postCumulative, postDisjunctive, taskOf } from "./scheduling.js";
 import { negate, type Sum, shift } from "./sum.js";
 import { rowLiterals, type Tables } from "./tables.js";
 
@@ -22,6 +42,7 @@ const MAX_PAIRWISE = 40;
 export class Rules {
   /** For each variable, those that it must differ from. They are gathered so that each needs one propagator. */
   private readonly neighbours = new Map<number, Term[]>();
+  private definitions: Map<number, Expression> | undefined;
   private assignment: Int32Array | undefined;
 
   constructor(
@@ -54,7 +75,7 @@ export class Rules {
         return;
       case "count":
       case "cardinality":
-        for (const sum of this.tallies(rule, true)) postAtMostZero(encoder, sum, TRUE);
+        for (const sum of this.countBounds(rule, true)) postAtMostZero(encoder, sum, TRUE);
         return;
       case "circuit":
         postCircuit(encoder, this.terms(rule.variables, -rule.first));
@@ -64,26 +85,41 @@ export class Rules {
           return;
         this.postChecked(rule, encoder.constant(1));
         return;
-      case "cumulative":
-      case "disjunctive": {
-        const one = encoder.constant(1);
-        const durations = this.terms(rule.durations);
-        const demands = rule.kind === "cumulative" ? this.terms(rule.demands) : [];
-        const tasks = this.terms(rule.starts).map((start, i) =>
-          taskOf(encoder, start, durations[i], demands[i] ?? one),
-        );
-        postCumulative(encoder, tasks, rule.kind === "cumulative" ? this.expressions.variable(rule.capacity) : one);
+      case "subcircuit":
+        postSubcircuit(encoder, this.terms(rule.variables, -rule.first));
+        return;
+      case "routes":
+        postRoutes(encoder, this.terms(rule.variables, -rule.first), rule);
+        return;
+      case "cumulative": {
+        const [durations, demands] = [this.terms(rule.durations), this.terms(rule.demands)];
+        const tasks = this.terms(rule.starts).map((start, i) => taskOf(encoder, start, durations[i], demands[i]));
+        postCumulative(encoder, tasks, this.expressions.variable(rule.capacity));
         return;
       }
+      case "disjunctive": {
+        const tasks = this.terms(rule.starts).map((start, i) => this.optionalTask(start, rule.durations[i]));
+        if (!postDisjunctive(encoder, tasks, rule.setups)) this.postChecked(rule, encoder.constant(1));
+        return;
+      }
+      case "binPacking":
+        postBinPacking(encoder, this.packing(rule));
+        return;
+      case "regular":
+        postRegular(encoder, this.tables, this.terms(rule.variables), rule);
+        return;
       case "expression":
         this.expressions.require(rule.expression, true);
         return;
       case "function":
         this.postChecked(rule, encoder.constant(1));
+        return;
+      default:
+        rule satisfies never;
     }
   }
 
-  /** The literal that a rule holds. */
+  /** The literal that a rule holds. A kind with no case here is judged by the checker, once nearly all its variables are fixed. */
   holds(rule: Rule): Literal {
     const encoder = this.encoder;
     const differ = (left: Term, right: Term): Literal =>
@@ -108,9 +144,13 @@ export class Rules {
       }
       case "count":
       case "cardinality":
-        return encoder.and(Array.from(this.tallies(rule, false), (sum) => atMostZero(encoder, sum)));
+        return encoder.and(Array.from(this.countBounds(rule, false), (sum) => atMostZero(encoder, sum)));
       case "expression":
         return this.expressions.condition(rule.expression);
+      case "binPacking":
+        return packingFits(encoder, this.packing(rule));
+      case "regular":
+        return accepts(encoder, this.tables, this.terms(rule.variables), rule);
       default: {
         const verdict = encoder.newTerm(0, 1);
         this.postChecked(rule, verdict);
@@ -156,7 +196,7 @@ export class Rules {
   }
 
   /** Sums that are all at most 0 exactly when a counting rule holds. */
-  private *tallies(rule: CountRule | CardinalityRule, hard: boolean): Generator<Sum> {
+  private *countBounds(rule: CountRule | CardinalityRule, hard: boolean): Generator<Sum> {
     const encoder = this.encoder;
     const terms = this.terms(rule.variables);
     const between = (ranges: Int32Array, min: number, max: number): Sum[] => {
@@ -175,6 +215,24 @@ export class Rules {
     const demanded = rule.values.filter((_, i) => rule.min[i] > 0);
     const total = rule.min.reduce((sum, count) => sum + Math.max(count, 0), 0);
     if (hard && demanded.length > 1) yield* between(rangesOf(demanded), total, terms.length);
+  }
+
+  /**
+   * A task of a disjunctive. If its duration is defined as `length × condition`, it becomes a task of that length whose
+   * demand is the condition. The propagators can then find that it must be absent, before its duration is known.
+   */
+  private optionalTask(start: Term, duration: number): Task {
+    const { encoder, expressions, model } = this;
+    this.definitions ??= new Map(model.definitions.map(({ variable, expression }) => [variable, expression]));
+    const definition = this.definitions.get(duration);
+    const optional = definition && optionalAmount(definition, model);
+    if (optional === undefined) return taskOf(encoder, start, expressions.variable(duration), encoder.constant(1));
+    const length = termOf(encoder, expressions.sum(optional.amount));
+    return taskOf(encoder, start, length, encoder.indicator(expressions.condition(optional.present)));
+  }
+
+  private packing({ variables, first, sizes, capacities }: BinPackingRule): Packing {
+    return { bins: this.terms(variables, -first), sizes, capacities: this.terms(capacities) };
   }
 
   private offsetTerms({ variables, offsets }: AllDifferentRule): Term[] {

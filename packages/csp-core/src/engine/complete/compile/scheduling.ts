@@ -1,3 +1,4 @@
+import { type Setups, setupTime } from "../../model/constraints/disjunctive.js";
 import { not } from "../kernel/literal.js";
 import type { Term } from "../kernel/term.js";
 import { EdgeFinder } from "../propagators/edge-finder.js";
@@ -11,6 +12,7 @@ import { MAX_MAGNITUDE, type Sum } from "./sum.js";
 
 /** The most tasks for which each pair gets a literal for its order. */
 const MAX_ORDERED_TASKS = 120;
+const MAX_TASKS_WITH_SETUPS = 400;
 const MAX_EDGE_FINDER_TASKS = 400;
 
 export function taskOf(encoder: Encoder, start: Term, duration: Term, demand: Term): Task {
@@ -20,42 +22,61 @@ export function taskOf(encoder: Encoder, start: Term, duration: Term, demand: Te
 
 export function postCumulative(encoder: Encoder, allTasks: readonly Task[], capacity: Term): void {
   const store = encoder.store;
-  const tasks = allTasks.filter(({ duration, demand }) => duration.max > 0 && demand.max > 0);
+  const tasks = allTasks.filter(mayRun);
   for (const { duration, demand } of tasks) {
     postAtMostZero(encoder, difference(encoder, sumOf(demand), sumOf(capacity)), duration.atLeast(1));
   }
   if (tasks.length < 2) return;
-  const exclusive = tasks.filter(({ demand }) => 2 * demand.min > capacity.max);
+  // No two of these can run at once, unless one of them turns out to demand nothing.
+  const exclusive = tasks.filter(({ demand }) => 2 * Math.max(1, demand.min) > capacity.max);
   const ordered = exclusive.length <= MAX_ORDERED_TASKS;
-  if (ordered) postOrders(encoder, exclusive);
+  if (ordered) postOrders(encoder, exclusive, () => 0);
   if (!ordered || exclusive.length < tasks.length) {
     encoder.add(new Timetable(store, tasks, capacity));
     encoder.add(new Timetable(store, tasks.map(mirrored), capacity));
   }
   if (exclusive.length < tasks.length) postEdgeFinder(encoder, tasks, capacity);
-  const one = encoder.constant(1);
   postEdgeFinder(
     encoder,
-    exclusive.map((task) => ({ ...task, demand: one })),
-    one,
+    exclusive.map((task) => ({ ...task, demand: encoder.indicator(task.demand.atLeast(1)) })),
+    encoder.constant(1),
   );
 }
 
-/** Of each two tasks that take any time, one ends before the other starts. */
-function postOrders(encoder: Encoder, tasks: readonly Task[]): void {
-  const overrun = (first: Task, second: Task): Sum => difference(encoder, sumOf(first.end), sumOf(second.start));
-  tasks.forEach((task, i) => {
-    for (const other of tasks.slice(0, i)) {
-      if (task.duration.min > 0 && other.duration.min > 0) {
+/** Tasks with a demand of 0 or 1 run one at a time, with set-ups between them. Says whether the set-ups could be posted. */
+export function postDisjunctive(encoder: Encoder, tasks: readonly Task[], setups: Setups | undefined): boolean {
+  if (setups === undefined || tasks.length > MAX_TASKS_WITH_SETUPS) {
+    postCumulative(encoder, tasks, encoder.constant(1));
+    return setups === undefined;
+  }
+  postOrders(encoder, tasks, (earlier, later) => setupTime(setups, earlier, later));
+  postEdgeFinder(encoder, tasks.filter(mayRun), encoder.constant(1));
+  return true;
+}
+
+function mayRun({ duration, demand }: Task): boolean {
+  return duration.max > 0 && demand.max > 0;
+}
+
+/** Of each two tasks that take any time and demand anything, one ends at least `gap` before the other starts. */
+function postOrders(encoder: Encoder, tasks: readonly Task[], gap: (earlier: number, later: number) => number): void {
+  const overrun = (i: number, j: number): Sum =>
+    difference(encoder, sumOf(tasks[i].end), sumOf(tasks[j].start), gap(i, j));
+  const idleIf = tasks.map(({ duration, demand }) =>
+    [duration.atMost(0), demand.atMost(0)].filter((literal) => !encoder.store.isFalse(literal)),
+  );
+  for (let i = 0; i < tasks.length; i++) {
+    for (let j = 0; j < i; j++) {
+      if (idleIf[i].length + idleIf[j].length === 0) {
         const before = encoder.newLiteral();
-        postAtMostZero(encoder, overrun(task, other), before);
-        postAtMostZero(encoder, overrun(other, task), not(before));
-        continue;
+        postAtMostZero(encoder, overrun(i, j), before);
+        postAtMostZero(encoder, overrun(j, i), not(before));
+      } else if (mayRun(tasks[i]) && mayRun(tasks[j])) {
+        const apart = [atMostZero(encoder, overrun(i, j)), atMostZero(encoder, overrun(j, i))];
+        encoder.clause([...apart, ...idleIf[i], ...idleIf[j]]);
       }
-      const apart = [atMostZero(encoder, overrun(task, other)), atMostZero(encoder, overrun(other, task))];
-      encoder.clause([...apart, task.duration.atMost(0), other.duration.atMost(0)]);
     }
-  });
+  }
 }
 
 function postEdgeFinder(encoder: Encoder, tasks: readonly Task[], capacity: Term): void {

@@ -1,5 +1,6 @@
 import { InputError, Random } from "@puzzled/runtime";
 import { ModelAssembler } from "../../model/assemble.js";
+import { automatonOf } from "../../model/constraints/regular.js";
 import { type Domain, domainSize } from "../../model/domain.js";
 import { binary, constant, sum, variable } from "../../model/expressions.js";
 import { type Expression, MAX_VALUE, type Model } from "../../model/types.js";
@@ -22,8 +23,8 @@ class Sketch extends ModelAssembler {
     return Int32Array.from({ length }, () => this.between(min, max));
   }
 
-  variables(length: number, domain: () => Domain): Int32Array {
-    return Int32Array.from({ length }, () => this.addVariables(1, domain()));
+  variables(length: number, domain: (position: number) => Domain): Int32Array {
+    return Int32Array.from({ length }, (_, position) => this.addVariables(1, domain(position)));
   }
 
   range(min: number, max: number, maxSize: number): Domain {
@@ -101,12 +102,58 @@ const FAMILIES = {
     const count = s.between(5, 6);
     s.add({ kind: "circuit", variables: s.variables(count, () => ({ values: s.numbers(5, 1, count) })), first: 1 });
   },
+  subcircuit(s: Sketch) {
+    const count = s.between(5, 6);
+    const variables = s.variables(count, (node) => ({
+      values: [...s.numbers(4, 1, count), s.pick([node + 1, node + 1, 9000])],
+    }));
+    s.add({ kind: "subcircuit", variables, first: 1 });
+  },
+  routes(s: Sketch) {
+    const count = s.between(5, 6);
+    const variables = s.variables(count, (node) => ({ values: [...s.numbers(4, 1, count), s.pick([node + 1, 1])] }));
+    s.add({ kind: "routes", variables, first: 1, depots: s.between(1, 3), optional: s.pick([false, true]) });
+  },
+  optionalTasks(s: Sketch) {
+    const starts = s.variables(4, () => ({ min: s.between(0, 2), max: s.between(3, 6) }));
+    const [choice, length] = s.variables(2, () => s.range(0, 1, 3));
+    const durations = starts.map(() => {
+      const present = binary(s.pick(["eq", "ne", "le"] as const), variable(choice), constant(s.between(0, 2)));
+      return s.derive(
+        s.pick([
+          constant(s.between(1, 2)),
+          sum([present], [s.between(1, 3)]),
+          binary("mul", variable(length), present),
+        ]),
+      );
+    });
+    const setups = { families: s.numbers(4, 0, 2), familyCount: 3, times: s.numbers(9, 0, 2) };
+    s.add({ kind: "disjunctive", starts, durations, setups: s.pick([setups, undefined]) });
+  },
+  binPacking(s: Sketch) {
+    const variables = s.variables(6, () => ({ min: s.between(0, 1), max: 3 }));
+    const capacities = s.variables(4, () => s.range(s.pick([0, 7, 7]), 9, s.pick([1, 1, 3])));
+    s.add(
+      { kind: "binPacking", variables, first: 0, sizes: s.numbers(6, 0, 7), capacities },
+      { weight: s.pick([0, 0, 0, 1]) },
+    );
+  },
+  regular(s: Sketch) {
+    const rows = Array.from({ length: 12 }, (_, i) =>
+      s.pick([[], ...[0, 1, 2, 3].map((next) => [i % 4, i % 3, next])]),
+    );
+    const automaton = automatonOf(rows.flat(), 0, [...s.numbers(3, 0, 3)]);
+    s.add(
+      { kind: "regular", variables: s.variables(6, () => ({ min: 0, max: s.between(1, 3) })), ...automaton },
+      { weight: s.pick([0, 0, 1]) },
+    );
+  },
   cumulative(s: Sketch) {
     const sometimes = (min: number, max: number) => (): Domain => s.range(min, max, s.pick([1, 1, 1, 3]));
     const starts = s.variables(4, () => s.range(0, 3, 6));
     const [capacity] = s.variables(1, sometimes(3, 5));
     const durations = s.variables(4, () => s.pick([sometimes(0, 4), sometimes(1, 7)])());
-    s.add({ kind: "cumulative", starts, durations, demands: s.variables(4, sometimes(1, 3)), capacity });
+    s.add({ kind: "cumulative", starts, durations, demands: s.variables(4, sometimes(s.between(0, 1), 3)), capacity });
   },
   disjunctive(s: Sketch) {
     const starts = s.variables(4, () => ({ min: s.between(0, 2), max: s.between(4, 8) }));

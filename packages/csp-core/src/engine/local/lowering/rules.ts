@@ -3,13 +3,17 @@ import { concatenate } from "../../model/scope.js";
 import type { AllDifferentRule, LinearRule, Model, NotEqualRule, Rule, TableRule } from "../../model/types.js";
 import { neighbourLists } from "../adjacency.js";
 import { AllDifferent } from "../invariants/all-different.js";
+import { BinPacking } from "../invariants/bin-packing.js";
 import { Callback } from "../invariants/callback.js";
 import { Circuit } from "../invariants/circuit.js";
 import { Cumulative } from "../invariants/cumulative.js";
+import { Cycles } from "../invariants/cycles.js";
 import { GlobalCardinality } from "../invariants/global-cardinality.js";
 import type { Invariant } from "../invariants/invariant.js";
 import { Inverse } from "../invariants/inverse.js";
 import { NotEqual } from "../invariants/not-equal.js";
+import { Regular } from "../invariants/regular.js";
+import { SetupTimes } from "../invariants/setup-times.js";
 import { type Band, Sum } from "../invariants/sum.js";
 import { indexRows, type RowIndex, Table } from "../invariants/table.js";
 import type { ExpressionLowering } from "./expressions.js";
@@ -28,7 +32,7 @@ export class RuleLowering {
     private readonly expressions: ExpressionLowering,
   ) {}
 
-  /** The measures that are all zero exactly when the constraint holds. */
+  /** The violation terms, which are all zero exactly when the constraint holds. */
   *lower(rule: Rule): Work<ViolationTerm[]> {
     const { state } = this.builder;
     switch (rule.kind) {
@@ -48,6 +52,16 @@ export class RuleLowering {
       }
       case "circuit":
         return rule.variables.length === 0 ? [] : [new Circuit(state, this.slots(rule.variables), rule.first)];
+      case "subcircuit":
+      case "routes":
+        return rule.variables.length === 0 ? [] : [new Cycles(state, this.slots(rule.variables), rule)];
+      case "binPacking": {
+        const inputs = this.slots(concatenate([rule.variables, rule.capacities]));
+        return inputs.length === 0 ? [] : [new BinPacking(state, inputs, rule.first, rule.sizes)];
+      }
+      case "regular":
+        if (rule.variables.length === 0) return [constantForm(Number(!rule.accepting.includes(rule.start)))];
+        return [new Regular(state, this.slots(rule.variables), rule)];
       case "inverse":
         return [
           new Inverse(state, this.slots(concatenate([rule.variables, rule.inverse])), rule.first, rule.inverseFirst),
@@ -57,6 +71,8 @@ export class RuleLowering {
         return rule.starts.length === 0 ? [] : [new Cumulative(state, this.slots(inputs))];
       }
       case "disjunctive": {
+        if (rule.setups && rule.starts.length > 0)
+          return [new SetupTimes(state, this.slots(concatenate([rule.starts, rule.durations])), rule.setups)];
         const ones = new Int32Array(rule.starts.length + 1).fill(this.builder.slotOf(constantForm(1)));
         const inputs = concatenate([this.slots(rule.starts), this.slots(rule.durations), ones]);
         return rule.starts.length === 0 ? [] : [new Cumulative(state, inputs)];

@@ -73,10 +73,10 @@ export function meaningOf({ name, args }: Call): Meaning {
 }
 
 function unknownPredicate(name: string): InputError {
-  const advice = /float/.test(name)
+  const hint = /float/.test(name)
     ? "puzzled solves only for integers and Booleans"
     : "compile the model with puzzled's solver configuration, which puzzled csp minizinc-config prints";
-  return new InputError("UNSUPPORTED", `there is no such constraint; ${advice}`, { value: name.slice(0, 60) });
+  return new InputError("UNSUPPORTED", `there is no such constraint; ${hint}`, { value: name.slice(0, 60) });
 }
 
 const isConstant = (value: Value): boolean => Number.isSafeInteger(value);
