@@ -1,5 +1,5 @@
 /** The engine as users of the library call it: a ModelSpec goes in, and values come out under their names. */
-import { Stop } from "@puzzled/runtime";
+import { type Cancellable, stopOf } from "@puzzled/runtime";
 import { assignmentFrom } from "./engine/check/assignment.js";
 import { check as checkAssignment, type Verdict } from "./engine/check/check.js";
 import type { CspLimits } from "./engine/limits.js";
@@ -10,9 +10,9 @@ import type { Graph } from "./engine/puzzles/graph.js";
 import type { SudokuGrid } from "./engine/puzzles/sudoku.js";
 import { allSolutions, type Tally } from "./engine/solve/enumerate.js";
 import { type Explanation, explainConflict as explain } from "./engine/solve/explain.js";
+import { readInTime, uncounted, unexplained, unsolved } from "./engine/solve/interrupted.js";
 import { beginRun, type Run, type SearchSettings } from "./engine/solve/options.js";
 import { type Progress, type Result, resultOf, solveStream as search } from "./engine/solve/solve.js";
-import { readInTime, uncounted, unexplained, unsolved } from "./engine/solve/unread.js";
 import { compileModel } from "./engine/spec/compile.js";
 import { Field } from "./engine/spec/field.js";
 import { MemoryAccount } from "./engine/spec/memory-account.js";
@@ -29,10 +29,8 @@ export interface ReadOptions {
   readonly encoding?: string;
 }
 
-export interface SolveOptions extends SearchSettings, ReadOptions {
-  /** Ends the search early. It then returns its best so far, and does not throw. */
-  readonly signal?: AbortSignal;
-}
+/** An aborted `signal` ends the search early. It then returns its best so far, and does not throw. */
+export interface SolveOptions extends SearchSettings, ReadOptions, Pick<Cancellable, "signal"> {}
 
 export interface ListOptions extends SolveOptions {
   /** Stop at this many. Default: no limit. */
@@ -40,8 +38,8 @@ export interface ListOptions extends SolveOptions {
 }
 
 export interface FlatZincOptions
-  extends SolveOptions,
-    Omit<flatZinc.FlatZincOptions, "stop" | "reserve" | keyof SolveOptions> {}
+  extends Omit<SolveOptions, "start">,
+    Omit<flatZinc.FlatZincOptions, "stop" | "softStop" | "reserve" | "checkpoints" | keyof SolveOptions> {}
 
 export interface Assignment {
   /** The model's variables in order, each array row by row. */
@@ -112,11 +110,13 @@ export function explainConflict(spec: ModelSpec, options: SolveOptions = {}): Pr
 }
 
 /** Solves the contents of a FlatZinc file. Yields the text that a FlatZinc solver prints, and last a summary. */
-export function solveFlatZinc(
+export async function* solveFlatZinc(
   contents: Uint8Array | string,
   { signal, ...options }: FlatZincOptions = {},
 ): AsyncGenerator<flatZinc.FlatZincEvent> {
-  return heeding(signal, (stop) => flatZinc.solveFlatZinc(contents, { ...options, stop }));
+  for await (const event of flatZinc.solveFlatZinc(contents, { ...options, stop: stopOf({ signal }) })) {
+    if (event.type !== "checkpoint") yield event;
+  }
 }
 
 /** Judges values in the order of a result's. Leave out every derived variable to have those computed. */
@@ -146,13 +146,12 @@ export function readSudoku(contents: Uint8Array | string, options: SudokuFormat 
 /** The model is undefined if the run was stopped while it was being read. */
 type Task<T> = (model: Model | undefined, run: Run) => T;
 
-function stream<E>(spec: ModelSpec, options: SolveOptions, task: Task<AsyncIterable<E>>): AsyncGenerator<E> {
-  const { algorithm, seed, threads, steps, timeLimitSeconds, signal, limits } = options;
-  return heeding(signal, (stop) => {
-    const run = beginRun({ algorithm, seed, threads, steps, timeLimitSeconds, stop });
-    const model = readInTime(run, limits, (meter) => compileModel(spec, meter));
-    return task(model, run);
-  });
+async function* stream<E>(spec: ModelSpec, options: SolveOptions, task: Task<AsyncIterable<E>>): AsyncGenerator<E> {
+  const { algorithm, seed, threads, steps, timeLimitSeconds, gap, signal, limits } = options;
+  const start = options.start && new Field(options.start, ["start"]).integers();
+  const run = beginRun({ algorithm, seed, threads, steps, timeLimitSeconds, gap, start, stop: stopOf({ signal }) });
+  const model = readInTime(run, limits, (account) => compileModel(spec, account));
+  yield* task(model, run);
 }
 
 function once<R>(spec: ModelSpec, options: SolveOptions, task: Task<R | Promise<R>>): Promise<R> {
@@ -161,19 +160,6 @@ function once<R>(spec: ModelSpec, options: SolveOptions, task: Task<R | Promise<
       yield { type: "result", result: await task(model, run) } as const;
     }),
   );
-}
-
-/** Passes a signal on to the work, and lets go of it afterwards, since one signal may serve many searches. */
-async function* heeding<E>(signal: AbortSignal | undefined, work: (stop: Stop) => AsyncIterable<E>): AsyncGenerator<E> {
-  const stop = new Stop();
-  const request = (): void => stop.request();
-  if (signal?.aborted) request();
-  signal?.addEventListener("abort", request);
-  try {
-    yield* work(stop);
-  } finally {
-    signal?.removeEventListener("abort", request);
-  }
 }
 
 /** Keeps only the declared variables' values, in a copy, so that a caller who changes them cannot disturb the search. */

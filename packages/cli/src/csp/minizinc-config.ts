@@ -1,7 +1,10 @@
-import { resolve } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ALGORITHM_CODES } from "@puzzled/csp-core/service";
-import { warn } from "../shared/index.js";
+import { InputError, quote } from "@puzzled/runtime";
+import { note, print, warn } from "../shared/index.js";
 import type { ServerOptions } from "../shared/options.js";
 
 /** Set by the bundler. */
@@ -12,8 +15,31 @@ function installed(name: string): string {
   return fileURLToPath(new URL(name, import.meta.url));
 }
 
+/** Prints the configuration or saves it. Saving gives UTF-8, where PowerShell's `>` gives UTF-16, which MiniZinc refuses. */
+export function writeConfiguration(options: ServerOptions & { install?: boolean; out?: string }): void {
+  const text = JSON.stringify(solverConfiguration(options), undefined, 2);
+  const path = options.install ? join(userSolversFolder(), "puzzled.msc") : (options.out ?? "-");
+  if (path === "-") {
+    print(text);
+    return;
+  }
+  try {
+    if (options.install) mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, `${text}\n`);
+  } catch (error) {
+    throw new InputError("BAD_FILE", `cannot write ${quote(path, 200)}: ${(error as Error).message}`);
+  }
+  note(`saved ${path}`);
+}
+
+/** Where MiniZinc looks for a user's own solvers. */
+function userSolversFolder(): string {
+  const windows = process.platform === "win32" ? process.env.APPDATA : undefined;
+  return windows ? join(windows, "MiniZinc", "solvers") : join(homedir(), ".minizinc", "solvers");
+}
+
 /** The contents of a `.msc` file. Its paths are absolute, so it can be saved anywhere. */
-export function solverConfiguration(options: ServerOptions): object {
+function solverConfiguration(options: ServerOptions): object {
   if (options.token !== undefined) warn("the token is not saved in the file; set PUZZLED_TOKEN when you run minizinc");
   return {
     id: "dev.puzzled.puzzled",
@@ -27,6 +53,7 @@ export function solverConfiguration(options: ServerOptions): object {
     extraFlags: [
       ["--algorithm", "How to search", `opt:${Object.keys(ALGORITHM_CODES).join(":")}`, "auto"],
       ["--steps", "Stop after this many search steps", "int", ""],
+      ["--gap", "Stop once the solution is proved to be within this fraction of the optimum", "float", "0"],
       ["--server", "Solve on this gateway or service (HOST:PORT)", "string", ""],
     ],
     supportsMzn: false,

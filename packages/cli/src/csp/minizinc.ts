@@ -1,21 +1,24 @@
 /** The two commands that make puzzled a MiniZinc solver. */
 import { ALGORITHM_CODES, cspService } from "@puzzled/csp-core/service";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { addCommonOptions, addExamples, addServerOptions, print, wholeNumber } from "../shared/index.js";
-import type { ServerOptions } from "../shared/options.js";
-import { solverConfiguration } from "./minizinc-config.js";
+import { addCommonOptions, addExamples, addServerOptions, wholeNumber } from "../shared/index.js";
+import { writeConfiguration } from "./minizinc-config.js";
 import { runFlatZinc } from "./minizinc-solver.js";
+import { gapOption } from "./options.js";
 
 export function addMiniZincCommands(group: Command): void {
   const config = group
     .command("minizinc-config")
-    .description("print a solver configuration for MiniZinc, usable from any folder")
-    .action((options: ServerOptions) => print(JSON.stringify(solverConfiguration(options), undefined, 2)));
+    .description("print or install a solver configuration for MiniZinc, usable from any folder")
+    .option("--install", "save it in your MiniZinc solvers folder, so that --solver puzzled finds it")
+    .addOption(new Option("--out <file.msc>", "save it in this file").conflicts("install"))
+    .action(writeConfiguration);
   addServerOptions(config, "have the solver send each model to this gateway or service");
   addExamples(
     config,
-    "puzzled csp minizinc-config > puzzled.msc",
-    "minizinc --solver ./puzzled.msc model.mzn data.dzn",
+    "puzzled csp minizinc-config --install",
+    "minizinc --solver puzzled model.mzn data.dzn",
+    "puzzled csp minizinc-config --out puzzled.msc",
   );
 
   const flatzinc = group
@@ -36,6 +39,7 @@ export function addMiniZincCommands(group: Command): void {
         .conflicts("timeLimit"),
     )
     .addOption(new Option("--algorithm <name>", "how to search (default: auto)").choices(Object.keys(ALGORITHM_CODES)))
+    .addOption(gapOption())
     .action(runFlatZinc);
   addCommonOptions(flatzinc, cspService.limits, "steps", "timeLimit", "encoding");
   addExamples(flatzinc, "puzzled csp flatzinc -a -t 10000 model.fzn");

@@ -11,6 +11,7 @@ export type Problem = MessageInitShape<typeof ProblemSchema>;
 /** The flags that every problem's command has. */
 export interface CspOptions extends CommonOptions {
   algorithm?: keyof typeof ALGORITHM_CODES;
+  gap?: number;
   out?: string;
   count?: boolean;
   all?: boolean;
@@ -33,6 +34,7 @@ export function addCspOptions(command: Command): Command {
   ];
   command
     .addOption(new Option("--algorithm <name>", "how to search (default: auto)").choices(Object.keys(ALGORITHM_CODES)))
+    .addOption(gapOption().conflicts(["count", "all", "explain", "check"]))
     .option("--out <file.svg>", "draw the result in this file");
   const race = new Option("--race [entrants]", "have the gateway race several searches, and take the best")
     .argParser(wholeNumber(1, MAX_UINT32))
@@ -43,6 +45,16 @@ export function addCspOptions(command: Command): Command {
   return command;
 }
 
+export function gapOption(): Option {
+  const description = "stop once the solution is proved to be this close to the optimum, such as 0.01 or 1%";
+  return new Option("--gap <fraction>", description).argParser((text) => {
+    const [, number, percent] = /^(\d*\.?\d+(?:e-?\d{1,2})?) ?(%?)$/i.exec(text) ?? [];
+    if (number === undefined)
+      throw new InvalidArgumentError("Expected a fraction such as 0.01, or a percentage such as 1%.");
+    return Number(number) / (percent ? 100 : 1);
+  });
+}
+
 export function searchOptions(options: CspOptions): MessageInitShape<typeof SearchOptionsSchema> {
   return {
     algorithm: options.algorithm && ALGORITHM_CODES[options.algorithm],
@@ -50,6 +62,7 @@ export function searchOptions(options: CspOptions): MessageInitShape<typeof Sear
     threads: options.threads,
     steps: BigInt(options.steps ?? 0),
     timeLimitSeconds: options.timeLimit,
+    gap: options.gap,
   };
 }
 

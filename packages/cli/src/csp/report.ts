@@ -20,6 +20,8 @@ export function whyEnded(ending: Ending): string {
       return "the step budget ran out";
     case Ending.SOLUTION_LIMIT:
       return "--max-solutions was reached";
+    case Ending.GAP_LIMIT:
+      return "--gap was reached";
     case Ending.GAVE_UP:
       return "the algorithm can do no more with this model";
     default:
@@ -38,6 +40,13 @@ export function describeCost(problem: Problem, { objective, penalty }: Verdict):
   return [objective === undefined ? "" : `objective ${objective}`, penalty === 0n ? "" : `penalty ${penalty}`]
     .filter(Boolean)
     .join(", ");
+}
+
+/** Such as `bound 118, gap 2.5%`. Empty when no bound is known. */
+export function describeBound({ bound, gap }: { bound?: bigint; gap?: number }): string {
+  if (bound === undefined) return "";
+  // Rounded up, so that the answer never looks better than is proved.
+  return gap === undefined ? `bound ${bound}` : `bound ${bound}, gap ${Math.ceil(gap * 1e4 - 1e-9) / 100}%`;
 }
 
 /** One line for each of the first broken rules. */

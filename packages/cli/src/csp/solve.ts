@@ -5,7 +5,15 @@ import { connect, noAnswer, note, print, progress } from "../shared/index.js";
 import { Assembly } from "./assembly.js";
 import { printBoard, savePicture } from "./draw.js";
 import { type CspOptions, type Problem, searchOptions } from "./options.js";
-import { describeCost, endingName, valuesJson, verdictJson, violationLines, whyEnded } from "./report.js";
+import {
+  describeBound,
+  describeCost,
+  endingName,
+  valuesJson,
+  verdictJson,
+  violationLines,
+  whyEnded,
+} from "./report.js";
 
 export async function solveProblem(problem: Problem, options: CspOptions): Promise<void> {
   const assembly = new Assembly();
@@ -44,14 +52,17 @@ async function search(problem: Problem, options: CspOptions, assembly: Assembly)
   return result;
 }
 
-function progressLine({ seconds, steps, conflicts, cost, objective }: Progress): string {
+function progressLine(report: Progress): string {
+  const { seconds, steps, conflicts, cost, objective } = report;
   const state =
     cost !== undefined ? `, best ${objective ?? cost}` : conflicts !== undefined ? `, ${conflicts} conflicts` : "";
-  return `${seconds.toFixed(1)} s, ${steps} steps${state}`;
+  return [`${seconds.toFixed(1)} s, ${steps} steps${state}`, describeBound(report)].filter(Boolean).join(", ");
 }
 
-function runJson({ ending, algorithm, seed, steps, seconds }: Result): object {
+function runJson({ bound, gap, ending, algorithm, seed, steps, seconds }: Result): object {
   return {
+    bound: bound === undefined ? undefined : Number(bound),
+    gap,
     ending: endingName(ending),
     algorithm: nameOf(ALGORITHM_CODES, algorithm),
     seed,
@@ -60,11 +71,15 @@ function runJson({ ending, algorithm, seed, steps, seconds }: Result): object {
   };
 }
 
-function summary(problem: Problem, { status, verdict, ending, seed }: Result): string {
+function summary(problem: Problem, result: Result): string {
+  const { status, verdict, ending, seed } = result;
   if (verdict === undefined) return "";
   const proof = status === Status.OPTIMAL ? "proved optimal" : `not proved optimal: ${whyEnded(ending)} (seed ${seed})`;
   const broken = violationLines(verdict).map((line) => `  ${line}`);
-  return [`${describeCost(problem, verdict) || "penalty 0"}, ${proof}`, ...broken].join("\n");
+  const bound = status === Status.OPTIMAL ? "" : describeBound(result);
+  return [[describeCost(problem, verdict) || "penalty 0", bound, proof].filter(Boolean).join(", "), ...broken].join(
+    "\n",
+  );
 }
 
 function whyUnsolved({ status, verdict, ending, seed }: Result): string {

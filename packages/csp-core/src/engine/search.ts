@@ -21,6 +21,15 @@ export interface Search {
   /** Passes on a checked solution from elsewhere, which must not be changed. From now on only cheaper ones are news. */
   offer(values: Int32Array, cost: number): void;
 
+  /** Passes on a proved lower bound from elsewhere. */
+  offerBound?(bound: number): void;
+
+  /** It has proved that no solution costs less than this. Absent from a search that proves no bounds. */
+  readonly bound?: number;
+
+  /** After `exhausted` with no solution: indices into `Model.constraints` that suffice for the proof, if it can name them. */
+  readonly conflict?: readonly number[] | undefined;
+
   /** Moves tried by a local search, or branches taken by a complete one. */
   readonly steps: number;
 
@@ -60,7 +69,7 @@ export interface SearchOptions {
   /** An unsigned 32-bit integer. */
   readonly seed: number;
   readonly stop: Stop;
-  /** The search's place in a portfolio, from 0, by which it may vary its strategy. Place 0 is the best all-rounder. */
+  /** The thread that runs the search, from 0, by which it may vary its strategy. Thread 0 gets the best all-rounder. */
   readonly workerIndex: number;
   /** Called before each large allocation, with its size. Throws when the memory cannot be had. */
   readonly reserve: (bytes: number) => void;

@@ -24,6 +24,7 @@ export const ENDING_CODES: Record<Ending, wire.Ending> = {
   "time-limit": wire.Ending.TIME_LIMIT,
   "step-limit": wire.Ending.STEP_LIMIT,
   "solution-limit": wire.Ending.SOLUTION_LIMIT,
+  "gap-limit": wire.Ending.GAP_LIMIT,
   stopped: wire.Ending.STOPPED,
   "gave-up": wire.Ending.GAVE_UP,
 };

@@ -3,6 +3,7 @@ import type { FlatZincSummarySchema, SolveFlatZincRequest, SolveFlatZincResponse
 import { InputError } from "@puzzled/runtime";
 import { type FlatZincSummary, solveFlatZinc } from "../formats/flatzinc/index.js";
 import { ENDING_CODES, STATUS_CODES } from "./enums.js";
+import { toList, VALUES_PER_MESSAGE, verdictMessage } from "./messages.js";
 import { type Context, runFor } from "./run.js";
 
 const CHARACTERS_PER_MESSAGE = 1_000_000;
@@ -11,7 +12,7 @@ export async function* answerFlatZinc(
   request: SolveFlatZincRequest,
   context: Context,
 ): AsyncGenerator<MessageInitShape<typeof SolveFlatZincResponseSchema>> {
-  const { source, allSolutions, intermediate, freeSearch, statistics, verbose } = request;
+  const { source, allSolutions, intermediate, freeSearch, statistics, verbose, checkpoints } = request;
   if (source.case === undefined) {
     throw new InputError("MISSING_FIELD", "the request has no model; give it as text or as file", { field: "text" });
   }
@@ -27,10 +28,17 @@ export async function* answerFlatZinc(
     statistics,
     verbose,
     encoding: request.encoding,
+    checkpoints,
   });
   for await (const event of events) {
     if (event.type === "result") {
       yield { event: { case: "summary", value: summaryMessage(event.result) } };
+      continue;
+    }
+    if (event.type === "checkpoint") {
+      const { values, verdict } = event;
+      if (values.length <= VALUES_PER_MESSAGE)
+        yield { event: { case: "checkpoint", value: { values: toList(values), verdict: verdictMessage(verdict) } } };
       continue;
     }
     for (let start = 0; start < event.text.length; start += CHARACTERS_PER_MESSAGE) {
@@ -48,5 +56,7 @@ function summaryMessage(summary: FlatZincSummary): MessageInitShape<typeof FlatZ
     seed: summary.seed,
     steps: BigInt(summary.steps),
     seconds: summary.seconds,
+    bound: summary.bound === undefined ? undefined : BigInt(summary.bound),
+    gap: summary.gap,
   };
 }

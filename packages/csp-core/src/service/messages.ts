@@ -12,12 +12,13 @@ import { isOptimization, type Verdict } from "../engine/check/check.js";
 import { namedCount } from "../engine/model/names.js";
 import type { Model } from "../engine/model/types.js";
 import type { Tally } from "../engine/solve/enumerate.js";
+import type { Bounds } from "../engine/solve/incumbent.js";
 import type { Progress, Result } from "../engine/solve/solve.js";
 import { ALGORITHM_CODES, ENDING_CODES, STATUS_CODES } from "./enums.js";
 import type { LoadedProblem } from "./problem.js";
 
 /** At five bytes each, these leave room within 4 MB for the longest verdict. */
-const VALUES_PER_MESSAGE = 500_000;
+export const VALUES_PER_MESSAGE = 500_000;
 const DECLARATIONS_PER_HEADER = 10_000;
 
 type HeaderEvent = { event: { case: "header"; value: MessageInitShape<typeof HeaderSchema> } };
@@ -85,6 +86,10 @@ export function verdictMessage(verdict: Verdict): MessageInitShape<typeof Verdic
   };
 }
 
+function boundFields({ bound, costBound, gap }: Bounds): { bound?: bigint; costBound?: bigint; gap?: number } {
+  return { bound: optionalInt64(bound), costBound: optionalInt64(costBound), gap };
+}
+
 export function resultMessage(result: Result, values: number[]): MessageInitShape<typeof ResultSchema> {
   return {
     status: STATUS_CODES[result.status],
@@ -96,6 +101,7 @@ export function resultMessage(result: Result, values: number[]): MessageInitShap
     seed: result.seed,
     steps: toInt64(result.steps),
     seconds: result.seconds,
+    ...boundFields(result),
   };
 }
 
@@ -106,6 +112,7 @@ export function progressMessage(progress: Progress, values: number[]): MessageIn
     conflicts: optionalInt64(progress.conflicts && Math.ceil(progress.conflicts)),
     cost: optionalInt64(progress.cost),
     objective: optionalInt64(progress.objective),
+    ...boundFields(progress),
     values,
   };
 }

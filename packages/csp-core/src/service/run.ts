@@ -1,11 +1,14 @@
 import { Algorithm, type SearchOptions } from "@puzzled/api/csp";
 import type { CallContext } from "@puzzled/rpc/service";
-import { checkLimit } from "@puzzled/runtime";
+import { checkLimit, type Stop } from "@puzzled/runtime";
 import type { CspLimits } from "../engine/limits.js";
 import { badOption, beginRun, DEFAULT_TIME_LIMIT_SECONDS, defaultThreads, type Run } from "../engine/solve/options.js";
 import { ALGORITHM_CODES, nameOf } from "./enums.js";
 
 export type Context = CallContext<CspLimits>;
+
+const LEAST_REPLY_SECONDS = 0.25;
+const MOST_REPLY_SECONDS = 1;
 
 /** Starts the clock on a call, with the request's options held to the server's limits. */
 export function runFor(options: SearchOptions | undefined, context: Context): Run {
@@ -21,5 +24,29 @@ export function runFor(options: SearchOptions | undefined, context: Context): Ru
   const steps = Number(options?.steps ?? 0) || Infinity;
   const threads = Math.min(context.threads, options?.threads || defaultThreads(algorithm, steps, context.threads));
   const reserve = (bytes: number): void => context.reserve(bytes);
-  return beginRun({ algorithm, seed: options?.seed, threads, steps, timeLimitSeconds, stop, reserve });
+  const gap = options?.gap ?? 0;
+  if (!(gap >= 0 && gap < Infinity))
+    throw badOption("options.gap", gap, "a fraction of at least 0, such as 0.01 for 1%");
+  const start = options?.start.length ? options.start : undefined;
+  const softStop = justBeforeDeadline(context);
+  return beginRun({
+    algorithm,
+    seed: options?.seed,
+    threads,
+    steps,
+    timeLimitSeconds,
+    gap,
+    start,
+    stop,
+    softStop,
+    reserve,
+  });
+}
+
+/** A stop that leaves time for the result to reach the caller: a tenth of what remains, within limits. */
+function justBeforeDeadline({ stop, deadline = Infinity }: Context): Stop | undefined {
+  if (deadline === Infinity) return undefined;
+  const seconds = (deadline - Date.now()) / 1000;
+  const margin = Math.min(MOST_REPLY_SECONDS, Math.max(LEAST_REPLY_SECONDS, seconds / 10), seconds / 2);
+  return stop.within(seconds - margin);
 }

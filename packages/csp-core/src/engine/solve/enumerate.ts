@@ -1,6 +1,6 @@
 import { createCompleteSearch } from "../complete/index.js";
 import type { Model } from "../model/types.js";
-import { type Judged, verified } from "./incumbent.js";
+import { type CheckedAssignment, verified } from "./incumbent.js";
 import { beginCompleteRun, type Ending, limitReached, requireBudget, type SolveOptions } from "./options.js";
 import { Pacer } from "./pacer.js";
 
@@ -21,7 +21,7 @@ export interface Tally {
 }
 
 export type EnumerateEvent =
-  ({ readonly type: "solution" } & Judged) | { readonly type: "result"; readonly result: Tally };
+  ({ readonly type: "solution" } & CheckedAssignment) | { readonly type: "result"; readonly result: Tally };
 
 /** Yields each solution once, checked, whatever its cost, and last the tally. */
 export async function* allSolutions(model: Model, options: EnumerateOptions = {}): AsyncGenerator<EnumerateEvent> {

@@ -21,11 +21,17 @@ export interface SearchSettings {
   readonly steps?: number;
   /** When to return the best so far. Default: 60. It may be Infinity. */
   readonly timeLimitSeconds?: number;
+  /** End an optimisation once its gap is at most this fraction: 0.01 is 1%. Default: 0, which asks for a proof. */
+  readonly gap?: number;
+  /** Values to start from, in the order of a result's. If they are a solution, the result is no worse. Default: the model's. */
+  readonly start?: ArrayLike<number>;
 }
 
 export interface SolveOptions extends SearchSettings {
   /** Ends the search early, with its best so far. */
   readonly stop?: Stop;
+  /** Like `stop`, but it ends only an optimisation that has a solution. It goes off just before a call's deadline. */
+  readonly softStop?: Stop;
   /** The complete search may depart from `Model.branching`. Default: false. */
   readonly freeSearch?: boolean;
   /** Called before each large allocation. It may throw. */
@@ -33,10 +39,12 @@ export interface SolveOptions extends SearchSettings {
 }
 
 /** Why a search ended. `finished` means that the question is settled. */
-export type Ending = "finished" | "time-limit" | "step-limit" | "solution-limit" | "stopped" | "gave-up";
+export type Ending = "finished" | "time-limit" | "step-limit" | "solution-limit" | "gap-limit" | "stopped" | "gave-up";
 
 /** Options with their defaults filled in. The clock has started, and the stop includes the time limit. */
-export interface Run extends Required<Omit<SolveOptions, "timeLimitSeconds">> {
+export interface Run
+  extends Required<Omit<SolveOptions, "timeLimitSeconds" | "start" | "softStop">>,
+    Pick<SolveOptions, "start" | "softStop"> {
   /** Seconds since the start. */
   elapsed(): number;
 }
@@ -47,6 +55,7 @@ export function beginRun(options: SolveOptions | Run): Run {
   const { algorithm = "auto", seed = 0, steps = Infinity, timeLimitSeconds = DEFAULT_TIME_LIMIT_SECONDS } = options;
   const {
     threads = defaultThreads(algorithm, steps, availableParallelism()),
+    gap = 0,
     freeSearch = false,
     reserve = () => {},
   } = options;
@@ -56,17 +65,21 @@ export function beginRun(options: SolveOptions | Run): Run {
   if (!(Number.isInteger(threads) && threads >= 1)) throw badOption("threads", threads, "an integer of at least 1");
   requireBudget("steps", steps);
   if (!(timeLimitSeconds > 0)) throw badOption("timeLimitSeconds", timeLimitSeconds, "a number above 0");
+  if (!(gap >= 0 && gap < Infinity)) throw badOption("gap", gap, "a fraction of at least 0, such as 0.01 for 1%");
   const stop = (options.stop ?? new Stop()).within(timeLimitSeconds);
-  const start = now();
+  const startedAt = now();
   return {
     algorithm,
     seed,
     threads,
     steps,
+    gap,
+    start: options.start,
     stop,
+    softStop: options.softStop,
     freeSearch,
     reserve,
-    elapsed: () => (now() - start) / 1000,
+    elapsed: () => (now() - startedAt) / 1000,
   };
 }
 

@@ -1,55 +1,41 @@
-import { PuzzledError } from "@puzzled/runtime";
-import { createCompleteSearch } from "../complete/index.js";
-import { createLocalSearch } from "../local/index.js";
+import { PuzzledError, WeightedScheduler } from "@puzzled/runtime";
 import type { Model } from "../model/types.js";
 import type { Budget, Outcome, Search } from "../search.js";
-import type { Judged } from "./incumbent.js";
-import type { Run } from "./options.js";
-import { isAdviceOnTrial, type Shares, sharesFor } from "./shares.js";
+import { type MemberPlan, type PortfolioOptions, planMembers } from "./members.js";
+import { type ModelProfile, profileOf } from "./model-profile.js";
+import { type MemberKind, PortfolioWeights } from "./weights.js";
 
 interface Member {
+  readonly kind: MemberKind;
   readonly search: Search;
-  readonly share: number;
-  /** Work done, divided by the share. The member that is furthest behind runs next. */
-  pace: number;
-  retired: boolean;
 }
 
-// On a model that suits the complete search, local search keeps only part of its share when other threads run it too, or when
-// an optimisation has gone on for long without its finding anything, so that what is left to do is probably the proof.
-// Before the first solution, it gives way for a while to a search that the model advises.
-const RELIEVED = 0.1;
-const STALE = 1 / 3;
-const PATIENCE = 5_000_000;
-
-/** The searches of one thread, which take turns by the work they have done, and so do the same on every run. */
-export class Portfolio {
-  /** The memory that local search has reserved, as each further thread of it would. */
-  localBytes = 0;
-  private readonly shares: Shares;
-  private readonly local: Member | undefined;
+/**
+ * The searches of one thread. They take turns by counted work and never by the clock, so every run is the same. The caller
+ * must check each solution that `run` announces and `offer` it back, which is how the other members hear of it.
+ */
+export class Portfolio implements Search {
+  readonly profile: ModelProfile;
+  /** The memory that the members have reserved, from which that of a further thread is estimated. */
+  reservedBytes = 0;
+  work = 0;
+  bound = -Infinity;
+  conflict: readonly number[] | undefined;
+  private readonly weights: PortfolioWeights;
+  private readonly scheduler = new WeightedScheduler<Member>();
   private readonly members: Member[] = [];
-  private latest: Member | undefined;
-  private hasSolution = false;
-  private localWorkAtFind = 0;
-  private relieved = false;
+  private waiting: MemberPlan[];
+  private solution: { values: Int32Array; cost: number } | undefined;
+  /** The member whose solution `run` has just announced. */
+  private finder: Member | undefined;
 
-  constructor(model: Model, { algorithm, seed, stop, freeSearch, reserve }: Run) {
-    this.shares = sharesFor(model);
-    const { complete, headStart } = this.shares;
-    if (algorithm === "auto" || algorithm === "complete") {
-      const search = createCompleteSearch(model, { seed, stop, workerIndex: 0, reserve, enumerate: false, freeSearch });
-      this.members.push({ search, share: complete, pace: -headStart / complete, retired: false });
-    }
-    if (algorithm !== "complete") {
-      const reserveLocal = (bytes: number): void => {
-        reserve(bytes);
-        this.localBytes += bytes;
-      };
-      const search = createLocalSearch(model, { seed, stop, workerIndex: 0, reserve: reserveLocal, algorithm });
-      this.local = { search, share: 1 - complete, pace: 0, retired: false };
-      this.members.push(this.local);
-    }
+  constructor(
+    model: Model,
+    private readonly options: PortfolioOptions,
+  ) {
+    this.profile = profileOf(model);
+    this.weights = new PortfolioWeights(this.profile);
+    this.waiting = planMembers(model, this.profile, options);
   }
 
   get steps(): number {
@@ -57,36 +43,37 @@ export class Portfolio {
   }
 
   get conflicts(): number | undefined {
-    return this.local?.search.conflicts;
-  }
-
-  /** The number of terms in the model. */
-  get size(): number {
-    return this.shares.size;
-  }
-
-  /** Whether local search has begun and is still going, so that more threads of it could help. */
-  get searchingLocally(): boolean {
-    return this.local !== undefined && !this.local.retired && this.local.search.work > 0;
+    return this.members.find(({ kind }) => kind === "local")?.search.conflicts;
   }
 
   /** Gives one member a turn. The outcome is `gave-up` only when all have. */
   run(budget: Budget): Outcome {
-    const active = this.members.filter(({ retired }) => !retired);
-    const member = active.reduce((behind, other) => (other.pace < behind.pace ? other : behind));
-    const before = member.search.work;
-    const outcome = this.attempt(member, budget, active.length > 1);
-    const checking = outcome === "solution" ? this.size : 0;
-    member.pace += Math.max(1, member.search.work - before + checking) / this.shareOf(member);
-    if (outcome === "solution" && member === this.local) this.localWorkAtFind = member.search.work;
-    member.retired = outcome === "gave-up";
-    this.latest = member;
-    return member.retired && active.length > 1 ? "paused" : outcome;
+    this.finder = undefined;
+    this.admitMembers();
+    const member = this.scheduler.next();
+    if (member === undefined) return "gave-up";
+    const { kind, search } = member;
+    const before = search.work;
+    const outcome = this.runMember(search, budget);
+    const checking = outcome === "solution" ? this.profile.size : 0;
+    const work = Math.max(1, search.work - before + checking);
+    this.work += work;
+    this.weights.recordWork(kind, work);
+    this.scheduler.charge(member, work, this.weights.weightOf(kind));
+
+    const bound = outcome === "exhausted" ? (this.solution?.cost ?? Infinity) : (search.bound ?? -Infinity);
+    if (bound > this.bound) this.weights.recordBound(kind);
+    this.offerBound(bound);
+    if (outcome === "exhausted") this.conflict = search.conflict;
+    if (outcome === "solution") this.finder = member;
+    if (outcome !== "gave-up") return outcome;
+    this.scheduler.remove(member);
+    return "paused";
   }
 
   /** The solution that `run` has just announced. */
-  announced(): Int32Array | undefined {
-    return this.latest?.search.best();
+  best(): Int32Array | undefined {
+    return this.finder?.search.best();
   }
 
   /** The best assignment of each member that has one. */
@@ -94,35 +81,62 @@ export class Portfolio {
     return this.members.map(({ search }) => search.best()).filter((values) => values !== undefined);
   }
 
-  /** Tells the members of a solution. With `announced`, it is the one from `announced()`, which its finder knows already. */
-  offer({ values, verdict }: Judged, { announced = false } = {}): void {
-    this.hasSolution = true;
+  offer(values: Int32Array, cost: number): void {
+    const { finder } = this;
+    const gain = (this.solution?.cost ?? Infinity) - cost;
+    this.finder = undefined;
+    if (gain <= 0) return;
+    this.solution = { values, cost };
+    this.weights.recordSolution(finder?.kind, gain);
     for (const member of this.members) {
-      if (!member.retired && !(announced && member === this.latest)) member.search.offer(values, verdict.cost);
+      if (member !== finder && this.scheduler.has(member)) member.search.offer(values, cost);
     }
   }
 
-  /** Notes that other threads now run local search. */
-  relieveLocalSearch(): void {
-    this.relieved = true;
+  offerBound(bound: number): void {
+    if (bound <= this.bound) return;
+    this.bound = bound;
+    for (const { search } of this.members) search.offerBound?.(bound);
   }
 
-  private shareOf(member: Member): number {
-    if (member !== this.local || this.shares.complete < 0.5) return member.share;
-    if (this.relieved) return member.share * RELIEVED;
-    const { work } = member.search;
-    const isStale = this.hasSolution
-      ? work > 2 * this.localWorkAtFind + PATIENCE
-      : isAdviceOnTrial(this.shares, work, this.members[0].search.work);
-    return member.share * (isStale ? STALE : 1);
+  /** Notes that other threads now run the heuristic searches. */
+  relieve(): void {
+    this.weights.relieved = true;
   }
 
-  /** A search that cannot have the memory it wants makes way for the other, if there is one. */
-  private attempt(member: Member, budget: Budget, hasPartner: boolean): Outcome {
+  /** Starts the members whose time has come. When none is running, delays are waived. */
+  private admitMembers(): void {
+    const { solution, options } = this;
+    const idle = this.scheduler.size === 0 && this.members.length > 0;
+    const due = this.waiting.filter(
+      ({ delay, needsSolution }) => (idle || this.work >= delay) && (solution !== undefined || !needsSolution),
+    );
+    if (due.length === 0) return;
+    this.waiting = this.waiting.filter((plan) => !due.includes(plan));
+    const reserve = (bytes: number): void => {
+      options.reserve(bytes);
+      this.reservedBytes += bytes;
+    };
+    for (const { kind, create } of due) {
+      const member = {
+        kind,
+        search: create({ seed: options.seed, stop: options.stop, workerIndex: options.workerIndex, reserve }),
+      };
+      if (solution !== undefined) member.search.offer(solution.values, solution.cost);
+      member.search.offerBound?.(this.bound);
+      this.members.push(member);
+      this.scheduler.add(member);
+    }
+  }
+
+  /** A search that cannot have the memory it wants makes way for the others. The last that could find a solution may not. */
+  private runMember(search: Search, budget: Budget): Outcome {
     try {
-      return member.search.run(budget);
+      return search.run(budget);
     } catch (error) {
-      if (hasPartner && isMemoryRefusal(error)) return "gave-up";
+      const running = this.members.filter((member) => member.search !== search && this.scheduler.has(member));
+      const others = [...running, ...this.waiting].some(({ kind }) => kind === "complete" || kind === "local");
+      if (isMemoryRefusal(error) && (others || this.solution !== undefined)) return "gave-up";
       throw error;
     }
   }

@@ -10,10 +10,10 @@ import { queens } from "../puzzles/queens.js";
 import { compileModel } from "../spec/compile.js";
 import { allSolutions } from "./enumerate.js";
 import { explainConflict } from "./explain.js";
-import { Helpers } from "./helpers.js";
 import { verified } from "./incumbent.js";
 import { ALGORITHMS, beginRun } from "./options.js";
 import { resultOf, solve, solveStream } from "./solve.js";
+import { WorkerThreads } from "./worker-threads.js";
 
 describe("on tiny random models, against brute force", () => {
   const cases = Array.from({ length: 150 }, (_, seed) => {
@@ -90,10 +90,10 @@ test("auto carries on with one search when the other cannot have its memory", as
   expect(refusals).toBeGreaterThan(0);
 });
 
-describe("helper threads", () => {
+describe("worker threads", () => {
   test("find solutions of their own", async () => {
     const model = compileModel(queens(50));
-    const helpers = new Helpers(model, beginRun({ threads: 2 }), 0);
+    const helpers = new WorkerThreads(model, beginRun({ threads: 2 }), 2 ** 24);
     try {
       const [values] = await new Promise<(Int32Array | undefined)[]>((resolve) => {
         const poll = (found = helpers.takeSolutions()) =>

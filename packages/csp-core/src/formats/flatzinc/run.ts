@@ -1,8 +1,9 @@
 import { quote } from "@puzzled/runtime";
+import { check } from "../../engine/check/check.js";
 import type { CspLimits } from "../../engine/limits.js";
-import { MAX_VALUE } from "../../engine/model/types.js";
+import { MAX_VALUE, type Model } from "../../engine/model/types.js";
 import { allSolutions } from "../../engine/solve/enumerate.js";
-import type { Judged } from "../../engine/solve/incumbent.js";
+import { type CheckedAssignment, NO_BOUNDS } from "../../engine/solve/incumbent.js";
 import {
   beginRun,
   type Ending,
@@ -12,6 +13,7 @@ import {
   type SolveOptions,
 } from "../../engine/solve/options.js";
 import { type Status, solveStream, statusOf } from "../../engine/solve/solve.js";
+import { withStart } from "../../engine/solve/start.js";
 import { Interrupted } from "../../engine/spec/memory-account.js";
 import { formatSolution, formatStatistics, MARKERS } from "./output.js";
 import { readFlatZinc } from "./read.js";
@@ -33,6 +35,8 @@ export interface FlatZincOptions extends SolveOptions {
   readonly verbose?: boolean;
   /** The encoding of a file's bytes. Default: UTF-8, UTF-16 or Windows-1252, as the bytes show. */
   readonly encoding?: string;
+  /** Yield a `checkpoint` for each better solution of an optimisation, whose values `start` accepts. Default: false. */
+  readonly checkpoints?: boolean;
   /** Limits that differ from their defaults. */
   readonly limits?: Partial<CspLimits>;
 }
@@ -44,6 +48,9 @@ export interface FlatZincSummary {
   readonly solutionCount: number;
   /** That of the last solution, in an optimisation. */
   readonly objective: number | undefined;
+  /** As in a solve's result. Undefined too when a variable's range had to be cut, since nothing is proved then. */
+  readonly bound: number | undefined;
+  readonly gap: number | undefined;
   readonly seed: number;
   readonly steps: number;
   readonly seconds: number;
@@ -54,11 +61,16 @@ export type FlatZincEvent =
   | { readonly type: "output" | "warning" | "log"; readonly text: string }
   | { readonly type: "result"; readonly result: FlatZincSummary };
 
+/** The values are those of the translated model's variables, and mean nothing outside it. */
+export type CheckpointEvent = { readonly type: "checkpoint" } & CheckedAssignment;
+
 /** How a search ended. `exhausted` says that the model has no further, or no better, solution. */
 interface Outcome {
   readonly ending: Ending;
   readonly exhausted: boolean;
   readonly steps: number;
+  readonly bound?: number;
+  readonly gap?: number;
 }
 
 const LOG_INTERVAL_SECONDS = 1;
@@ -67,7 +79,7 @@ const LOG_INTERVAL_SECONDS = 1;
 export async function* solveFlatZinc(
   file: Uint8Array | string,
   options: FlatZincOptions = {},
-): AsyncGenerator<FlatZincEvent> {
+): AsyncGenerator<FlatZincEvent | CheckpointEvent> {
   const run = beginRun(options);
   requireBudget("maxSolutions", options.maxSolutions ?? 1);
   let translation: Translation;
@@ -82,7 +94,7 @@ export async function* solveFlatZinc(
     const ending = limitReached(run, 0) ?? "stopped";
     const facts = { solutionCount: 0, objective: undefined, seed: run.seed, steps: 0, seconds: run.elapsed() };
     yield { type: "output", text: MARKERS.unknown };
-    yield { type: "result", result: { status: "not-found", ending, ...facts } };
+    yield { type: "result", result: { status: "not-found", ending, bound: undefined, gap: undefined, ...facts } };
     return;
   }
   yield* new FlatZincRun(translation, run, options).events();
@@ -91,7 +103,7 @@ export async function* solveFlatZinc(
 class FlatZincRun {
   private readonly readSeconds: number;
   private solutionCount = 0;
-  private last: Judged | undefined;
+  private last: CheckedAssignment | undefined;
 
   constructor(
     private readonly translation: Translation,
@@ -101,7 +113,7 @@ class FlatZincRun {
     this.readSeconds = run.elapsed();
   }
 
-  async *events(): AsyncGenerator<FlatZincEvent> {
+  async *events(): AsyncGenerator<FlatZincEvent | CheckpointEvent> {
     const { model } = this.translation;
     const { allSolutions, maxSolutions = allSolutions ? Infinity : 1 } = this.options;
     const { variableCount, definitions, constraints } = model;
@@ -115,8 +127,15 @@ class FlatZincRun {
   /** The run's stop already holds the time limit. */
   private get searchOptions(): SolveOptions {
     const { algorithm, freeSearch } = this.run;
+    const gap = provesBounds(this.translation) ? this.run.gap : 0;
     // `auto` begins with the annotated search and keeps it going, but it would be a poor portfolio with no other.
-    return { ...this.run, timeLimitSeconds: Infinity, freeSearch: freeSearch || algorithm === "auto" };
+    return {
+      ...this.run,
+      timeLimitSeconds: Infinity,
+      start: undefined,
+      gap,
+      freeSearch: freeSearch || algorithm === "auto",
+    };
   }
 
   private async *list(maxSolutions: number): AsyncGenerator<FlatZincEvent, Outcome> {
@@ -127,14 +146,15 @@ class FlatZincRun {
     throw new Error("the listing ended without a tally");
   }
 
-  private async *solve(): AsyncGenerator<FlatZincEvent, Outcome> {
-    const { allSolutions, intermediate } = this.options;
+  private async *solve(): AsyncGenerator<FlatZincEvent | CheckpointEvent, Outcome> {
+    const { allSolutions, intermediate, checkpoints } = this.options;
     let nextLogAt = LOG_INTERVAL_SECONDS;
-    for await (const event of solveStream(this.translation.model, this.searchOptions)) {
+    for await (const event of solveStream(yield* this.modelWithStart(), this.searchOptions)) {
       if (event.type === "solution") {
         const { objective } = event.verdict;
         if (objective !== undefined) yield* this.log(`found the objective ${objective}`);
         if (allSolutions || intermediate) yield this.print(event);
+        if (checkpoints && objective !== undefined) yield { ...event, type: "checkpoint" };
       } else if (event.type === "result") {
         const { status, values, verdict } = event.result;
         if (verdict?.feasible && verdict.cost !== this.last?.verdict.cost) yield this.print({ values, verdict });
@@ -147,7 +167,17 @@ class FlatZincRun {
     throw new Error("the search ended without a result");
   }
 
-  private print(solution: Judged): FlatZincEvent {
+  /** A start is a checkpoint, which may have come from a release that translated the file differently. */
+  private *modelWithStart(): Generator<FlatZincEvent, Model> {
+    const { model } = this.translation;
+    if (this.run.start === undefined) return model;
+    const values = Int32Array.from(this.run.start);
+    if (values.length === model.variableCount && check(model, values).feasible) return withStart(model, values);
+    yield { type: "warning", text: "the start is no checkpoint of this model, and was ignored" };
+    return model;
+  }
+
+  private print(solution: CheckedAssignment): FlatZincEvent {
     this.solutionCount++;
     this.last = solution;
     return { type: "output", text: formatSolution(this.translation.outputs, solution.values) };
@@ -157,11 +187,13 @@ class FlatZincRun {
     if (this.options.verbose) yield { type: "log", text: `${this.run.elapsed().toFixed(3)} s: ${text}` };
   }
 
-  private *conclude({ ending, exhausted, steps }: Outcome): Generator<FlatZincEvent> {
+  private *conclude(outcome: Outcome): Generator<FlatZincEvent> {
+    const { ending, exhausted, steps } = outcome;
     const { solutionCount, run } = this;
     const { model } = this.translation;
     const objective = this.last?.verdict.objective;
     const { proved, caveat } = exhausted ? judgeProof(this.translation, objective) : { proved: false };
+    const { bound, gap } = proved || provesBounds(this.translation) ? outcome : NO_BOUNDS;
     if (caveat !== undefined) yield { type: "warning", text: caveat };
     yield* this.log(`ended (${ending}) after ${steps} steps`);
 
@@ -174,6 +206,8 @@ class FlatZincRun {
         solveTime: roundTime(seconds - this.readSeconds),
         nSolutions: solutionCount,
         objective,
+        objectiveBound: bound,
+        gap,
         variables: model.variableCount,
         propagators: model.constraints.length + model.definitions.length,
         nodes: steps,
@@ -182,8 +216,16 @@ class FlatZincRun {
       yield { type: "output", text };
     }
     const status = statusOf(solutionCount > 0, proved, model.objective !== undefined);
-    yield { type: "result", result: { status, ending, solutionCount, objective, seed: run.seed, steps, seconds } };
+    yield {
+      type: "result",
+      result: { status, ending, solutionCount, objective, bound, gap, seed: run.seed, steps, seconds },
+    };
   }
+}
+
+/** Whether the model holds every value of the program that could beat a solution. */
+function provesBounds({ truncated, isOptimumBounded }: Translation): boolean {
+  return truncated.length === 0 && isOptimumBounded;
 }
 
 /** Whether a proof about the model also holds for the program, whose integers may be wider. */

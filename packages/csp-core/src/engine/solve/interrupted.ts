@@ -3,6 +3,7 @@ import type { CspLimits } from "../limits.js";
 import { Interrupted, MemoryAccount } from "../spec/memory-account.js";
 import type { Tally } from "./enumerate.js";
 import type { Explanation } from "./explain.js";
+import { NO_BOUNDS } from "./incumbent.js";
 import type { Ending, Run } from "./options.js";
 import type { Result } from "./solve.js";
 
@@ -27,7 +28,15 @@ function endingOf(run: Run): Ending {
 export function unsolved(run: Run): Result {
   const { algorithm, seed } = run;
   const nothing = { values: new Int32Array(0), verdict: undefined, optimization: false, steps: 0 };
-  return { status: "not-found", ...nothing, ending: endingOf(run), algorithm, seed, seconds: run.elapsed() };
+  return {
+    status: "not-found",
+    ...nothing,
+    ...NO_BOUNDS,
+    ending: endingOf(run),
+    algorithm,
+    seed,
+    seconds: run.elapsed(),
+  };
 }
 
 export function uncounted(run: Run): Tally {
