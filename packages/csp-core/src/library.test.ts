@@ -89,7 +89,7 @@ test("givens that clash are a proof at once, on a board of any size", async () =
   expect(await solve(queens(100_000, placed))).toMatchObject({ status: "impossible", steps: 0 });
 });
 
-test("a signal that outlives a search is let go", async () => {
+test("a signal that serves many searches gains one listener in all", async () => {
   const { signal } = new AbortController();
   await Promise.all([
     solve(queens(4), { signal }),
@@ -97,7 +97,7 @@ test("a signal that outlives a search is let go", async () => {
     explainConflict(queens(3), { signal }),
   ]);
   for await (const _ of listSolutions(queens(4), { signal })) break;
-  expect(getEventListeners(signal, "abort")).toEqual([]);
+  expect(getEventListeners(signal, "abort")).toHaveLength(1);
 });
 
 test("a signal ends a search that is under way", async () => {

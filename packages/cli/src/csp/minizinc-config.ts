@@ -1,10 +1,9 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ALGORITHM_CODES } from "@puzzled/csp-core/service";
-import { InputError, quote } from "@puzzled/runtime";
-import { note, print, warn } from "../shared/index.js";
+import { note, warn, writeOutput } from "../shared/index.js";
 import type { ServerOptions } from "../shared/options.js";
 
 /** Set by the bundler. */
@@ -19,17 +18,9 @@ function installed(name: string): string {
 export function writeConfiguration(options: ServerOptions & { install?: boolean; out?: string }): void {
   const text = JSON.stringify(solverConfiguration(options), undefined, 2);
   const path = options.install ? join(userSolversFolder(), "puzzled.msc") : (options.out ?? "-");
-  if (path === "-") {
-    print(text);
-    return;
-  }
-  try {
-    if (options.install) mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, `${text}\n`);
-  } catch (error) {
-    throw new InputError("BAD_FILE", `cannot write ${quote(path, 200)}: ${(error as Error).message}`);
-  }
-  note(`saved ${path}`);
+  if (options.install) mkdirSync(dirname(path), { recursive: true });
+  writeOutput(path, `${text}\n`);
+  if (path !== "-") note(`saved ${path}`);
 }
 
 /** Where MiniZinc looks for a user's own solvers. */

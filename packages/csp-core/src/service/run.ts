@@ -28,7 +28,7 @@ export function runFor(options: SearchOptions | undefined, context: Context): Ru
   if (!(gap >= 0 && gap < Infinity))
     throw badOption("options.gap", gap, "a fraction of at least 0, such as 0.01 for 1%");
   const start = options?.start.length ? options.start : undefined;
-  const softStop = justBeforeDeadline(context);
+  const softStop = softStopFor(context);
   return beginRun({
     algorithm,
     seed: options?.seed,
@@ -43,10 +43,9 @@ export function runFor(options: SearchOptions | undefined, context: Context): Ru
   });
 }
 
-/** A stop that leaves time for the result to reach the caller: a tenth of what remains, within limits. */
-function justBeforeDeadline({ stop, deadline = Infinity }: Context): Stop | undefined {
-  if (deadline === Infinity) return undefined;
+/** Goes off at shutdown, and so long before the deadline that the result can reach the caller: a tenth of what remains. */
+function softStopFor({ stop, shutdown = stop, deadline = Infinity }: Context): Stop {
   const seconds = (deadline - Date.now()) / 1000;
   const margin = Math.min(MOST_REPLY_SECONDS, Math.max(LEAST_REPLY_SECONDS, seconds / 10), seconds / 2);
-  return stop.within(seconds - margin);
+  return deadline === Infinity ? shutdown : shutdown.within(seconds - margin);
 }

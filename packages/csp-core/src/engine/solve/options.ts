@@ -30,7 +30,7 @@ export interface SearchSettings {
 export interface SolveOptions extends SearchSettings {
   /** Ends the search early, with its best so far. */
   readonly stop?: Stop;
-  /** Like `stop`, but it ends only an optimisation that has a solution. It goes off just before a call's deadline. */
+  /** Like `stop`, but it ends only an optimisation that has a solution. It goes off at shutdown, or just before a deadline. */
   readonly softStop?: Stop;
   /** The complete search may depart from `Model.branching`. Default: false. */
   readonly freeSearch?: boolean;

@@ -160,6 +160,7 @@ class Solver {
     const { incumbent, run } = this;
     if (incumbent.solution === undefined) return undefined;
     if ((incumbent.bounds.gap ?? Infinity) <= run.gap) return "gap-limit";
+    if (run.softStop?.cancelled) return "stopped";
     return run.softStop?.expired ? "time-limit" : undefined;
   }
 
