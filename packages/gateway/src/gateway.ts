@@ -12,6 +12,7 @@ import type { GatewayLimits } from "./limits.js";
 import { type PoolOptions, ReplicaPool } from "./replicas/pool.js";
 import type { Target } from "./replicas/targets.js";
 import { Forwarder } from "./routing/forwarder.js";
+import { SearchForwarder } from "./routing/search-forwarder.js";
 
 const SERVICES = { jigsaw: JigsawService, csp: CspService, knight: KnightService } satisfies Record<
   string,
@@ -47,10 +48,11 @@ export function createGateway(options: GatewayOptions): Gateway {
   ]);
   const countRetry = (service: string, reason: string): void => retries.inc({ ...serviceLabels(service), reason });
 
-  const forwarderOf = (name: ServiceName): Forwarder =>
-    new Forwarder(new ReplicaPool(name, SERVICES[name], backends[name] ?? [], options), { spoolSpace, countRetry });
-  const csp = forwarderOf("csp");
-  const forwarders = [forwarderOf("jigsaw"), csp, forwarderOf("knight")];
+  const forwarding = { spoolSpace, countRetry, metrics: telemetry.metrics };
+  const poolOf = (name: ServiceName): ReplicaPool =>
+    new ReplicaPool(name, SERVICES[name], backends[name] ?? [], options);
+  const csp = new SearchForwarder(poolOf("csp"), forwarding);
+  const forwarders = [new Forwarder(poolOf("jigsaw"), forwarding), csp, new Forwarder(poolOf("knight"), forwarding)];
   const pools = forwarders.map(({ pool }) => pool);
 
   const batcher = new Batcher(forwarders, limits);
@@ -68,7 +70,8 @@ export function createGateway(options: GatewayOptions): Gateway {
         (forwarder): Route => ({
           service: forwarder.pool.service,
           invoke: (call) => forwarder.invoke(call),
-          isServing: () => forwarder.pool.healthy.length > 0,
+          isServing: () => forwarder.pool.usable.length > 0,
+          wrapUp: () => forwarder.wrapUp(),
         }),
       ),
       { service: GatewayService, invoke: (call) => methods[call.method.localName](call) },

@@ -18,8 +18,8 @@ import {
   RaceStreamResponseSchema,
 } from "@puzzled/api/gateway";
 import { type Call, decodeRequest, encode, splitOff, withField } from "@puzzled/rpc/server";
-import { MAX_REPLY_BYTES, single } from "@puzzled/rpc/service";
-import { checkLimit, InputError, PuzzledError, toPuzzledError } from "@puzzled/runtime";
+import { MAX_REPLY_BYTES, replyTooLarge, single } from "@puzzled/rpc/service";
+import { checkLimit, PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import type { GatewayLimits } from "../limits.js";
 import type { Forwarder } from "../routing/forwarder.js";
 import { callStatus, Subcalls } from "./subcall.js";
@@ -72,12 +72,7 @@ export class Racer {
       RaceResponseSchema,
       summary({ ...winner.result, values }, winner.headers, winner, entrants),
     );
-    if (response.length > MAX_REPLY_BYTES) {
-      throw new InputError(
-        "LIMIT_EXCEEDED",
-        `the reply would be ${response.length} bytes, and clients accept ${MAX_REPLY_BYTES}; call RaceStream, which streams it`,
-      );
-    }
+    if (response.length > MAX_REPLY_BYTES) throw replyTooLarge(response.length, "RaceStream");
     yield response;
   }
 
@@ -148,8 +143,10 @@ export class Racer {
       CspService.method.solveStream,
       withField(settings, SolveStreamRequestSchema.field.problem, problem),
     );
-    const responses = this.forwarder.invoke(call, ({ address }) => {
-      entrant.replica = address;
+    const responses = this.forwarder.invoke(call, {
+      onReplica({ address }) {
+        entrant.replica = address;
+      },
     });
     for await (const response of responses) {
       const { event } = fromBinary(SolveStreamResponseSchema, response);

@@ -8,6 +8,12 @@ import { LocalReplica, type Replica } from "./replica.js";
 import { type Lookup, resolveTargets, systemLookup, type Target } from "./targets.js";
 
 const REFRESH_MS = 1000;
+/** For a replica that does not report its own number. */
+const ASSUMED_WORKERS = 2;
+
+function answers({ health }: Replica): boolean {
+  return health === Health.SERVING || health === Health.NOT_SERVING;
+}
 
 export interface PoolOptions {
   telemetry: Telemetry;
@@ -20,8 +26,10 @@ export interface PoolOptions {
 export class ReplicaPool {
   /** Whether the service runs in this process, where it cannot be lost and has no other replica. */
   readonly isLocal: boolean;
+  /** The calls that wait in the gateway for these replicas. */
+  backlog = (): number => 0;
   private readonly byAddress = new Map<string, Replica>();
-  /** Replicas that have left DNS, kept until their calls end. */
+  /** Replicas that have left DNS, kept while they have calls or no other is serving. */
   private readonly retired = new Set<Replica>();
   private readonly targets: Target[];
   private readonly timer: NodeJS.Timeout | undefined;
@@ -62,13 +70,35 @@ export class ReplicaPool {
     return this.replicas.filter(({ health }) => health === Health.SERVING);
   }
 
+  /**
+   * The replicas that calls may go to. While a cached DNS answer hides the new replicas of a rollout, those are the old ones
+   * that are draining, since they take calls until their ports close.
+   */
+  get usable(): Replica[] {
+    const { healthy } = this;
+    if (healthy.length > 0) return healthy;
+    return [...this.replicas, ...this.retired].filter(answers);
+  }
+
+  get freeWorkers(): number {
+    return this.usable.reduce(
+      (sum, { capacity, load }) => sum + Math.max(0, (capacity?.workers ?? ASSUMED_WORKERS) - load),
+      0,
+    );
+  }
+
+  /** How many calls of one caller may wait, as the replicas' own settings add up. */
+  get maxQueuedCalls(): number {
+    return this.usable.reduce((sum, { capacity }) => sum + (capacity?.maxQueuedCalls ?? 0), 0);
+  }
+
   get isConfigured(): boolean {
     return this.isLocal || this.targets.length > 0;
   }
 
-  /** The least busy healthy replica that is not in `tried`. Equals take turns. */
+  /** The least busy usable replica that is not in `tried`. Equals take turns. */
   pick(tried: ReadonlySet<Replica>): Replica | undefined {
-    const candidates = this.healthy.filter((replica) => !tried.has(replica));
+    const candidates = this.usable.filter((replica) => !tried.has(replica));
     const least = Math.min(...candidates.map(({ load }) => load));
     const idlest = candidates.filter(({ load }) => load === least);
     return idlest[this.turn++ % idlest.length];
@@ -80,8 +110,13 @@ export class ReplicaPool {
     this.discovering ??= this.discover().finally(() => {
       this.discovering = undefined;
     });
+    const share = this.backlog() / Math.max(1, this.healthy.length);
     const checkAll = (): Promise<unknown> =>
-      Promise.all([...this.replicas, ...this.retired].map((replica) => replica.check()));
+      Promise.all(
+        [...this.replicas, ...this.retired].map((replica) =>
+          replica.check(replica.health === Health.SERVING ? share : 0),
+        ),
+      );
     const checkNew = (): Promise<unknown> =>
       Promise.all(
         this.replicas.filter(({ health }) => health === Health.UNSPECIFIED).map((replica) => replica.check()),
@@ -103,6 +138,8 @@ export class ReplicaPool {
     if (!found || this.isClosed) return;
     this.lookupFault = "";
     for (const { address, name } of found) {
+      const returned = [...this.retired].find((replica) => replica.address === address);
+      if (returned && this.retired.delete(returned)) this.byAddress.set(address, returned);
       if (this.byAddress.has(address)) continue;
       const itsSecurity = { ...security, serverName: security?.serverName ?? name };
       this.byAddress.set(
@@ -115,7 +152,10 @@ export class ReplicaPool {
       this.byAddress.delete(address);
       this.retired.add(replica);
     }
-    for (const replica of this.retired) if (replica.activeCalls === 0 && this.retired.delete(replica)) replica.close();
+    const { usable } = this;
+    for (const replica of this.retired) {
+      if (replica.activeCalls === 0 && !usable.includes(replica) && this.retired.delete(replica)) replica.close();
+    }
   }
 
   private logHealth({ address, health, detail }: Replica): void {

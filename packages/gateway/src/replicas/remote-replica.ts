@@ -74,29 +74,31 @@ export class RemoteReplica extends Replica {
     return new PuzzledError("UNAVAILABLE", REPLICA_LOST, `the replica at ${this.address} was lost: ${cause}`);
   }
 
-  check(): Promise<void> {
-    this.checking ??= this.askHealth().finally(() => {
+  check(backlog = 0): Promise<void> {
+    this.checking ??= this.askHealth(backlog).finally(() => {
       this.checking = undefined;
     });
     return this.checking;
   }
 
-  private async askHealth(): Promise<void> {
+  private async askHealth(backlog: number): Promise<void> {
     const method = HealthService.method.check;
     const call: Call = {
       method,
       requests: [encode(method.input, { service: this.service.typeName })],
       signal: new AbortController().signal,
       deadline: Date.now() + CHECK_TIMEOUT_MS,
-      metadata: [],
+      metadata: backlog > 0 ? [[HEALTH_HEADERS.backlog, String(backlog)]] : [],
       responseHeaders: [],
       responseTrailers: [],
     };
     const ownBefore = this.activeCalls;
     try {
       const { status } = fromBinary(method.output, await single(this.channel.invoke(call)));
-      const reported = Number(metadataValue(call.responseHeaders, HEALTH_HEADERS.load)) || 0;
-      this.othersCalls = Math.max(0, reported - Math.max(ownBefore, this.activeCalls));
+      const reported = (name: string): number => Number(metadataValue(call.responseHeaders, name)) || 0;
+      const workers = reported(HEALTH_HEADERS.workers);
+      this.capacity = workers > 0 ? { workers, maxQueuedCalls: reported(HEALTH_HEADERS.maxQueuedCalls) } : undefined;
+      this.othersCalls = Math.max(0, reported(HEALTH_HEADERS.load) - Math.max(ownBefore, this.activeCalls));
       this.silentChecks = 0;
       this.setHealth(status === HealthCheckResponse_ServingStatus.SERVING ? Health.SERVING : Health.NOT_SERVING);
     } catch (failure) {

@@ -11,6 +11,9 @@ export abstract class Replica {
   /** Long calls that others had sent to it, as of its last health check. */
   protected othersCalls = 0;
 
+  /** As it last reported. One that reports none keeps its own queue. */
+  capacity: Route["capacity"];
+
   constructor(readonly address: string) {}
 
   get load(): number {
@@ -34,8 +37,11 @@ export abstract class Replica {
 
   protected abstract send(call: Call): ReturnType<Invoke>;
 
-  /** Brings `health` up to date. It never throws. */
-  abstract check(): Promise<void>;
+  /** Brings `health` up to date, and tells the replica its share of the calls that wait here. It never throws. */
+  abstract check(backlog?: number): Promise<void>;
+
+  /** Tells the replica that the gateway is about to close, which matters only if they share a process. */
+  wrapUp(): void {}
 
   abstract close(): void;
 }
@@ -46,6 +52,11 @@ export class LocalReplica extends Replica {
 
   constructor(private readonly route: Route) {
     super("in-process");
+    this.capacity = route.capacity;
+  }
+
+  override wrapUp(): void {
+    this.route.wrapUp?.();
   }
 
   protected send(call: Call): ReturnType<Invoke> {

@@ -18,11 +18,11 @@ export interface Continuation {
 
 /** Most calls can only start again, and so only while the client has seen nothing. */
 class Restart implements Continuation {
-  readonly isFinished = false;
+  isFinished = false;
   readonly progress = 0;
   canContinue = true;
 
-  accept(): boolean {
+  accept(_response: Uint8Array): boolean {
     this.canContinue = false;
     return true;
   }
@@ -70,7 +70,17 @@ class Resumption implements Continuation {
   }
 }
 
+/** A rebuild from tiles starts over, and its new header tells the client to forget what came before. */
+class TileRestart extends Restart {
+  override accept(response: Uint8Array): boolean {
+    const [event] = fieldsOf(response);
+    this.isFinished = event?.number === JigsawService.method.rebuildTiles.output.field.summary.number;
+    return true;
+  }
+}
+
 export function continuationOf(method: DescMethod): Continuation {
-  const { reconstruct, reconstructUpload } = JigsawService.method;
-  return method === reconstruct || method === reconstructUpload ? new Resumption(method) : new Restart();
+  const { reconstruct, reconstructUpload, rebuildTiles, rebuildTilesUpload } = JigsawService.method;
+  if (method === reconstruct || method === reconstructUpload) return new Resumption(method);
+  return method === rebuildTiles || method === rebuildTilesUpload ? new TileRestart() : new Restart();
 }

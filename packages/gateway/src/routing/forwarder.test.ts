@@ -56,7 +56,9 @@ test("deadlines and metadata pass both ways, but the caller's token stays behind
     responseTrailers: [],
   };
   await single(channel.invoke(call));
-  expect(seen.metadata).toEqual(call.metadata.slice(1));
+  expect(seen.metadata.toSorted()).toEqual(
+    [...call.metadata.slice(1), ["puzzled-caller", "anonymous"], ["puzzled-no-wait", "true"]].toSorted(),
+  );
   expect(Math.abs(seen.deadline - call.deadline)).toBeLessThan(60_000);
   expect(call.responseHeaders).toEqual([
     ["x-request-id", "r1"],
@@ -192,4 +194,33 @@ test("a stream that cannot resume fails, and does not start again", async () => 
   await parts.next();
   await replicas[0].close();
   await expect(parts.next()).rejects.toMatchObject({ code: "UNAVAILABLE", reason: "REPLICA_LOST" });
+});
+
+test("a replica that was busy gets the call after another is lost", async () => {
+  let isBusy = true;
+  const first = await startReplica(KnightService, {
+    getDistance: () => (isBusy ? Promise.reject(busy("full")) : { distance: 5 }),
+  });
+  const arrived = gate();
+  const getDistance = (_, call) => Promise.all([arrived.open(), untilCancelled(call)]);
+  const second = await startReplica(KnightService, { getDistance }, { load: () => 1 });
+  const answer = answerer((await startGateway({ knight: [first, second] })).knight);
+  await arrived.opened;
+  isBusy = false;
+  await second.close();
+  expect(await answer).toBe(5);
+});
+
+test("a draining replica takes calls only while no other serves, even once DNS has dropped it", async () => {
+  const draining = await numbered(0, { isServing: () => false });
+  const both = await startGateway({ knight: [draining, await numbered(1, { load: () => 9 })] });
+  expect(await answerer(both.knight)).toBe(1);
+  let addresses = ["127.0.0.1"];
+  const { knight, gateway } = await startGateway(
+    { knight: `dns:///knight.test:${draining.address.split(":")[1]}` },
+    { lookup: async () => addresses },
+  );
+  addresses = [];
+  await expect.poll(() => knightReplicas(gateway), SLOWLY).toEqual([]);
+  expect(await answerer(knight)).toBe(0);
 });

@@ -1,15 +1,33 @@
-import type { Call } from "@puzzled/rpc/server";
-import { type Stream, single, streamsIn } from "@puzzled/rpc/service";
+import {
+  CALLER_HEADER,
+  type Call,
+  callerOf,
+  NO_FREE_WORKER,
+  NO_WAIT_HEADER,
+  type Telemetry,
+} from "@puzzled/rpc/server";
+import { busy, type Stream, single, streamsIn } from "@puzzled/rpc/service";
 import { toPuzzledError } from "@puzzled/runtime";
 import type { ReplicaPool } from "../replicas/pool.js";
 import type { Replica } from "../replicas/replica.js";
 import { Attempts, isBusy } from "./attempts.js";
 import { type Continuation, continuationOf } from "./continuation.js";
+import { WaitingCalls } from "./queue.js";
 import { notSpooled, Spool, type SpoolSpace } from "./spool.js";
 
 export interface ForwarderOptions {
   spoolSpace: SpoolSpace;
   countRetry(service: string, reason: string): void;
+  metrics: Telemetry["metrics"];
+}
+
+export interface ForwardOptions {
+  /** Told of each replica that the call is offered to. One with no free worker may still refuse it. */
+  onReplica?(replica: Replica): void;
+  /** Gives the requests again from their start, in place of a copy on the spool. */
+  replay?(): Stream<Uint8Array>;
+  /** Whether a call that loses its replica is sent to another. Default: true. */
+  failover?: boolean;
 }
 
 /** A call's requests, in a form that can be sent more than once. */
@@ -26,50 +44,71 @@ function held(request: Uint8Array): Requests {
 
 /** Sends a service's calls to its replicas, and to another when one is busy or lost. */
 export class Forwarder {
+  private readonly waiting: WaitingCalls;
+
   constructor(
     readonly pool: ReplicaPool,
-    private readonly options: ForwarderOptions,
-  ) {}
+    protected readonly options: ForwarderOptions,
+  ) {
+    this.waiting = new WaitingCalls(pool, options.metrics);
+  }
 
-  /** `onReplica` is told of each replica that the call is sent to. */
-  async *invoke(call: Call, onReplica?: (replica: Replica) => void): AsyncGenerator<Uint8Array> {
+  /** The workers that are thought to be idle, less the calls that wait for them. */
+  get freeWorkers(): number {
+    return this.pool.freeWorkers - this.waiting.size;
+  }
+
+  async *invoke(call: Call, options: ForwardOptions = {}): AsyncGenerator<Uint8Array> {
     if (this.pool.isLocal) {
       const [replica] = this.pool.replicas;
-      onReplica?.(replica);
+      options.onReplica?.(replica);
       yield* replica.invoke(call);
       return;
     }
-    const requests = streamsIn(call.method)
-      ? new Spool(call.requests, this.options.spoolSpace)
-      : held(await single(call.requests));
+    let requests: Requests;
+    if (options.replay) requests = { replay: options.replay, close() {} };
+    else if (streamsIn(call.method)) requests = new Spool(call.requests, this.options.spoolSpace);
+    else requests = held(await single(call.requests));
+    const attempts = new Attempts(this.pool, this.waiting, call);
     try {
-      yield* this.send(call, requests, onReplica);
+      yield* this.send(call, requests, attempts, options);
     } finally {
       requests.close();
+      attempts.close();
     }
+  }
+
+  /** Tells running calls that the gateway is about to close. */
+  wrapUp(): void {
+    for (const replica of this.pool.replicas) replica.wrapUp();
   }
 
   private async *send(
     call: Call,
     requests: Requests,
-    onReplica?: (replica: Replica) => void,
+    attempts: Attempts,
+    { onReplica, failover = true }: ForwardOptions,
   ): AsyncGenerator<Uint8Array> {
     const continuation = continuationOf(call.method);
-    const attempts = new Attempts(this.pool);
+    const metadata = call.metadata.filter(([name]) => name !== CALLER_HEADER && name !== NO_WAIT_HEADER);
+    metadata.push([CALLER_HEADER, callerOf(call)], [NO_WAIT_HEADER, "true"]);
     for (;;) {
       const replica = attempts.pick();
       if (!replica) {
-        await attempts.waitForReplica(call.signal);
+        await attempts.waitForReplica();
         continue;
       }
       onReplica?.(replica);
       const progressBefore = continuation.progress;
       const attempt: Call = {
         ...call,
+        metadata,
         requests: continued(requests.replay(), continuation),
         responseHeaders: [],
         responseTrailers: [],
       };
+      let wasRefused = false;
+      this.waiting.noteSent(call);
       try {
         for await (const response of replica.invoke(attempt)) {
           if (!continuation.accept(response)) continue;
@@ -81,16 +120,21 @@ export class Forwarder {
       } catch (error) {
         if (continuation.isFinished) return;
         const failure = toPuzzledError(error);
+        wasRefused = isBusy(failure);
         if (
           call.signal.aborted ||
           !continuation.canContinue ||
+          !(failover || wasRefused) ||
           !attempts.mayRetry(failure, continuation.progress > progressBefore)
         ) {
           passMetadata(attempt, call, "responseHeaders", "responseTrailers");
           throw failure;
         }
-        if (requests.overflow) throw isBusy(failure) ? failure : notSpooled(requests.overflow);
-        this.options.countRetry(this.pool.name, failure.reason);
+        if (requests.overflow)
+          throw wasRefused ? busy("no replica can take the upload just now") : notSpooled(requests.overflow);
+        if (failure.reason !== NO_FREE_WORKER) this.options.countRetry(this.pool.name, failure.reason);
+      } finally {
+        this.waiting.noteEnded(call, !wasRefused);
       }
     }
   }

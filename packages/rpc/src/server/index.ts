@@ -18,7 +18,7 @@ export {
 } from "../wire/call.js";
 export { decodeRequest, encode, invokerOf, type LightHandlers } from "../wire/codec.js";
 export { EnvelopeScanner } from "../wire/envelopes.js";
-export { checkFew, fieldsOf, splitOff, withField } from "../wire/fields.js";
+export { checkFew, contentOf, fewFieldsOf, fieldsOf, splitOff, withField } from "../wire/fields.js";
 export { codeNumber, detailsOf, factsAsText, isBrokenConnection, statusMessage } from "../wire/status.js";
 export { isLoopback, joinHostPort } from "./addresses.js";
 export { type RequestAdmission, SMALL_MESSAGE_BYTES } from "./admission.js";

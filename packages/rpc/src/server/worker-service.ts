@@ -1,8 +1,8 @@
 import { type DescService, fromBinary } from "@bufbuild/protobuf";
-import { InputError, resolveLimits, Stop } from "@puzzled/runtime";
+import { resolveLimits, Stop } from "@puzzled/runtime";
 import type { AnyService } from "../service/definition.js";
 import type { MemoryBudget } from "../service/memory.js";
-import { MAX_REPLY_BYTES, single, streamsIn } from "../service/methods.js";
+import { MAX_REPLY_BYTES, replyTooLarge, single, streamsIn } from "../service/methods.js";
 import type { Call } from "../wire/call.js";
 import { Backlog } from "./backlog.js";
 import type { Route } from "./router.js";
@@ -75,7 +75,8 @@ export class WorkerService implements Route {
     const request = streamsIn(call.method) ? undefined : await single(call.requests);
     const pool = this.quick && request && this.isQuick(call, request) ? this.quick : this.long;
     for await (const response of pool.run(call, request)) {
-      if (response.length > MAX_REPLY_BYTES) throw this.replyTooLarge(call, response.length);
+      if (response.length > MAX_REPLY_BYTES)
+        throw replyTooLarge(response.length, this.definition.streamingForms?.[call.method.localName]);
       yield response;
     }
   }
@@ -88,19 +89,6 @@ export class WorkerService implements Route {
     } catch {
       return true; // A request this faulty is quickly refused, by the handler and in its words.
     }
-  }
-
-  private replyTooLarge({ method }: Call, bytes: number): InputError {
-    const form = this.definition.streamingForms?.[method.localName];
-    const advice = form ? `call ${form}, which streams it` : "ask for less at a time";
-    return new InputError(
-      "LIMIT_EXCEEDED",
-      `the reply would be ${bytes} bytes, and clients accept ${MAX_REPLY_BYTES}; ${advice}`,
-      {
-        value: bytes,
-        expected: `at most ${MAX_REPLY_BYTES}`,
-      },
-    );
   }
 
   async close(): Promise<void> {

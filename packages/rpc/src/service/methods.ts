@@ -45,3 +45,10 @@ export async function* callHandler<C = CallContext<unknown>>(
   if (streamsOut(method)) yield* result as Stream<object>;
   else yield (await result) as object;
 }
+
+/** The error for a reply past {@link MAX_REPLY_BYTES}. `streamingForm` is the RPC to call in its place, if there is one. */
+export function replyTooLarge(bytes: number, streamingForm: string | undefined): InputError {
+  const advice = streamingForm ? `call ${streamingForm}, which streams it` : "ask for less at a time";
+  const message = `the reply would be ${bytes} bytes, and clients accept ${MAX_REPLY_BYTES}; ${advice}`;
+  return new InputError("LIMIT_EXCEEDED", message, { value: bytes, expected: `at most ${MAX_REPLY_BYTES}` });
+}

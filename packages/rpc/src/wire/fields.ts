@@ -65,3 +65,16 @@ export function withField(message: Uint8Array, field: DescField, content: Uint8A
   const prefix = new BinaryWriter().tag(field.number, WireType.LengthDelimited).uint32(content.length).finish();
   return Buffer.concat([message, prefix, content]);
 }
+
+/** The fields of a message that is expected to have few. */
+export function fewFieldsOf(message: Uint8Array): RawField[] {
+  const fields: RawField[] = [];
+  for (const field of fieldsOf(message)) checkFew(fields.push(field));
+  return fields;
+}
+
+/** The occurrences of a message field or a packed column, joined as protobuf joins them. */
+export function contentOf(message: Uint8Array, field: DescField): Uint8Array {
+  const parts = fewFieldsOf(message).flatMap(({ number, content }) => (number === field.number ? [content] : []));
+  return parts.length === 1 ? parts[0] : Buffer.concat(parts);
+}
