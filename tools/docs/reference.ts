@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fromBinary } from "@bufbuild/protobuf";
 import { type FileDescriptorProto, FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
-import { addSettings, LIMIT_TABLES } from "@puzzled/cli/settings";
+import { addCommands, LIMIT_TABLES } from "@puzzled/cli/serve";
 import { flagOf, type Limit } from "@puzzled/runtime";
 import { Command } from "commander";
 import { ROOT } from "../support/puzzled.js";
@@ -61,7 +61,7 @@ function limits(): string {
 
 function settings(): string {
   const command = new Command();
-  addSettings(command);
+  addCommands(command);
   const rows = command.options
     .filter(({ helpGroupHeading }) => helpGroupHeading !== "Limits:")
     .map(({ flags, description, defaultValue }) => [

@@ -20,6 +20,7 @@ const SERVICES = { jigsaw: JigsawService, csp: CspService, knight: KnightService
 >;
 
 export type ServiceName = keyof typeof SERVICES;
+export const SERVICE_NAMES = Object.keys(SERVICES) as ServiceName[];
 
 export interface GatewayOptions extends PoolOptions {
   /** For each service, where its replicas are, or the service itself. One that is left out is unavailable. */

@@ -16,6 +16,7 @@ export {
   unpackError,
 } from "./errors.js";
 export { printable, quote } from "./escape.js";
+export { fileError } from "./file-error.js";
 export {
   checkLimit,
   defineLimits,

@@ -7,4 +7,5 @@ export type { Chunks } from "./gzip.js";
 export { type Line, lineNumberAt, splitLines, textLines } from "./lines.js";
 export type { EncodingOption, TextOptions } from "./options.js";
 export { blankProse, isComment, isFence, skipProse } from "./prose.js";
+export { settingsLines } from "./settings-file.js";
 export { decodeText } from "./whole.js";

@@ -1,8 +1,26 @@
+import {
+  type GatewayHostOptions,
+  gatewayFlags,
+  SERVICE_NAMES,
+  type ServiceName,
+  serveWithFront,
+} from "@puzzled/gateway";
+import { addSettings } from "@puzzled/rpc/host";
 import { Argument, type Command } from "commander";
 import { addExamples } from "../shared/options.js";
-import { type Role, serve } from "./serve.js";
-import { SERVICE_NAMES } from "./services.js";
-import { addSettings, type ServeOptions } from "./settings.js";
+import { LIMIT_TABLES, SERVICES } from "./services.js";
+
+export { LIMIT_TABLES };
+
+/** With no part, the process runs the gateway and each service whose replicas are not named. */
+function serve(part: ServiceName | "gateway" | undefined, options: GatewayHostOptions): Promise<void> {
+  const hosted = SERVICE_NAMES.filter((name) => (part === undefined ? !options[name] : name === part));
+  const services = hosted.map((name) => SERVICES[name]);
+  return serveWithFront(
+    { name: part ? `puzzled-${part}` : "puzzled", services, hasGateway: !part || part === "gateway" },
+    options,
+  );
+}
 
 export function addCommands(group: Command): void {
   group
@@ -12,8 +30,8 @@ export function addCommands(group: Command): void {
         "gateway",
       ]),
     )
-    .action((part: Role | undefined, options: ServeOptions) => serve(part ?? "all", options));
-  addSettings(group);
+    .action(serve);
+  addSettings(group, LIMIT_TABLES, gatewayFlags());
   addExamples(
     group,
     "puzzled serve",

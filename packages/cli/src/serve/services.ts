@@ -1,5 +1,5 @@
 import { cspService } from "@puzzled/csp-core/service";
-import { GATEWAY_LIMITS, type ServiceName } from "@puzzled/gateway";
+import { GATEWAY_LIMITS, SERVICE_NAMES, type ServiceName } from "@puzzled/gateway";
 import { jigsawService } from "@puzzled/jigsaw/service";
 import { knightService } from "@puzzled/knight-graph/service";
 import { SERVER_LIMITS } from "@puzzled/rpc/server";
@@ -11,8 +11,6 @@ export const SERVICES: Record<ServiceName, AnyService> = {
   csp: cspService,
   knight: knightService,
 };
-
-export const SERVICE_NAMES = Object.keys(SERVICES) as ServiceName[];
 
 /** Every limit, by the part of the product that holds it. */
 export const LIMIT_TABLES: Record<string, LimitTable> = {

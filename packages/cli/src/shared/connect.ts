@@ -1,18 +1,11 @@
 import type { DescService } from "@bufbuild/protobuf";
+import { chosenLimits, limitsOf } from "@puzzled/rpc/flags";
 import { type Client, createLocalClient, type ServiceDefinition } from "@puzzled/rpc/service";
-import { type LimitTable, type LimitValues, resolveLimits } from "@puzzled/runtime";
+import type { LimitTable } from "@puzzled/runtime";
 import { stopOnInterrupt } from "./exit.js";
 import type { CommonOptions } from "./options.js";
 
-/** The limits among a command's options, for `resolveLimits`. */
-export function chosenLimits(options: object): Partial<Record<string, number>> {
-  return Object.fromEntries(Object.entries(options).filter(([, value]) => typeof value === "number"));
-}
-
-/** The limits of a table, as a command's options set them. */
-export function limitsOf<T extends LimitTable>(table: T, options: object): LimitValues<T> {
-  return resolveLimits(table, chosenLimits(options));
-}
+export { chosenLimits, limitsOf };
 
 /**
  * The service that a command talks to: the one at `--server`, or else its handlers in this process.

@@ -1,25 +1,13 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { InputError, limitExceeded, messageOf, quote } from "@puzzled/runtime";
+import { fileError, InputError, limitExceeded, quote } from "@puzzled/runtime";
 import { pause } from "./terminal.js";
+
+export { fileError };
 
 const STDIN = 0;
 const CHUNK_BYTES = 2 ** 20;
 /** What a server takes in one request, unless told otherwise. */
 export const WHOLE_FILE_BYTES = 128 * 2 ** 20;
-
-const CAUSES: Record<string, string> = {
-  ENOENT: "no such file or folder",
-  EISDIR: "it is a folder",
-  ENOTDIR: "part of the path is not a folder",
-  EACCES: "permission denied",
-  EROFS: "the file system is read-only",
-  ENOSPC: "the disk is full",
-};
-
-export function fileError(action: "read" | "write", path: string, error: unknown): InputError {
-  const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
-  return new InputError("FILE_ERROR", `cannot ${action} ${quote(path, 200)}: ${cause}`);
-}
 
 function fill(descriptor: number, buffer: Uint8Array): number {
   let length = 0;

@@ -1,47 +1,8 @@
-import { flagOf, type LimitTable } from "@puzzled/runtime";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { byteCount, limitOptions, seconds, setting, wholeNumber } from "@puzzled/rpc/flags";
+import type { LimitTable } from "@puzzled/runtime";
+import { type Command, Option } from "commander";
 
-/** A parser for an option that takes a whole number. */
-export function wholeNumber(min = 0, max: number = Number.MAX_SAFE_INTEGER): (text: string) => number {
-  return (text) => {
-    const value = /^\s*[+-]?\d[\d_]*(e\d+)?\s*$/i.test(text) ? Number(text.replaceAll("_", "")) : Number.NaN;
-    if (value >= min && value <= max) return value;
-    const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
-    throw new InvalidArgumentError(`Expected a whole number ${range}.`);
-  };
-}
-
-/** A parser for an option that takes a time. */
-export function seconds(text: string): number {
-  const value = Number(text);
-  if (value > 0 && Number.isFinite(value)) return value;
-  throw new InvalidArgumentError("Expected a number of seconds above zero.");
-}
-
-/** A parser for an amount of memory or disk. */
-export function byteCount(text: string): number {
-  const [, amount, prefix = ""] = /^\s*(\d+(?:\.\d+)?)\s*(?:([KMGT])i?)?B?\s*$/i.exec(text) ?? [];
-  const value = Math.floor(Number(amount) * 1024 ** (prefix ? "KMGT".indexOf(prefix.toUpperCase()) + 1 : 0));
-  if (value > 0) return value;
-  throw new InvalidArgumentError("Expected a size above zero, such as 65536, 512MB or 2GB.");
-}
-
-/** An option that can also be set in the environment: `--max-pieces` as `PUZZLED_MAX_PIECES`. */
-export function setting(flags: string, description: string): Option {
-  const option = new Option(flags, description);
-  return option.env(`PUZZLED_${option.name().toUpperCase().replaceAll("-", "_")}`);
-}
-
-/** One option for each limit. They have no default, so that each service can keep its own. */
-export function limitOptions(table: LimitTable): Option[] {
-  return Object.entries(table).map(([name, limit]) => {
-    const parser = { bytes: byteCount, seconds }[limit.unit] ?? wholeNumber();
-    const placeholder = limit.unit === "bytes" || limit.unit === "seconds" ? limit.unit : "n";
-    return setting(`${flagOf(name)} <${placeholder}>`, `${limit.description} (default: ${limit.default})`).argParser(
-      parser,
-    );
-  });
-}
+export { byteCount, limitOptions, seconds, setting, wholeNumber };
 
 /** The flags that choose a server, and say how to reach it. */
 export interface ServerOptions {

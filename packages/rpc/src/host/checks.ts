@@ -1,32 +1,21 @@
 // What the flags' own parsers cannot check: settings that go together, files, and secrets that must not be echoed.
-import { accessSync, constants, statSync } from "node:fs";
-import { ANONYMOUS, CALLER_NAME, type Token } from "@puzzled/rpc/server";
-import { flagOf, InputError } from "@puzzled/runtime";
-import { decodeText, textLines } from "@puzzled/text";
-import { fileError, readInput } from "../shared/input.js";
-import type { ServeOptions } from "./settings.js";
+import { readFileSync } from "node:fs";
+import { fileError, flagOf, InputError } from "@puzzled/runtime";
+import { ANONYMOUS, CALLER_NAME } from "../server/callers.js";
+import type { Token } from "../server/tokens.js";
+import type { HostOptions } from "./settings.js";
 
-type Name = keyof ServeOptions;
-
-const NEEDS: [Name, Name][] = [
-  ["tlsCert", "tlsKey"],
-  ["tlsKey", "tlsCert"],
-  ["tlsClientCa", "tlsCert"],
-  ["backendCert", "backendKey"],
-  ["backendKey", "backendCert"],
-  ["backendCert", "backendCa"],
-  ["backendServerName", "backendCa"],
-  ["adminHost", "adminPort"],
-];
+/** Turns a file's bytes into its numbered lines, without the blank ones. */
+export type LineReader = (file: Uint8Array) => Iterable<{ number: number; text: string }>;
 
 /** About the longest that a timer of Node's can run. */
 const MAX_TIMER_SECONDS = 2_000_000;
 
-function badSetting(message: string): InputError {
+export function badSetting(message: string): InputError {
   return new InputError("BAD_SETTING", message);
 }
 
-function checkToken(token: string, source: string): string {
+export function checkToken(token: string, source: string): string {
   if (/^[!-~]+$/.test(token)) return token;
   throw badSetting(`${source} has a token that is empty, or is not printable ASCII with no spaces`);
 }
@@ -39,16 +28,22 @@ function readToken(entry: string, source: string): Token {
   throw badSetting(`${source} has a caller's name that is not up to 63 letters, digits and the marks _ . @ -`);
 }
 
-function readTokenFile(path: string): Token[] {
-  const lines = [...textLines(decodeText(readInput(path), { maxBytes: 2 ** 20 }))];
+function readTokenFile(path: string, readLines: LineReader): Token[] {
+  let file: Uint8Array;
+  try {
+    file = readFileSync(path === "-" ? 0 : path);
+  } catch (error) {
+    throw fileError("read", path, error);
+  }
+  const lines = [...readLines(file)];
   if (lines.length === 0) throw badSetting("--token-file holds no token");
   return lines.map(({ text, number }) => readToken(text, `line ${number} of --token-file`));
 }
 
 /** An empty setting is an error: a secret that failed to load must not leave the server open. */
-export function readTokens({ token, tokenFile }: ServeOptions): Token[] {
+export function readTokens({ token, tokenFile }: HostOptions, readLines: LineReader): Token[] {
   const given = token?.split(",").map((entry) => readToken(entry, "--token")) ?? [];
-  const tokens = tokenFile === undefined ? given : [...given, ...readTokenFile(tokenFile)];
+  const tokens = tokenFile === undefined ? given : [...given, ...readTokenFile(tokenFile, readLines)];
   const names = new Map<string, string>();
   for (const each of tokens) {
     const { name, secret } = typeof each === "string" ? { name: ANONYMOUS, secret: each } : each;
@@ -58,22 +53,24 @@ export function readTokens({ token, tokenFile }: ServeOptions): Token[] {
   return tokens;
 }
 
-export function checkSettings(options: ServeOptions): void {
-  for (const [name, value] of Object.entries(options)) if (value === "") throw badSetting(`${flagOf(name)} is empty`);
-  for (const [given, needed] of NEEDS) {
+/** In each pair, the first setting is refused without the second. */
+export function checkNeeds<T>(options: T, pairs: [keyof T & string, keyof T & string][]): void {
+  for (const [given, needed] of pairs) {
     if (options[given] !== undefined && options[needed] === undefined)
       throw badSetting(`${flagOf(given)} needs ${flagOf(needed)}`);
   }
+}
+
+export function checkSettings(options: HostOptions): void {
+  for (const [name, value] of Object.entries(options)) if (value === "") throw badSetting(`${flagOf(name)} is empty`);
+  checkNeeds(options, [
+    ["tlsCert", "tlsKey"],
+    ["tlsKey", "tlsCert"],
+    ["tlsClientCa", "tlsCert"],
+    ["adminHost", "adminPort"],
+  ]);
   if ((options.maxStallSeconds ?? 0) > MAX_TIMER_SECONDS)
     throw badSetting(`--max-stall-seconds must be at most ${MAX_TIMER_SECONDS}`);
   if ((options.maxRequestBytes ?? 0) >= 2 ** 31)
     throw badSetting("--max-request-bytes must be below 2GB, the most that protobuf allows");
-  if (options.backendToken !== undefined) checkToken(options.backendToken, "--backend-token");
-  if (options.spoolDir === undefined) return;
-  try {
-    if (!statSync(options.spoolDir).isDirectory()) throw new Error("--spool-dir must be a folder");
-    accessSync(options.spoolDir, constants.W_OK);
-  } catch (error) {
-    throw fileError("write", options.spoolDir, error);
-  }
 }
