@@ -14,7 +14,7 @@ export type { Tally } from "./engine/solve/enumerate.js";
 export type { Explanation } from "./engine/solve/explain.js";
 export type { Ending } from "./engine/solve/options.js";
 export type { Progress, Status } from "./engine/solve/solve.js";
-export type { ConstantSpec, ConstraintSpec, ModelSpec, VariableSpec } from "./engine/spec/spec.js";
+export type { ConstantSpec, ConstraintSpec, ModelData, ModelSpec, VariableSpec } from "./engine/spec/spec.js";
 export type { FlatZincEvent, FlatZincSummary } from "./formats/flatzinc/index.js";
 export type { SudokuFormat } from "./formats/sudoku.js";
 export {

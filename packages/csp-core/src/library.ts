@@ -15,8 +15,9 @@ import { beginRun, type Run, type SearchSettings } from "./engine/solve/options.
 import { type Progress, type Result, resultOf, solveStream as search } from "./engine/solve/solve.js";
 import { compileModel } from "./engine/spec/compile.js";
 import { Field } from "./engine/spec/field.js";
+import { readIntegers } from "./engine/spec/integers.js";
 import { MemoryAccount } from "./engine/spec/memory-account.js";
-import type { ModelSpec } from "./engine/spec/spec.js";
+import type { ModelData, ModelSpec } from "./engine/spec/spec.js";
 import { readDimacsFile } from "./formats/dimacs.js";
 import * as flatZinc from "./formats/flatzinc/index.js";
 import { readModelFile } from "./formats/model-file.js";
@@ -121,13 +122,17 @@ export async function* solveFlatZinc(
 
 /** Judges values in the order of a result's. Leave out every derived variable to have those computed. */
 export function check(spec: ModelSpec, values: ArrayLike<number>, options: ReadOptions = {}): Verdict {
-  const model = compileModel(spec, new MemoryAccount(options));
-  return checkAssignment(model, assignmentFrom(model, new Field(values, ["values"]).integers()));
+  const memory = new MemoryAccount(options);
+  const model = compileModel(spec, memory);
+  return checkAssignment(model, assignmentFrom(model, readIntegers(new Field(values, ["values"]), Int32Array, memory)));
 }
 
-/** Reads and validates a model from the contents of a JSON file. */
-export function readModel(contents: Uint8Array | string, options: ReadOptions = {}): ModelSpec {
-  return readModelFile(contents, new MemoryAccount(options), options.encoding).spec;
+/** Reads and validates a model from the contents of a JSON file. Its `data` may be an object, or another file's contents. */
+export function readModel(
+  contents: Uint8Array | string,
+  options: ReadOptions & { readonly data?: ModelData | Uint8Array | string } = {},
+): ModelSpec {
+  return readModelFile(contents, new MemoryAccount(options), options.encoding, options.data).spec;
 }
 
 /** Reads a graph from the contents of a DIMACS file. The warnings tell of what was skipped. */
@@ -164,7 +169,7 @@ function once<R>(spec: ModelSpec, options: SolveOptions, task: Task<R | Promise<
 
 /** Keeps only the declared variables' values, in a copy, so that a caller who changes them cannot disturb the search. */
 function named<T extends { values: Int32Array }>(model: Model | undefined, holder: T): T & Assignment {
-  if (model === undefined || holder.values.length === 0) return { ...holder, variables: {} };
+  if (model === undefined || holder.values.length < model.variableCount) return { ...holder, variables: {} };
   const values = holder.values.slice(0, namedCount(model));
   return { ...holder, values, variables: valuesByName(model.arrays, values) };
 }

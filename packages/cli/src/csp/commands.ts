@@ -68,22 +68,32 @@ export function addCommands(group: Command): void {
     return runTask({ kind: { case: "sudoku", value: { file, boxWidth, symbols } } }, options);
   });
 
-  const solve = define("solve", "solve a model of your own", "roster.json", "roster.json --explain").argument(
-    "<model.json>",
-    "the model, or - for standard input",
-  );
-  addCspOptions(solve).action((path: string, options: CspOptions) =>
-    runTask(
-      { kind: { case: "modelFile", value: readInput(path, limitsOf(cspService.limits, options).maxFileBytes) } },
+  const solve = define(
+    "solve",
+    "solve a model of your own",
+    "roster.json",
+    "roster.json --explain",
+    "routes.json --data monday.json",
+  )
+    .argument("<model.json>", "the model, or - for standard input")
+    .option("--data <data.json>", "numbers and arrays that the model uses by name, or - for standard input");
+  addCspOptions(solve).action((path: string, options: CspOptions & { data?: string }) => {
+    const { data } = options;
+    if (path === "-" && data === "-")
+      throw new InputError("BAD_OPTION", "the model and --data cannot both be standard input");
+    const read = (file: string): Uint8Array => readInput(file, limitsOf(cspService.limits, options).maxFileBytes);
+    const kind = { case: "modelFile", value: read(path) } as const;
+    return runTask(
+      { kind, modelData: data === undefined ? undefined : { case: "dataFile", value: read(data) } },
       options,
-    ),
-  );
+    );
+  });
 
   addMiniZincCommands(group);
 }
 
-function runTask({ kind }: Problem, options: CspOptions): Promise<void> {
-  const problem = { kind, encoding: options.encoding };
+function runTask({ kind, modelData }: Problem, options: CspOptions): Promise<void> {
+  const problem = { kind, modelData, encoding: options.encoding };
   const { out } = options;
   if (out !== undefined && /\.(?!svg$)\w+$/i.test(out)) {
     throw new InputError(

@@ -2,6 +2,7 @@
 
 import { Ending, type VariableLayout, type Verdict } from "@puzzled/api/csp";
 import { ENDING_CODES, nameOf, valuesByName } from "@puzzled/csp-core/service";
+import { printable } from "@puzzled/runtime";
 import { warn } from "../shared/index.js";
 import type { Problem } from "./options.js";
 
@@ -54,7 +55,7 @@ export function violationLines({ violations, violationCount }: Verdict, max = MA
   const lines = violations
     .slice(0, max)
     .map(({ name, amount, weight }) =>
-      weight > 0n ? `${name}: soft, costs ${weight}` : `${name}: broken by ${amount}`,
+      weight > 0n ? `${printable(name)}: soft, costs ${weight}` : `${printable(name)}: broken by ${amount}`,
     );
   return violationCount > lines.length ? [...lines, `and ${violationCount - lines.length} more`] : lines;
 }

@@ -1,7 +1,5 @@
 /** Turns a Problem message into a model and a board. */
-import { toJson } from "@bufbuild/protobuf";
 import type { Coloring, MagicSquare, Problem, Queens, Sudoku } from "@puzzled/api/csp";
-import { ModelSchema } from "@puzzled/api/csp";
 import { InputError, PuzzledError } from "@puzzled/runtime";
 import type { Model } from "../engine/model/types.js";
 import { anyColoring, coloring } from "../engine/puzzles/coloring.js";
@@ -10,11 +8,13 @@ import { magicSquare } from "../engine/puzzles/magic-square.js";
 import { queens } from "../engine/puzzles/queens.js";
 import { sudoku, sudokuShape } from "../engine/puzzles/sudoku.js";
 import { compileModel } from "../engine/spec/compile.js";
+import { Field } from "../engine/spec/field.js";
 import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 import type { ModelSpec } from "../engine/spec/spec.js";
 import { readDimacsFile, selfLoopWarning } from "../formats/dimacs.js";
 import { readSudokuFile } from "../formats/sudoku.js";
 import type { Board } from "../render/board.js";
+import { specOf } from "./model-message.js";
 
 export interface LoadedProblem {
   readonly model: Model;
@@ -37,13 +37,13 @@ export async function readerFor(
 ): Promise<(meter: MemoryAccount) => LoadedProblem> {
   const kind = problem?.kind ?? { case: undefined };
   const encoding = problem?.encoding;
+  if (problem?.modelData.case !== undefined && kind.case !== "model" && kind.case !== "modelFile") {
+    throw new InputError("BAD_PUZZLE", "data goes only with a model or a model file", { field: "problem.data" });
+  }
   switch (kind.case) {
     case "model":
-      return (meter) => ownModel(compileModel(toJson(ModelSchema, kind.value), meter, ["problem", "model"]));
-    case "modelFile": {
-      const { readModelFile } = await import("../formats/model-file.js");
-      return (meter) => ownModel(readModelFile(kind.value, meter, encoding).model);
-    }
+    case "modelFile":
+      return ownModelReader(kind, problem?.modelData ?? { case: undefined }, encoding);
     case "queens":
       return readyMade("problem.queens", purpose, (meter) => queensPuzzle(kind.value, meter));
     case "magicSquare":
@@ -60,6 +60,33 @@ export async function readerFor(
       });
     }
   }
+}
+
+async function ownModelReader(
+  kind: Problem["kind"] & { case: "model" | "modelFile" },
+  given: Problem["modelData"],
+  encoding: string | undefined,
+): Promise<(memory: MemoryAccount) => LoadedProblem> {
+  const [root, dataRoot] = [
+    ["problem", "model"],
+    ["problem", "data"],
+  ];
+  if (kind.case === "model" && given.case !== "dataFile") {
+    return (memory) =>
+      ownModel(compileModel(specOf(kind.value, memory), memory, root, new Field(given.value, dataRoot)));
+  }
+  const { compileDocuments, parseDataFile, parseModelFile } = await import("../formats/model-file.js");
+  return (memory) => {
+    const model =
+      kind.case === "model"
+        ? { value: specOf(kind.value, memory), root }
+        : parseModelFile(kind.value, memory, encoding);
+    const data =
+      given.case === "dataFile"
+        ? parseDataFile(given.value, memory, encoding)
+        : given.value && { value: given.value, root: dataRoot };
+    return ownModel(compileDocuments(model, data, memory));
+  };
 }
 
 function ownModel(model: Model): LoadedProblem {

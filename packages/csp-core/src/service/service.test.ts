@@ -13,7 +13,7 @@ import { collect, startService } from "@puzzled/rpc/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { compileModel } from "../engine/spec/compile.js";
 import { MemoryAccount } from "../engine/spec/memory-account.js";
-import { RULE_READERS } from "../engine/spec/rules.js";
+import { RULE_NAMES } from "../engine/spec/rules.js";
 import { KNAPSACK, mycielski, toDimacs } from "../test-support/examples.js";
 import { cspService } from "./index.js";
 import { readerFor } from "./problem.js";
@@ -201,15 +201,24 @@ test("a model that uses every field means the same as a message and as a spec", 
     cardinality: { variables: x, values: [1], atLeast: [0], atMost: [1] },
     circuit: { variables: x },
     inverse: { variables: x, inverse: x },
-    cumulative: { starts: x, durations: x, demands: ["1", "2"], capacity: "3" },
-    disjunctive: { starts: x, durations: x },
+    cumulative: { starts: x, durations: x, demands: ["1", "2"], capacity: "3", present: ["x[0] > 0", "1"] },
+    disjunctive: { starts: x, durations: x, present: ["1", "x[0] > 0"], setupTimes: ["c[0]"], families: ["0, 0"] },
+    subcircuit: { variables: x },
+    routes: { variables: x, depots: "1", optional: true },
+    binPacking: { variables: x, sizes: ["c"], capacities: ["9", "y[0]"] },
+    regular: { variables: x, transitions: [4, 0, 5, 5, 1, 4], start: 4, accepting: [4] },
   };
   const model = {
     version: 1,
-    constants: [{ name: "c", shape: [2, 1], values: [4, 5] }],
+    constants: [
+      { name: "c", shape: [2, 1], values: [4, 5] },
+      { name: "k2", shapeExpressions: ["length(c)"], indices: ["i"], expression: "c[i][0] * 2" },
+    ],
     variables: [
       { name: "x", shape: [2], values: [0, 1, 3] },
       { name: "y", shape: [2], indices: ["i"], expression: "x[i] + i", min: 0, max: 9 },
+      { name: "z", shapeExpressions: ["2"], indices: ["i"], minExpression: "c[i][0]", maxExpression: "k2[i]" },
+      { name: "w", valueExpressions: ["k2"] },
     ],
     constraints: Object.entries(rules).map(([kind, rule], weight) => ({
       name: kind,
@@ -224,5 +233,5 @@ test("a model that uses every field means the same as a message and as a spec", 
   };
   expect((await readerFor(problemOf({ model })))(new MemoryAccount()).model).toEqual(compileModel(model));
   expect(Object.keys(rules)).toEqual(ConstraintSchema.oneofs[0].fields.map(({ jsonName }) => jsonName));
-  expect(Object.keys(RULE_READERS)).toEqual([...Object.keys(rules), "function"]);
+  expect(RULE_NAMES.toSorted()).toEqual([...Object.keys(rules), "function"].sort());
 });

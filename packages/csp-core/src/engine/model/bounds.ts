@@ -85,6 +85,28 @@ function span(values: Iterable<number>): Bounds {
   return { min: min + 0, max: max + 0 };
 }
 
+/** False only if the expression has a value under every assignment. */
+export function mayBeUndefined(expression: Expression, ranges: Ranges): boolean {
+  if (isCondition(expression, ranges)) return false;
+  if (childrenOf(expression).some((child) => mayBeUndefined(child, ranges))) return true;
+  const mayBeZero = ({ min, max }: Bounds): boolean => min <= 0 && max >= 0;
+  switch (expression.op) {
+    case "div":
+    case "mod":
+      return mayBeZero(boundsOf(expression.right, ranges));
+    case "pow":
+      return mayBeZero(boundsOf(expression.left, ranges)) && boundsOf(expression.right, ranges).min < 0;
+    case "element":
+    case "lookup": {
+      const { min, max } = boundsOf(expression.index, ranges);
+      const { length } = expression.op === "element" ? expression.operands : expression.values;
+      return min < expression.first || max >= expression.first + length;
+    }
+    default:
+      return false;
+  }
+}
+
 /** Whether an expression is a condition, as `Expression` defines it. */
 export function isCondition(expression: Expression, ranges: Ranges): boolean {
   switch (expression.op) {

@@ -51,11 +51,7 @@ export class ArrayView {
       const { min, max } = typeof index === "number" ? { min: index, max: index } : index;
       if (max < min) return [{ length: 0, stride }];
       if (min < 0 || max >= length) {
-        const [value, expected] = [min < 0 ? min : max, `0..${length - 1}`];
-        throw new InputError("BAD_INDEX", `the index ${value} of ${this.name} is outside ${expected}`, {
-          value,
-          expected,
-        });
+        throw indexOutOfRange(this.name, min < 0 ? min : max, length);
       }
       offset += min * stride;
       return typeof index === "number" ? [] : [{ length: max - min + 1, stride }];
@@ -90,6 +86,29 @@ export class ArrayView {
     const entry = this.contents[position];
     return typeof entry === "number" ? constant(entry) : entry;
   }
+}
+
+/** Constants in rows of different lengths, such as each task's successors. Only a known index can pick a row. */
+export class RaggedArray {
+  constructor(
+    readonly name: string,
+    readonly rows: readonly (ArrayView | RaggedArray)[],
+  ) {}
+
+  row(index: number): ArrayView | RaggedArray {
+    if (index < 0 || index >= this.rows.length) throw indexOutOfRange(this.name, index, this.rows.length);
+    return this.rows[index];
+  }
+
+  /** The innermost rows, in order. */
+  views(): ArrayView[] {
+    return this.rows.flatMap((row) => (row instanceof RaggedArray ? row.views() : [row]));
+  }
+}
+
+function indexOutOfRange(name: string, value: number, length: number): InputError {
+  const expected = length > 0 ? `0..${length - 1}` : "an empty range";
+  return new InputError("BAD_INDEX", `the index ${value} of ${name} is outside ${expected}`, { value, expected });
 }
 
 function fillRun(target: Int32Array, start: number, length: number, base: number, stride: number): number {

@@ -166,7 +166,11 @@ describe("a faulty model is refused, with the field at fault", () => {
     [declare({ expression: "x + 1" }), "UNKNOWN_NAME", "variables[0].expression"],
     [{ variables: [...variables, ...variables] }, "DUPLICATE_NAME", "variables[1]"],
     [{ variables: [...variables, { name: "y", expression: "x[0] * 2 ^ 31" }] }, "OVERFLOW", "variables[1]"],
-    [{ variables, constants: [{ name: "c", values: [[1, 2], [3]] }] }, "INVALID_MODEL", "constants[0].values[1]"],
+    [
+      { variables, constants: [{ name: "c", shape: [2, 2], values: [[1, 2], [3]] }] },
+      "INVALID_MODEL",
+      "constants[0].values[1]",
+    ],
     [{ variables, fixed: { "x[1]": 4 } }, "VALUE_OUTSIDE_DOMAIN", 'fixed["x[1]"]'],
     [{ variables, start: { values: [0, 0, 9, 0] } }, "VALUE_OUTSIDE_DOMAIN", "start.values"],
     [{ variables, start: { values: [0] } }, "INVALID_MODEL", "start"],

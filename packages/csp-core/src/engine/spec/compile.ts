@@ -2,12 +2,14 @@ import { InputError } from "@puzzled/runtime";
 import { variableName } from "../model/names.js";
 import type { Model, Rule } from "../model/types.js";
 import { requireOneEach } from "../model/validate.js";
-import { declareConstant, declareVariable } from "./declarations.js";
-import { Field, type Path } from "./field.js";
+import { declareConstants } from "./constants.js";
+import { eitherField } from "./declarations.js";
+import { Field, isFormula, type Path } from "./field.js";
 import { BYTES, MemoryAccount } from "./memory-account.js";
 import { parseLoop } from "./parse.js";
 import { SpecReader } from "./reader.js";
 import { RULE_NAMES, readRule } from "./rules.js";
+import { declareVariable } from "./variables.js";
 
 const FORMAT_VERSION = 1;
 const MAX_LABEL_LENGTH = 200;
@@ -15,13 +17,15 @@ const MAX_WEIGHT = 2 ** 32 - 1;
 
 /**
  * Turns a ModelSpec into a Model, trusting nothing about it. The declared variables come first, in order, and anonymous
- * ones follow. An InputError names the field at fault, as a path that begins with `root`.
+ * ones follow. An InputError names the field at fault, as a path that begins with `root`. `data` takes the
+ * place of the field of that name.
  */
-export function compileModel(spec: unknown, memory = new MemoryAccount(), root: Path = []): Model {
+export function compileModel(spec: unknown, memory = new MemoryAccount(), root: Path = [], data?: Field): Model {
   const model = new Field(spec, root);
   requireKnownVersion(model);
   const fields = model.fields([
     "version",
+    "data",
     "constants",
     "variables",
     "constraints",
@@ -34,9 +38,11 @@ export function compileModel(spec: unknown, memory = new MemoryAccount(), root: 
   const read = new SpecReader(memory);
   const { assembler } = read;
 
-  for (const constant of fields.constants.items()) constant.blame(() => declareConstant(constant, read));
+  if (data?.present && fields.data.present)
+    throw fields.data.error("the data is given both in the model and apart from it");
+  declareConstants(fields.constants, data?.present ? data : fields.data, read);
   for (const variable of fields.variables.items()) variable.blame(() => declareVariable(variable, read));
-  if (assembler.variableCount === 0) throw fields.variables.error("the model has no variables; declare at least one");
+  if (!fields.variables.present) throw fields.variables.error("the model has no variables; declare at least one");
   if (fields.start.present) fields.start.blame(() => readStart(fields.start, read));
   if (fields.fixed.present) readFixed(fields.fixed, read);
   if (fields.distinctOn.items().length > 0) assembler.distinctOn = read.declaredVariables(fields.distinctOn);
@@ -65,8 +71,9 @@ function requireKnownVersion(model: Field): void {
 function readFixed(field: Field, read: SpecReader): void {
   for (const [key, value] of field.entries()) {
     const variables = read.declaredVariables(new Field(key, value.path));
+    const fixed = read.integer(value);
     value.blame(() => {
-      for (const variable of variables) read.assembler.fix(variable, value.integer());
+      for (const variable of variables) read.assembler.fix(variable, fixed);
     });
   }
 }
@@ -76,6 +83,7 @@ function readStart(field: Field, read: SpecReader): void {
   const spec = field.fields(["variables", "values"]);
   const values = read.integers(spec.values);
   const listed = spec.variables.items().length > 0 ? read.declaredVariables(spec.variables) : undefined;
+  if (values.length === 0 && listed === undefined) return;
   requireOneEach(values, "values", listed ?? { length: assembler.variableCount }, "variables");
   for (let i = 0; i < values.length; i++) {
     const variable = listed?.[i] ?? i;
@@ -93,7 +101,7 @@ function readStart(field: Field, read: SpecReader): void {
 }
 
 function readConstraint(field: Field, index: number, read: SpecReader): void {
-  const spec = field.fields(["name", "weight", "forEach", ...RULE_NAMES]);
+  const spec = field.fields(["name", "weight", "weightExpression", "forEach", ...RULE_NAMES]);
   const [kind, extra] = RULE_NAMES.filter((name) => spec[name].present);
   if (extra !== undefined) throw field.error(`this has both ${kind} and ${extra}; make a constraint of each`);
   if (kind === undefined) throw field.error(`this has no rule; expected one of ${RULE_NAMES.join(", ")}`);
@@ -101,28 +109,31 @@ function readConstraint(field: Field, index: number, read: SpecReader): void {
   const given = spec.name.present ? spec.name.string() : "";
   if (given.length > MAX_LABEL_LENGTH) throw spec.name.mismatch(`at most ${MAX_LABEL_LENGTH} characters`);
   const name = given || (kind === "expression" ? shorten(spec.expression.string()) : `constraints[${index}].${kind}`);
-  const weight = spec.weight.present ? spec.weight.integer(0, MAX_WEIGHT) : 0;
   const loops = spec.forEach.items().map((loop) => loop.blame(() => parseLoop(loop.string(), read.memory)));
+  const weightField = eitherField(spec.weight, spec.weightExpression);
+  const isComputed = weightField === spec.weightExpression || isFormula(weightField.value);
 
-  const add = (rule: Rule, label: string): void => {
-    read.memory.charge(BYTES.constraint);
-    if (!read.memory.inTrial) read.assembler.add(rule, { name: label, weight });
-  };
   read.scope.loops.repeat(loops, () => {
+    const weight = weightField.present ? read.integer(weightField, 0, MAX_WEIGHT) : 0;
+    // A computed weight of 0 says that breaking the rule is free, whereas a literal 0 is protobuf's "not set".
+    if (isComputed && weight === 0) return;
     const indices = shorten(Array.from(read.scope.loops.indices, ([key, value]) => `${key}=${value}`).join(", "));
     const label = loops.length === 0 ? name : `${name} (${indices})`;
     spec[kind].blame(() => {
-      for (const rule of readRule(kind, spec[kind], read)) {
-        if (weight === 0 || rule.kind !== "notEqual" || rule.pairs.length === 2 || rule.pairs.length % 2 !== 0) {
-          add(rule, label);
-          continue;
-        }
-        for (let i = 0; i < rule.pairs.length; i += 2) {
-          add({ kind: "notEqual", pairs: rule.pairs.slice(i, i + 2) }, `${label} (pair ${i / 2})`);
-        }
-      }
+      for (const rule of readRule(kind, spec[kind], read)) addRule(rule, label, weight, read);
     });
   });
+}
+
+/** Each pair of a soft `notEqual` becomes a constraint of its own. */
+function addRule(rule: Rule, name: string, weight: number, read: SpecReader): void {
+  if (weight > 0 && rule.kind === "notEqual" && rule.pairs.length !== 2 && rule.pairs.length % 2 === 0) {
+    for (let i = 0; i < rule.pairs.length; i += 2)
+      addRule({ kind: "notEqual", pairs: rule.pairs.slice(i, i + 2) }, `${name} (pair ${i / 2})`, weight, read);
+    return;
+  }
+  read.memory.charge(BYTES.constraint);
+  if (!read.memory.inTrial) read.assembler.add(rule, { name, weight });
 }
 
 function shorten(text: string): string {

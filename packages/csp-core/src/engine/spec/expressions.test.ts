@@ -94,7 +94,7 @@ describe("a faulty expression is refused with its cause", () => {
     ["x[0]", "BAD_INDEX", "not an array"],
     ["sum(cell[x])", "BAD_INDEX", "single entry"],
     ["x and y", "INVALID_MODEL", "condition"],
-    ["max(cell[1..0])", "INVALID_MODEL", "at least one"],
+    ["max(cell[1..0])", "INVALID_MODEL", "max(0, list)"],
     ["9007199254740993", "OVERFLOW", "9007199254740991"],
     ["2 ^ 53 - 1", "OVERFLOW", "could reach"],
     ["cell[0][0] ^ 9", "OVERFLOW", "could reach"],

@@ -5,15 +5,6 @@ import { suggestion } from "./suggest.js";
 export type Path = readonly (string | number)[];
 
 export const MAX_DIMENSIONS = 8;
-const ENTRIES_PER_CHARGE = 1 << 14;
-
-/** Lets a list of integers hold expressions, and accounts for its memory. */
-export interface ListReader {
-  /** Called before this many entries are read. */
-  charge(count: number): void;
-  /** The integers that an expression stands for. */
-  expand(text: Field): readonly number[];
-}
 
 /** An InputError that knows its place in a document, so that the reader of a file can add the line. */
 export class FieldError extends InputError {
@@ -108,32 +99,6 @@ export class Field {
     return number + 0;
   }
 
-  /** A list of integers, which may come in rows of equal length. Absent means none. */
-  integers(min = -MAX_VALUE, max = MAX_VALUE, reader?: ListReader): number[] {
-    const numbers: number[] = [];
-    const add = (entry: Field): void => {
-      if (reader === undefined || !isFormula(entry.value)) numbers.push(entry.integer(min, max));
-      else
-        for (const value of reader.expand(entry))
-          numbers.push(isIntegerIn(value, min, max) ? value : new Field(value, entry.path).integer(min, max));
-    };
-    const collect = (field: Field, [length, ...inner]: number[]): void => {
-      const { value: list, path } = field;
-      if (!isList(list)) throw field.mismatch("a list of integers");
-      if (list.length !== length) throw field.error(`this row has ${list.length} entries, but the first has ${length}`);
-      for (let i = 0; i < length; i++) {
-        if (i % ENTRIES_PER_CHARGE === 0) reader?.charge(Math.min(length - i, ENTRIES_PER_CHARGE));
-        const value = list[i];
-        if (inner.length > 0) collect(new Field(value, [...path, i]), inner);
-        else if (isIntegerIn(value, min, max)) numbers.push(value);
-        else add(new Field(value, [...path, i]));
-      }
-    };
-    if (reader !== undefined && isFormula(this.value)) add(this);
-    else if (this.present) collect(this, this.nesting());
-    return numbers;
-  }
-
   /** The lengths of a list, of its first entry if that is a list too, and so on inward. */
   nesting(): number[] {
     const lengths: number[] = [];
@@ -154,11 +119,11 @@ export function isFormula(value: unknown): value is string {
   return typeof value === "string" && !/^-?\d+$/.test(value);
 }
 
-function isIntegerIn(value: unknown, min: number, max: number): value is number {
+export function isIntegerIn(value: unknown, min: number, max: number): value is number {
   return typeof value === "number" && Number.isInteger(value) && value >= min && value <= max;
 }
 
-function isList(value: unknown): value is ArrayLike<unknown> {
+export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 

@@ -5,6 +5,9 @@ import { childrenOf } from "../model/scope.js";
 import type { Expression } from "../model/types.js";
 import { requireSafe } from "../model/validate.js";
 
+/** An expression that never has a value. */
+export const UNDEFINED: Expression = binary("div", constant(0), constant(0));
+
 /** The node's value if all its operands are constant and it has one, and otherwise the node. */
 export function fold(node: Expression): Expression {
   if (node.op === "variable" || !childrenOf(node).every((child) => child.op === "constant")) return node;
@@ -46,6 +49,7 @@ export function product(left: Expression, right: Expression): Expression {
 
 /** `items[index]`, counting from 0, as a lookup if the items are all small constants. */
 export function pick(items: readonly Expression[], index: Expression): Expression {
+  if (items.length === 0) return UNDEFINED;
   const values = Int32Array.from(items, (item) => (item.op === "constant" ? item.value : 0));
   return items.every((item, i) => item.op === "constant" && item.value === values[i])
     ? { op: "lookup", index, first: 0, values }

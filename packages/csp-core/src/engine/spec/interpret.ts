@@ -1,12 +1,12 @@
 import { InputError, quote } from "@puzzled/runtime";
-import { isCondition } from "../model/bounds.js";
+import { isCondition, type Ranges } from "../model/bounds.js";
 import { binary, constant } from "../model/expressions.js";
 import { sizeOf } from "../model/names.js";
-import type { Expression, Model } from "../model/types.js";
+import type { Expression } from "../model/types.js";
 import { requireCondition, validateExpression } from "../model/validate.js";
-import { ArrayView, type Range } from "./array-view.js";
-import { flatSum, fold, pick } from "./fold.js";
-import { type LoopReader, Loops, type Turns } from "./loops.js";
+import { ArrayView, RaggedArray, type Range } from "./array-view.js";
+import { flatSum, fold, pick, UNDEFINED } from "./fold.js";
+import { type LoopReader, Loops, type LoopValues } from "./loops.js";
 import { BYTES, type MemoryAccount } from "./memory-account.js";
 import { applyFunction, applyOperators } from "./operators.js";
 import { type Loop, MAX_NESTING, nestedTooDeep, type Syntax } from "./parse.js";
@@ -17,17 +17,19 @@ export type Part = Expression | ArrayView;
 
 /** Gives syntax trees their meaning, as expressions and lists over the names declared so far. */
 export class Interpreter implements LoopReader {
-  private readonly arrays = new Map<string, ArrayView>();
+  private readonly arrays = new Map<string, ArrayView | RaggedArray>();
+  /** For each field of the data that holds no integers, the error to report if the model uses it. */
+  readonly unusable = new Map<string, InputError>();
   readonly loops: Loops;
 
   constructor(
-    private readonly ranges: Pick<Model, "min" | "max">,
+    readonly ranges: Ranges & { readonly variableCount: number },
     readonly memory: MemoryAccount,
   ) {
     this.loops = new Loops(this, memory);
   }
 
-  declare(array: ArrayView): void {
+  declare(array: ArrayView | RaggedArray): void {
     this.requireUnused(array.name);
     this.arrays.set(array.name, array);
   }
@@ -35,7 +37,8 @@ export class Interpreter implements LoopReader {
   number(node: Syntax): Expression {
     const parts = this.parts(node);
     const [part] = parts;
-    if (node.kind === "list" || node.kind === "comprehension" || node.kind === "range" || part instanceof ArrayView) {
+    const isList = node.kind === "list" || node.kind === "comprehension" || node.kind === "range";
+    if (isList || part instanceof ArrayView) {
       const found = part instanceof ArrayView && parts.length === 1 ? `the array ${part.name}` : "a list";
       throw new InputError(
         "BAD_EXPRESSION",
@@ -63,16 +66,27 @@ export class Interpreter implements LoopReader {
   }
 
   /** The entries of a list, each known before the search. */
-  integers(node: Syntax): number[] {
-    const numbers: number[] = [];
-    for (const part of this.parts(node)) {
-      if (!(part instanceof ArrayView)) numbers.push(known(part));
+  integers(node: Syntax): Float64Array {
+    const parts = this.parts(node);
+    const length = parts.reduce((total, part) => total + (part instanceof ArrayView ? part.size : 1), 0);
+    this.memory.charge(3 * length * BYTES.entry);
+    const numbers = new Float64Array(length);
+    let count = 0;
+    for (const part of parts) {
+      if (!(part instanceof ArrayView)) numbers[count++] = known(part);
       else if (part.contents instanceof Int32Array) {
-        this.memory.charge(part.size * 3 * BYTES.entry);
-        for (const position of part.positions()) numbers.push(part.contents[position]);
-      } else for (const entry of this.spread(part)) numbers.push(known(entry));
+        const positions = part.positions();
+        for (let i = 0; i < positions.length; i++) numbers[count++] = part.contents[positions[i]];
+      } else for (const entry of this.spread(part)) numbers[count++] = known(entry);
     }
     return numbers;
+  }
+
+  /** The length of an array's first dimension, or the number of entries in a list. */
+  length(node: Syntax): number {
+    if (node.kind !== "name" && node.kind !== "index") return this.entries(node).length;
+    const array = this.arrayOf(node);
+    return array instanceof RaggedArray ? array.rows.length : array.axes[0].length;
   }
 
   /** The entries of a list, with arrays spread out. A single number is a list of one. */
@@ -86,7 +100,13 @@ export class Interpreter implements LoopReader {
       case "number":
         return [constant(node.value)];
       case "name":
-        return [this.lookUp(node.name)];
+      case "index": {
+        const value = this.resolve(node);
+        if (!(value instanceof RaggedArray)) return [value];
+        const views = value.views();
+        this.memory.charge(views.length * BYTES.node);
+        return views;
+      }
       case "unary": {
         const operand = this.number(node.operand);
         return [
@@ -97,8 +117,6 @@ export class Interpreter implements LoopReader {
         return [applyOperators(this, node.operands, node.operators)];
       case "call":
         return [applyFunction(this, node.name, node.parameters)];
-      case "index":
-        return [this.index(node)];
       case "range": {
         const { min, max } = this.range(node);
         const length = Math.max(0, max - min + 1);
@@ -120,7 +138,7 @@ export class Interpreter implements LoopReader {
     }
   }
 
-  turnsOf({ name, source }: Loop): Turns {
+  valuesOf({ name, source }: Loop): LoopValues {
     this.requireUnused(name);
     if (this.loops.indices.size >= MAX_NESTING) throw nestedTooDeep();
     if (source.kind !== "range") {
@@ -135,21 +153,40 @@ export class Interpreter implements LoopReader {
     return filter === undefined || known(this.condition(this.number(filter))) === 1;
   }
 
-  private lookUp(name: string): Part {
+  private resolve(node: Syntax & { kind: "name" | "index" }): Part | RaggedArray {
+    return node.kind === "name" ? this.lookUp(node.name) : this.index(node);
+  }
+
+  private lookUp(name: string): Part | RaggedArray {
     const index = this.loops.indices.get(name);
     if (index !== undefined) return constant(index);
     const array = this.arrays.get(name);
-    if (array !== undefined) return entryOrView(array);
+    if (array !== undefined) return array instanceof RaggedArray ? array : this.entryOrView(array);
     const hint =
-      suggestion(name, [...this.loops.indices.keys(), ...this.arrays.keys()]) ?? "declare it before it is used";
-    throw new InputError("UNKNOWN_NAME", `nothing is named ${quote(name)}; ${hint}`, { value: quote(name) });
+      suggestion(name, [...this.loops.indices.keys(), ...this.arrays.keys()]) ??
+      "declare it before it is used, or give it as data";
+    throw (
+      this.unusable.get(name) ??
+      new InputError("UNKNOWN_NAME", `nothing is named ${quote(name)}; ${hint}`, { value: quote(name) })
+    );
   }
 
-  private index(node: Syntax & { kind: "index" }): Part {
-    const array = this.arrayOf(node.array);
+  private index(node: Syntax & { kind: "index" }): Part | RaggedArray {
+    let array = this.arrayOf(node.array);
+    let { indices } = node;
+    for (; array instanceof RaggedArray; indices = indices.slice(1)) {
+      if (indices.length === 0) return array;
+      const index = indices[0] && indices[0].kind !== "range" ? this.number(indices[0]) : undefined;
+      if (index?.op !== "constant")
+        throw new InputError(
+          "BAD_INDEX",
+          `the rows of ${array.name} differ in length, so only a known number can pick one`,
+        );
+      array = array.row(index.value);
+    }
     const variableIndices: Expression[] = [];
     const view = array.slice(
-      node.indices.map((index) => {
+      indices.map((index) => {
         if (index === undefined) return undefined;
         if (index.kind === "range") return this.range(index);
         const expression = this.number(index);
@@ -158,7 +195,7 @@ export class Interpreter implements LoopReader {
         return undefined;
       }),
     );
-    if (variableIndices.length === 0) return entryOrView(view);
+    if (variableIndices.length === 0) return this.entryOrView(view);
     if (variableIndices.length < view.axes.length) {
       throw new InputError(
         "BAD_INDEX",
@@ -168,21 +205,22 @@ export class Interpreter implements LoopReader {
     return this.pickEntry(view, variableIndices);
   }
 
-  private arrayOf(node: Syntax): ArrayView {
+  private arrayOf(node: Syntax): ArrayView | RaggedArray {
     if (node.kind === "list") {
       const entries = this.entries(node);
       return ArrayView.of("the list", entries, [entries.length]);
     }
-    const [part] = this.parts(node);
-    if (part instanceof ArrayView) return part;
+    const part = node.kind === "name" || node.kind === "index" ? this.resolve(node) : this.parts(node)[0];
+    if (part instanceof ArrayView || part instanceof RaggedArray) return part;
     throw new InputError(
       "BAD_INDEX",
-      `${node.kind === "name" ? node.name : "a number"} is not an array, and takes no index`,
+      `${node.kind === "name" ? node.name : "a number"} is not an array, so it has no index and no length`,
     );
   }
 
   /** The entry that variable indices select, one for each of the view's axes. */
   private pickEntry(view: ArrayView, indices: readonly Expression[]): Expression {
+    if (view.size === 0) return UNDEFINED;
     const { shape } = view;
     const guarded = indices.map((index, axis): Expression => {
       const { min, max } = validateExpression(index, this.ranges);
@@ -202,17 +240,26 @@ export class Interpreter implements LoopReader {
 
   spread(view: ArrayView): Expression[] {
     this.memory.charge(view.size * BYTES.node);
-    return view.entries();
+    return view.entries().map((entry) => this.declared(entry, view));
+  }
+
+  private entryOrView(view: ArrayView): Part {
+    return view.axes.length === 0 ? this.declared(view.first(), view) : view;
+  }
+
+  /** Refuses an entry of the array being declared, unless it comes before the one whose expression is being read. */
+  private declared(entry: Expression, { name }: ArrayView): Expression {
+    if (entry.op !== "variable" || entry.variable < this.ranges.variableCount) return entry;
+    throw new InputError(
+      "BAD_INDEX",
+      `an entry of ${name} may use only the entries before it; to pick one of those by a variable, write [${name}[0..i - 1]][x]`,
+    );
   }
 
   private requireUnused(name: string): void {
     if (!this.arrays.has(name) && !this.loops.indices.has(name)) return;
     throw new InputError("DUPLICATE_NAME", `the name ${quote(name)} is already in use`, { value: quote(name) });
   }
-}
-
-function entryOrView(view: ArrayView): Part {
-  return view.axes.length === 0 ? view.first() : view;
 }
 
 function known(expression: Expression): number {

@@ -3,7 +3,7 @@ import { BYTES, type MemoryAccount } from "./memory-account.js";
 import type { Loop } from "./parse.js";
 
 /** The values that a loop's index takes. */
-export interface Turns {
+export interface LoopValues {
   readonly length: number;
   at(position: number): number;
 }
@@ -11,7 +11,7 @@ export interface Turns {
 /** What gives the parts of a loop their meaning. */
 export interface LoopReader {
   /** Checks the loop's name, and evaluates its source. */
-  turnsOf(loop: Loop): Turns;
+  valuesOf(loop: Loop): LoopValues;
   passesFilter(loop: Loop): boolean;
 }
 
@@ -23,16 +23,16 @@ const PROBES_IN_GROUP = 32;
 /**
  * Runs nested loops, and refuses early those that would pass the limit on size.
  *
- * Computed ranges and filters hide how often a loop turns, so once the outermost loop has grown large, its whole size is
- * forecast from random probes (Knuth, "Estimating the efficiency of backtrack programs", 1975). A probe takes one turn of
- * each loop, and is charged as if all turns were like it.
+ * Computed ranges and filters hide how many iterations a loop has, so once the outermost loop has grown large, its whole size is
+ * forecast from random probes (Knuth, "Estimating the efficiency of backtrack programs", 1975). A probe runs one iteration of
+ * each loop, and is charged as if all iterations were like it.
  */
 export class Loops {
   /** The indices of the enclosing loops, outermost first. */
   indices = new Map<string, number>();
   /** The outermost loop that is running, and what had been charged before it. */
   private outermost: { readonly run: () => void; readonly start: number; isForecast: boolean } | undefined;
-  /** Picks the turn, while loops take only one. */
+  /** During a probe, picks the one iteration that each loop runs. */
   private picker: Random | undefined;
 
   constructor(
@@ -59,32 +59,32 @@ export class Loops {
     }
     const loop = loops[level];
     const { picker } = this;
-    // Loops inside a source or a filter take every turn, even in a probe, since their values steer it.
+    // Loops inside a source or a filter run in full, even in a probe, since their values steer it.
     this.picker = undefined;
-    const turns = this.reader.turnsOf(loop);
+    const values = this.reader.valuesOf(loop);
     const visit = (position: number): void => {
-      this.indices.set(loop.name, turns.at(position));
+      this.indices.set(loop.name, values.at(position));
       if (!this.reader.passesFilter(loop)) return;
       this.picker = picker;
       this.descend(loops, body, level + 1);
     };
     if (picker === undefined) {
-      this.memory.charge(turns.length * BYTES.node);
-      for (let position = 0; position < turns.length; position++) {
+      this.memory.charge(values.length * BYTES.node);
+      for (let position = 0; position < values.length; position++) {
         this.forecastIfDue();
         visit(position);
       }
-    } else if (turns.length > 0) {
-      this.memory.times(turns.length, () => {
+    } else if (values.length > 0) {
+      this.memory.times(values.length, () => {
         this.memory.charge(BYTES.node);
-        visit(Math.floor(picker.fraction() * turns.length));
+        visit(Math.floor(picker.fraction() * values.length));
       });
     }
     this.picker = picker;
     this.indices.delete(loop.name);
   }
 
-  /** Goes by the lowest of several means, so that a few heavy turns cannot condemn a model that fits. */
+  /** Uses the lowest of several means, so that a few large iterations cannot get a model refused that fits. */
   private forecastIfDue(): void {
     const { outermost, memory, indices } = this;
     if (outermost === undefined || outermost.isForecast || memory.used - outermost.start < FORECAST_AFTER_BYTES) return;
@@ -97,7 +97,7 @@ export class Loops {
     });
     this.indices = indices;
     this.picker = undefined;
-    memory.foresee(outermost.start + Math.floor(Math.min(...means)) - memory.used);
+    memory.requireRoomFor(outermost.start + Math.floor(Math.min(...means)) - memory.used);
   }
 
   private probe(run: () => void, random: Random): void {

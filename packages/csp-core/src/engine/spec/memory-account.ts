@@ -1,9 +1,9 @@
 import {
+  CancelledError,
   checkLimit,
   type ErrorFacts,
   InputError,
   limitExceeded,
-  PuzzledError,
   resolveLimits,
   type Stop,
 } from "@puzzled/runtime";
@@ -20,27 +20,33 @@ export interface Allowance {
 }
 
 /** The stop went off before the problem had been read. */
-export class Interrupted extends PuzzledError {
+export class Interrupted extends CancelledError {
   constructor() {
-    super("CANCELLED", "CANCELLED", "stopped while the problem was being read");
+    super("CANCELLED", "stopped while the problem was being read");
   }
 }
 
 /** Estimates of what the parts of a model take. */
 export const BYTES = { variable: 12, entry: 4, node: 64, constraint: 640 } as const;
 
-const SETTLE_EVERY_BYTES = 2 ** 17;
+const RESERVE_EVERY_BYTES = 2 ** 17;
+const POLL_EVERY_ENTRIES = 2 ** 16;
 /** A trial is cut short when it has really made this much. */
 const MAX_TRIAL_BYTES = 2 ** 16;
 
 /**
- * Keeps account of a model as it is read. A few characters can ask for billions of terms, so each part is charged before it
- * is made. Since all work is charged, this also bounds the time taken, and is where the stop is polled.
+ * Accounts for a model's memory while it is read. A few characters can ask for billions of terms, so each part is charged
+ * before it is made. Nearly all the work of reading allocates, so the stop is polled here too.
+ *
+ * A *trial* is a dry run of part of a loop, which measures what it would be charged. `Loops` forecasts sizes from trials.
  */
 export class MemoryAccount {
   readonly limits: CspLimits;
   private bytes = 0;
-  private settled = 0;
+  /** How many of the bytes have been passed on to `allowance.reserve`. */
+  private reserved = 0;
+  private entriesSincePoll = 0;
+  /** The running trial: the bytes that it really made, the bytes that those stand for, and the present multiplier. */
   private tried: { made: number; bytes: number; factor: number } | undefined;
 
   constructor(private readonly allowance: Allowance = {}) {
@@ -63,22 +69,33 @@ export class MemoryAccount {
       if (tried.made > MAX_TRIAL_BYTES) throw new InputError("LIMIT_EXCEEDED", "the trial is cut short");
       return;
     }
-    this.foresee(bytes);
+    this.requireRoomFor(bytes);
     this.bytes += bytes;
-    if (this.bytes - this.settled < SETTLE_EVERY_BYTES) return;
-    this.allowance.reserve?.(this.bytes - this.settled);
-    this.settled = this.bytes;
+    if (this.bytes - this.reserved < RESERVE_EVERY_BYTES) return;
+    this.reserve(this.bytes - this.reserved);
+    this.reserved = this.bytes;
+  }
+
+  /** Records a pass over this many entries that allocates nothing, and polls the stop now and then. */
+  countWork(entries: number): void {
+    this.entriesSincePoll += entries;
+    if (this.entriesSincePoll >= POLL_EVERY_ENTRIES) this.poll();
+  }
+
+  /** Throws `Interrupted` if the stop has gone off. */
+  poll(): void {
+    this.entriesSincePoll = 0;
     if (this.allowance.stop?.requested) throw new Interrupted();
   }
 
   /** Reserves memory that is no part of the model, such as a file's text. */
   reserve(bytes: number): void {
     this.allowance.reserve?.(bytes);
-    if (this.allowance.stop?.requested) throw new Interrupted();
+    this.poll();
   }
 
   /** Refuses now if this much more, which is due to be charged in time, would pass the limit. */
-  foresee(bytes: number): void {
+  requireRoomFor(bytes: number): void {
     const { maxModelBytes } = this.limits;
     if (this.bytes + bytes <= maxModelBytes) return;
     throw limitExceeded(

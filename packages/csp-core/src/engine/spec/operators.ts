@@ -1,7 +1,8 @@
 /** What the operators and functions of the expression language mean. */
 import { InputError, quote } from "@puzzled/runtime";
+import { mayBeUndefined } from "../model/bounds.js";
 import { rangesOf } from "../model/domain.js";
-import { binary } from "../model/expressions.js";
+import { binary, constant } from "../model/expressions.js";
 import { childrenOf } from "../model/scope.js";
 import { type Expression, MAX_VALUE } from "../model/types.js";
 import { invalidModel, MAX_DEPTH, overflow, tooDeep } from "../model/validate.js";
@@ -64,7 +65,8 @@ const overList = (apply: (operands: Expression[], scope: Interpreter) => Express
 
 const extreme = (op: "min" | "max"): Builtin =>
   overList((operands) => {
-    if (operands.length === 0) throw invalidModel(`${op} needs at least one operand`);
+    if (operands.length === 0)
+      throw invalidModel(`${op} of an empty list has no value; add one that stands in, as in ${op}(0, list)`);
     return fold({ op, operands });
   });
 
@@ -79,6 +81,7 @@ const FUNCTIONS = new Map<string, Builtin>([
   ["any", connective("or")],
   ["abs", { arity: 1, apply: (scope, [operand]) => fold({ op: "abs", operand: scope.number(operand) }) }],
   ["if", { arity: 3, apply: choose }],
+  ["length", { arity: 1, apply: (scope, [list]) => constant(scope.length(list)) }],
   ["count", { arity: 2, apply: count }],
 ]);
 
@@ -106,11 +109,15 @@ function choose(scope: Interpreter, [condition, ifTrue, ifFalse]: readonly Synta
   return { op: "if", test, ifTrue: scope.number(ifTrue), ifFalse: scope.number(ifFalse) };
 }
 
+/** Like every function, it is undefined where an argument is. A comparison alone would be false there, and count as 0. */
 function count(scope: Interpreter, [list, wanted]: readonly Syntax[]): Expression {
   const entries = scope.entries(list);
   const value = scope.number(wanted);
   scope.memory.charge(entries.length * (1 + nodeCount(value)) * BYTES.node);
-  return flatSum(entries.map((entry) => fold(binary("eq", entry, value))));
+  const matches = flatSum(entries.map((entry) => fold(binary("eq", entry, value))));
+  // A term with the coefficient 0 adds nothing, but makes the sum undefined where it is.
+  const partial = [value, ...entries].filter((argument) => mayBeUndefined(argument, scope.ranges));
+  return partial.length === 0 ? matches : flatSum([matches, ...partial], [1, ...partial.map(() => 0)]);
 }
 
 function nodeCount(expression: Expression, depth = 1): number {

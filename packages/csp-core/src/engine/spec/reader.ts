@@ -3,6 +3,7 @@ import { concatenate } from "../model/scope.js";
 import { type Expression, MAX_VALUE } from "../model/types.js";
 import { ArrayView } from "./array-view.js";
 import { Field, isFormula } from "./field.js";
+import { readIntegers } from "./integers.js";
 import { Interpreter, type Part } from "./interpret.js";
 import { BYTES, type MemoryAccount } from "./memory-account.js";
 import { parseExpression, type Syntax } from "./parse.js";
@@ -68,6 +69,7 @@ export class SpecReader {
     return concatenate(singles.length > 0 ? [...lists, Int32Array.from(singles)] : lists);
   }
 
+  /** A variable that equals the entry. Anonymous ones come after all the declared ones. */
   variableFor(entry: Expression): number {
     if (entry.op === "variable") return entry.variable;
     this.memory.checkVariables(this.assembler.variableCount + 1);
@@ -84,12 +86,18 @@ export class SpecReader {
   }
 
   /** A list of numbers, which may come in rows. An expression of constants stands for its entries. */
-  integers(list: Field, min = -MAX_VALUE, max = MAX_VALUE): number[] {
-    return list.integers(min, max, {
-      charge: (count) => this.memory.charge(count * 2 * BYTES.entry),
-      expand: (text) => text.blame(() => this.scope.integers(this.syntax(text))),
-    });
+  integers(list: Field, min?: number, max?: number): Int32Array {
+    return readIntegers(list, Int32Array, this.memory, { min, max, expand: this.expand });
   }
+
+  /** As `integers`, for numbers up to ±(2^53 - 1). */
+  safeIntegers(list: Field): Float64Array {
+    const max = Number.MAX_SAFE_INTEGER;
+    return readIntegers(list, Float64Array, this.memory, { min: -max, max, expand: this.expand });
+  }
+
+  private readonly expand = (entry: Field): ArrayLike<number> | undefined =>
+    isFormula(entry.value) ? entry.blame(() => this.scope.integers(this.syntax(entry))) : undefined;
 
   /** The length of each dimension of a list of numbers, or of the one array that an expression names. */
   shapeOf(list: Field): number[] {

@@ -33,6 +33,7 @@ function ruleFields(rule: Field, fields: Record<string, Field>, read: SpecReader
     constant: (value) => read.variableFor({ op: "constant", value }),
     integer: (name, min, max) => read.integer(fields[name], min, max),
     integers: (name, min, max) => read.integers(fields[name], min, max),
+    safeIntegers: (name) => read.safeIntegers(fields[name]),
     boolean: (name) => fields[name].boolean(),
     reserve: (bytes) => read.memory.charge(bytes),
     error: (message, name, expected) => (name === undefined ? rule : fields[name]).error(message, { expected }),

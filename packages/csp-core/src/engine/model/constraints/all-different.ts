@@ -49,7 +49,7 @@ export const allDifferent: ConstraintKind<AllDifferentRule, AllDifferentSpec> = 
 function combineOffsets(
   count: number,
   step: number,
-  listed: readonly number[],
+  listed: Int32Array,
   shifts: ReadonlyMap<number, number>,
 ): Int32Array {
   const offsets = new Int32Array(count);
@@ -59,7 +59,8 @@ function combineOffsets(
     offsets[position] = offset;
   };
   for (let position = 0; position < count; position++) add(position, position * step);
-  for (const [position, amount] of [...listed.entries(), ...shifts]) add(position, amount);
+  for (let position = 0; position < listed.length; position++) add(position, listed[position]);
+  for (const [position, amount] of shifts) add(position, amount);
   return offsets;
 }
 

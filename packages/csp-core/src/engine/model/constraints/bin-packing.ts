@@ -29,7 +29,7 @@ export const binPacking: ConstraintKind<BinPackingRule, BinPackingSpec> = {
     kind: "binPacking",
     variables: spec.variables("variables"),
     first: 0,
-    sizes: new Int32Array(spec.integers("sizes", 0)),
+    sizes: spec.integers("sizes", 0),
     capacities: spec.variables("capacities"),
   }),
 

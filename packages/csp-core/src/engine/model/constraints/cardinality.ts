@@ -26,12 +26,12 @@ export const cardinality: ConstraintKind<CardinalityRule, CardinalitySpec> = {
   read(spec) {
     const variables = spec.variables("variables");
     if (!spec.has("values")) throw spec.mismatch("values", "a list of the values to count");
-    const values = new Int32Array(spec.integers("values"));
+    const values = spec.integers("values");
     const [least, most] = [spec.integers("atLeast", 0), spec.integers("atMost", 0)];
     if (values.length > 0 && least.length + most.length === 0)
       throw spec.error("no bound is given; expected atLeast, atMost or both");
-    const min = least.length > 0 ? Int32Array.from(least) : new Int32Array(values.length);
-    const max = most.length > 0 ? Int32Array.from(most) : min.map((bound) => Math.max(bound, variables.length));
+    const min = least.length > 0 ? least : new Int32Array(values.length);
+    const max = most.length > 0 ? most : min.map((bound) => Math.max(bound, variables.length));
     const crossed = min.findIndex((bound, i) => bound > max[i]);
     if (crossed >= 0)
       throw spec.error(`for the value ${values[crossed]}, atLeast ${min[crossed]} is above atMost ${max[crossed]}`);

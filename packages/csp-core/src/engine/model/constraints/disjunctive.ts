@@ -67,8 +67,8 @@ export const disjunctive: ConstraintKind<DisjunctiveRule, DisjunctiveSpec> = {
 };
 
 function readSetups(spec: RuleFields<keyof DisjunctiveSpec>, taskCount: number): Setups | undefined {
-  const times = new Int32Array(spec.integers("setupTimes", 0));
-  const listed = new Int32Array(spec.integers("families", 0));
+  const times = spec.integers("setupTimes", 0);
+  const listed = spec.integers("families", 0);
   if (times.length === 0 && listed.length === 0) return undefined;
   if (times.length === 0) throw spec.mismatch("setupTimes", "a square matrix, with a row for each family");
   const familyCount = listed.length > 0 || taskCount === 0 ? Math.round(Math.sqrt(times.length)) : taskCount;

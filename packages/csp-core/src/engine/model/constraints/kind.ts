@@ -41,7 +41,9 @@ export interface RuleFields<Name extends string> {
   /** A number, or an expression of constants. */
   integer(name: Name, min?: number, max?: number): number;
   /** Numbers, or expressions of constants, in one flat list. An absent field gives an empty one. */
-  integers(name: Name, min?: number, max?: number): number[];
+  integers(name: Name, min?: number, max?: number): Int32Array;
+  /** As `integers`, for numbers up to ±(2^53 - 1). */
+  safeIntegers(name: Name): Float64Array;
   /** Refuses a list of numbers that is written in rows of another width. */
   requireRowsOf(name: Name, width: number): void;
   /** False if the field is absent. */

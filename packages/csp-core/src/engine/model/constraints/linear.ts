@@ -28,9 +28,9 @@ export const linear: ConstraintKind<LinearRule, LinearSpec> = {
 
   read(spec) {
     const variables = spec.variables("variables");
-    const listed = spec.integers("coefficients", -MAX_SAFE, MAX_SAFE);
+    const listed = spec.safeIntegers("coefficients");
     spec.reserve(variables.length * Float64Array.BYTES_PER_ELEMENT);
-    const coefficients = listed.length > 0 ? Float64Array.from(listed) : new Float64Array(variables.length).fill(1);
+    const coefficients = listed.length > 0 ? listed : new Float64Array(variables.length).fill(1);
     const bounds = readBounds(
       spec,
       { eq: "equalTo", ne: "notEqualTo", ge: "atLeast", le: "atMost" },

@@ -19,7 +19,7 @@ export const notEqual: ConstraintKind<NotEqualRule, NotEqualSpec> = {
   read(spec) {
     const variables = spec.variables("variables");
     spec.requireRowsOf("pairs", 2);
-    const positions = new Int32Array(spec.integers("pairs", 0, variables.length - 1));
+    const positions = spec.integers("pairs", 0, variables.length - 1);
     return { kind: "notEqual", pairs: positions.map((position) => variables[position]) };
   },
 

@@ -63,7 +63,7 @@ export const regular: ConstraintKind<RegularRule, RegularSpec> = {
 };
 
 /** Numbers the states from 0, drops repeated rows, and refuses rows that disagree. Without `accepting`, all states accept. */
-export function automatonOf(rows: ArrayLike<number>, start: number, accepting?: readonly number[]): Automaton {
+export function automatonOf(rows: ArrayLike<number>, start: number, accepting?: Iterable<number>): Automaton {
   if (rows.length % 3 !== 0)
     throw invalidModel(`the ${rows.length} numbers do not divide into rows of state, value and next state`);
   const numbers = new Map([[start, 0]]);
@@ -84,6 +84,6 @@ export function automatonOf(rows: ArrayLike<number>, start: number, accepting?: 
     successors.set(`${state} ${value}`, next);
     transitions.push(numberOf(state), value, numberOf(next));
   }
-  const accepted = sortedSet((accepting ?? [...numbers.keys()]).map(numberOf));
+  const accepted = sortedSet([...(accepting ?? numbers.keys())].map(numberOf));
   return { stateCount: numbers.size, transitions: new Int32Array(transitions), start: 0, accepting: accepted };
 }

@@ -23,7 +23,7 @@ export const table: ConstraintKind<TableRule, TableSpec> = {
   read(spec) {
     const variables = spec.variables("variables");
     spec.requireRowsOf("tuples", variables.length);
-    const tuples = new Int32Array(spec.integers("tuples"));
+    const tuples = spec.integers("tuples");
     const allowed = !spec.boolean("forbidden");
     if (variables.length > 0 || tuples.length > 0) return { kind: "table", variables, tuples, allowed };
     // A table with no columns has either no row or the empty row. One constant column says the same.
