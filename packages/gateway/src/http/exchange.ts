@@ -18,7 +18,10 @@ import { InputError, type PuzzledError, quote } from "@puzzled/runtime";
 const LINGER_MS = 5000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** One HTTP request for a method, and its response, as the makings of a call. */
+/** The units of a `grpc-timeout` header. */
+const UNIT_MS: Record<string, number> = { H: 3_600_000, M: 60_000, S: 1000, m: 1, u: 1e-3, n: 1e-6 };
+
+/** One HTTP request for a method, and its response. It turns them into a call, which ends if the connection closes. */
 export class Exchange {
   private readonly controller = new AbortController();
   readonly signal: AbortSignal = this.controller.signal;
@@ -56,7 +59,7 @@ export class Exchange {
           chunks.next().catch(() => Promise.reject(CANCELLED)),
         );
         if (next.done) return;
-        this.admission.noteArrival();
+        this.admission.sending.noteProgress();
         yield next.value;
       }
     } finally {
@@ -64,7 +67,7 @@ export class Exchange {
     }
   }
 
-  /** `timeoutMs` defaults to the request's `Connect-Timeout-Ms` header. */
+  /** `timeoutMs` defaults to the request's `Connect-Timeout-Ms` or `Grpc-Timeout` header. */
   call(requests: Stream<Uint8Array>, timeoutMs: number = this.timeoutHeader()): IncomingCall {
     const { headers, socket } = this.request;
     if (timeoutMs <= MAX_TIMER_MS) {
@@ -87,12 +90,23 @@ export class Exchange {
   }
 
   private timeoutHeader(): number {
-    const value = this.request.headers["connect-timeout-ms"];
-    if (value === undefined) return Number.POSITIVE_INFINITY;
-    if (/^\d{1,10}$/.test(String(value))) return Number(value);
+    const { "connect-timeout-ms": connect, "grpc-timeout": grpc } = this.request.headers as Record<
+      string,
+      string | undefined
+    >;
+    if (connect !== undefined) {
+      if (/^\d{1,10}$/.test(connect)) return Number(connect);
+      throw new InputError(
+        "BAD_HEADER",
+        `Connect-Timeout-Ms is ${quote(connect)}; expected a whole number of milliseconds`,
+      );
+    }
+    if (grpc === undefined) return Number.POSITIVE_INFINITY;
+    const [, count, unit] = /^(\d{1,8})([HMSmun])$/.exec(grpc) ?? [];
+    if (unit) return Math.ceil(Number(count) * UNIT_MS[unit]);
     throw new InputError(
       "BAD_HEADER",
-      `Connect-Timeout-Ms is ${quote(String(value))}; expected a whole number of milliseconds`,
+      `Grpc-Timeout is ${quote(grpc)}; expected a number and a unit, such as 500m or 5S`,
     );
   }
 }

@@ -3,21 +3,20 @@ import { JigsawService } from "@puzzled/api/jigsaw";
 import type { Router } from "@puzzled/rpc/server";
 import { pathOf } from "@puzzled/rpc/service";
 import { PuzzledError, quote } from "@puzzled/runtime";
-import { connectHandler } from "./connect.js";
 import { sendError } from "./errors.js";
 import { Exchange } from "./exchange.js";
-import { jsonRequest, respondWithJson } from "./json.js";
 import { checkHost, checkOrigin, type OriginPolicy } from "./origins.js";
 import { loadPage, type PageFile } from "./page.js";
+import { plainJson, protocolOf } from "./protocols.js";
 import { PUZZLE_ROUTE, puzzleUpload } from "./puzzle-upload.js";
+import { DEFAULT_HEARTBEAT_MS, respond } from "./respond.js";
 
 export interface HttpOptions extends OriginPolicy {
   /** The folder of the built page. Without one, there is no page. */
   pageFolder?: string;
+  /** How long a JSON stream may be quiet before it is sent a heartbeat. */
+  heartbeatMs?: number;
 }
-
-/** Any other type is read as JSON, since `curl -d` calls its body a form. */
-const CONNECT_TYPES = /^application\/(proto|connect\+|grpc)/i;
 
 /** The HTTP port: the router's services as plain JSON, Connect and gRPC-Web, the puzzle route and the page. */
 export function httpListener(router: Router, options: HttpOptions): RequestListener {
@@ -25,12 +24,13 @@ export function httpListener(router: Router, options: HttpOptions): RequestListe
   const upload = JigsawService.method.reconstructUpload;
   if (methods.has(pathOf(upload))) methods.set(PUZZLE_ROUTE, upload);
   const page = options.pageFolder ? loadPage(options.pageFolder) : new Map<string, PageFile>();
-  const handleConnect = connectHandler(router);
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     response.setHeader("x-content-type-options", "nosniff");
-    checkHost(request, options);
     const [, path, query] = /^([^?]*)\??(.*)$/s.exec(request.url ?? "") as RegExpExecArray;
+    // A balancer's probe has no token, and any Host.
+    if (path === "/healthz") return response.setHeader("content-type", "text/plain; charset=utf-8").end("alive\n");
+    checkHost(request, options);
     const file = page.get(path);
     if (file && (request.method === "GET" || request.method === "HEAD"))
       return response.writeHead(200, file.headers).end(file.body);
@@ -39,23 +39,19 @@ export function httpListener(router: Router, options: HttpOptions): RequestListe
     const method = methods.get(path);
     if (!method) {
       const advice = `POST to /PACKAGE.SERVICE/METHOD, such as ${[...methods.keys()][0]}`;
-      return sendError(
-        response,
-        new PuzzledError("UNIMPLEMENTED", "UNKNOWN_ROUTE", `there is no ${quote(path, 120)}; ${advice}`),
-        404,
-      );
+      throw new PuzzledError("UNIMPLEMENTED", "UNKNOWN_ROUTE", `there is no ${quote(path, 120)}; ${advice}`);
     }
     if (request.method === "OPTIONS") return response.writeHead(204, { allow: "POST" }).end();
     if (request.method !== "POST") {
-      const error = new PuzzledError("UNIMPLEMENTED", "NEEDS_POST", `found ${request.method}; this route takes POST`);
-      return sendError(response.setHeader("allow", "POST"), error, 405);
+      response.setHeader("allow", "POST");
+      throw new PuzzledError("UNIMPLEMENTED", "NEEDS_POST", `found ${request.method}; this route takes POST`);
     }
     const exchange = new Exchange(method, request, response, router);
-    if (path !== PUZZLE_ROUTE && CONNECT_TYPES.test(request.headers["content-type"] ?? ""))
-      return handleConnect(exchange);
-    const requests =
-      path === PUZZLE_ROUTE ? puzzleUpload(new URLSearchParams(query), exchange.body()) : jsonRequest(exchange);
-    return respondWithJson(router, exchange.call(requests), exchange);
+    const protocol =
+      path === PUZZLE_ROUTE
+        ? plainJson(exchange, puzzleUpload(new URLSearchParams(query), exchange.body()))
+        : protocolOf(exchange);
+    return respond(router, exchange, protocol, options.heartbeatMs ?? DEFAULT_HEARTBEAT_MS);
   }
 
   return (request, response) => {

@@ -1,7 +1,8 @@
 // A request's body as encoded messages, with memory reserved before it is taken.
 import { once } from "node:events";
+import { type Readable, Transform } from "node:stream";
 import { Worker } from "node:worker_threads";
-import { EnvelopeScanner, SMALL_MESSAGE_BYTES, untilAborted } from "@puzzled/rpc/server";
+import { onAbort, RequestReader, SMALL_MESSAGE_BYTES, untilAborted } from "@puzzled/rpc/server";
 import { Reservation, type Stream } from "@puzzled/rpc/service";
 import { InputError, unpackError } from "@puzzled/runtime";
 import { gunzipChunks } from "@puzzled/text";
@@ -11,39 +12,47 @@ import type { JsonResult, JsonTask } from "./gateway-json.worker.js";
 
 const THREAD_BYTES = 32 * 2 ** 20;
 
-/** Joins one message's bytes, with gzip undone. No JSON or protobuf message starts as gzip does. */
-async function join(parts: Stream<Uint8Array>, { admission }: Exchange): Promise<Uint8Array> {
-  const plain: Uint8Array[] = [];
+/** A body that is one message, with gzip undone. No JSON or protobuf message starts as gzip does. */
+export async function* wholeBody(exchange: Exchange): AsyncGenerator<Uint8Array> {
+  const { admission, request } = exchange;
+  admission.expect(Number(request.headers["content-length"] ?? 0));
+  const parts: Uint8Array[] = [];
   let length = 0;
-  for await (const part of gunzipChunks(parts)) {
+  for await (const part of gunzipChunks(exchange.body())) {
     length += part.length;
     admission.expect(length);
-    plain.push(part);
+    parts.push(part);
   }
-  return Buffer.concat(plain);
+  yield Buffer.concat(parts.splice(0));
 }
 
-/** A body that is one message. */
-export async function* wholeBody(exchange: Exchange): AsyncGenerator<Uint8Array> {
-  exchange.admission.expect(Number(exchange.request.headers["content-length"] ?? 0));
-  yield await join(exchange.body(), exchange);
+/** A body of messages in envelopes. `encodingHeader` names the compression of those that are marked as compressed. */
+export function envelopedBody(exchange: Exchange, body: Readable, encodingHeader: string): Stream<Uint8Array> {
+  const encoding = String(exchange.request.headers[encodingHeader] ?? "gzip");
+  const reader = new RequestReader(body, encoding, exchange.admission);
+  if (body !== exchange.request) body.on("error", (error) => reader.close(error));
+  onAbort(exchange.signal, (error) => reader.close(error));
+  return reader;
 }
 
-/** A body of messages in envelopes. */
-export async function* envelopedBody(exchange: Exchange): AsyncGenerator<Uint8Array> {
-  const whole: Uint8Array[][] = [];
-  const parts: Uint8Array[] = [];
-  const scanner = new EnvelopeScanner({
-    start: (length) => exchange.admission.expect(length),
-    data: (part) => parts.push(part),
-    end: () => whole.push(parts.splice(0)),
-  });
-  for await (const chunk of exchange.body()) {
-    scanner.write(chunk);
-    for (const message of whole.splice(0)) yield await join(message, exchange);
-  }
-  if (!scanner.isBetweenMessages)
-    throw new InputError("MALFORMED_MESSAGE", "the body ends inside a message's envelope");
+/** The body of a gRPC-Web text request. Each message may be encoded by itself, so padding can come in the middle. */
+export function fromBase64(body: Readable): Readable {
+  let rest = "";
+  const malformed = (): InputError =>
+    new InputError("MALFORMED_MESSAGE", "the body of a grpc-web-text request is not base64");
+  return body.pipe(
+    new Transform({
+      transform(chunk: Buffer, _, done) {
+        const text = rest + chunk.toString("latin1").replace(/\s/g, "");
+        if (/[^A-Za-z\d+/=]/.test(text)) return done(malformed());
+        const whole = text.length - (text.length % 4);
+        rest = text.slice(whole);
+        const runs = text.slice(0, whole).split(/=+/);
+        done(null, Buffer.concat(runs.map((run) => Buffer.from(run, "base64"))));
+      },
+      flush: (done) => done(null, Buffer.from(rest, "base64")),
+    }),
+  );
 }
 
 /** Turns each message from JSON to binary. A large one gets a thread of its own. */

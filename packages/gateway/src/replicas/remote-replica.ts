@@ -1,10 +1,10 @@
 import { type DescService, fromBinary } from "@bufbuild/protobuf";
-import type { ChannelCredentials } from "@grpc/grpc-js";
 import { Health } from "@puzzled/api/gateway";
 import { HealthCheckResponse_ServingStatus, Health as HealthService } from "@puzzled/api/gen/grpc/health/v1/health";
 import {
   type Call,
   Channel,
+  type ClientTls,
   encode,
   HEALTH_HEADERS,
   isBrokenConnection,
@@ -16,21 +16,19 @@ import { PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import { Replica } from "./replica.js";
 
 const CHECK_TIMEOUT_MS = 3000;
-/** A replica that lets this many checks in a row time out has hung, or its host has gone. */
-const SILENT_CHECKS = 3;
 
 export const REPLICA_LOST = "REPLICA_LOST";
 
 /** How the gateway reaches its replicas. */
 export interface BackendSecurity {
-  credentials?: ChannelCredentials;
+  credentials?: ClientTls;
   /** The name that their certificates must bear. Default: the name that they were found by. */
   serverName?: string;
   token?: string;
 }
 
 export class RemoteReplica extends Replica {
-  private channel: Channel;
+  private readonly channel: Channel;
   private readonly authorization: Metadata;
   private checking: Promise<void> | undefined;
   private silentChecks = 0;
@@ -48,15 +46,14 @@ export class RemoteReplica extends Replica {
 
   private connect(): Channel {
     const { credentials, serverName } = this.security;
-    return new Channel(this.address, credentials, {
-      // Retries are made above, on another replica. No keepalive: with it, a GOAWAY drops running streams.
+    return new Channel(this.address, credentials && { ...credentials, serverName }, {
+      // The forwarder makes the retries, on another replica.
       "grpc.enable_retries": 0,
       "grpc.enable_http_proxy": 0,
       "grpc.service_config_disable_resolution": 1,
       "grpc.initial_reconnect_backoff_ms": 100,
       "grpc.max_reconnect_backoff_ms": 500,
       "grpc.dns_min_time_between_resolutions_ms": 1000,
-      ...(credentials && serverName ? { "grpc.ssl_target_name_override": serverName } : {}),
     });
   }
 
@@ -107,15 +104,7 @@ export class RemoteReplica extends Replica {
       // A server with no health service has still answered. One slow answer may be a busy machine.
       if (code === "UNIMPLEMENTED") this.setHealth(Health.SERVING);
       else if (this.silentChecks !== 1 || this.health !== Health.SERVING) this.setHealth(Health.UNREACHABLE, message);
-      if (this.silentChecks >= SILENT_CHECKS) this.abandonConnection();
     }
-  }
-
-  /** Nothing else would end the calls on a connection whose other end has gone silent. */
-  private abandonConnection(): void {
-    this.silentChecks = 0;
-    this.channel.close(this.lost("it has stopped answering health checks"));
-    this.channel = this.connect();
   }
 
   private setHealth(health: Health, detail = ""): void {

@@ -1,5 +1,5 @@
 import { type DescService, fromBinary } from "@bufbuild/protobuf";
-import { compressionAlgorithms, credentials } from "@grpc/grpc-js";
+import { compressionAlgorithms } from "@grpc/grpc-js";
 import { PuzzledError } from "@puzzled/runtime";
 import { type Client, clientOver } from "../service/client.js";
 import { type Init, mapStream } from "../service/methods.js";
@@ -7,13 +7,16 @@ import type { Call, Invoke, Metadata } from "../wire/call.js";
 import { encode } from "../wire/codec.js";
 import { isBrokenConnection } from "../wire/status.js";
 import { Channel } from "./channel.js";
+import { authorityOf } from "./link.js";
+import { proxyVariableFor } from "./proxy.js";
+import { clientContext } from "./tls.js";
 
 export interface ConnectOptions {
   /** Sent as `authorization: Bearer TOKEN`. */
   token?: string;
   /** Turns TLS on. Each part is PEM; `{}` trusts the system's authorities and shows no certificate. */
   tls?: { ca?: Buffer; cert?: Buffer; key?: Buffer };
-  /** Compresses requests with gzip, which speeds an upload to a distant server. Default: false. */
+  /** Compresses requests with gzip, which speeds an upload over a slow network. Default: false. */
   compress?: boolean;
   /** Told of each call that has to wait for a worker, unless the call has an `onWaiting` of its own. */
   onWaiting?: () => void;
@@ -43,30 +46,31 @@ export function clientOf<S extends DescService>(service: S, invoke: Invoke, alwa
   });
 }
 
+function unreachable(address: string, proxyVariable: string | undefined, error: Error): PuzzledError {
+  const cause = error.message
+    .replace(/^No connection established\. Last error: (Error: )?|\.? Resolution note: $/g, "")
+    // grpc-js gives no cause when a proxy is down or refuses the tunnel.
+    .replace(/^undefined$/, "the proxy made no connection");
+  const route = proxyVariable ? ` through the proxy in ${proxyVariable} (NO_PROXY lists exceptions)` : "";
+  const message = `the server at ${address} is out of reach${route}: ${cause.trim()}`;
+  return new PuzzledError("UNAVAILABLE", "UNREACHABLE", message, {}, { cause: error });
+}
+
 /** Connects to a gateway or a service at `HOST:PORT`, when the first call is made. */
 export function connect(address: string, { token, tls, compress, onWaiting }: ConnectOptions = {}): Connection {
-  const channel = new Channel(
-    address,
-    tls && credentials.createSsl(tls.ca, tls.key, tls.cert),
-    compress ? { "grpc.default_compression_algorithm": compressionAlgorithms.gzip } : {},
-  );
+  const context = tls && clientContext(tls);
+  const proxyVariable = proxyVariableFor(authorityOf(address));
+  const channel = new Channel(address, context && { context: () => context }, {
+    "grpc.enable_http_proxy": proxyVariable ? 1 : 0,
+    ...(compress ? { "grpc.default_compression_algorithm": compressionAlgorithms.gzip } : {}),
+  });
   const metadata: Metadata = token ? [["authorization", `Bearer ${token}`]] : [];
   async function* invoke(call: Call): AsyncGenerator<Uint8Array> {
     try {
       yield* channel.invoke({ ...call, onWaiting: call.onWaiting ?? onWaiting });
     } catch (error) {
       if (!isBrokenConnection(error)) throw error;
-      const cause = error.message.replace(
-        /^No connection established\. Last error: (Error: )?|\.? Resolution note: $/g,
-        "",
-      );
-      throw new PuzzledError(
-        "UNAVAILABLE",
-        "UNREACHABLE",
-        `the server at ${address} is out of reach: ${cause.trim()}`,
-        {},
-        { cause: error },
-      );
+      throw unreachable(address, proxyVariable, error);
     }
   }
   return {

@@ -1,27 +1,31 @@
-import { InputError, limitExceeded, now } from "@puzzled/runtime";
+import { InputError, limitExceeded } from "@puzzled/runtime";
 import type { MemoryBudget, Reservation } from "../service/memory.js";
 import { onAbort } from "../wire/call.js";
+import { StallWatch } from "./stall-watch.js";
 
-/** A message is held as its frames, joined, and once more on its way to a worker or a replica. */
+/** A message is held once as it arrives, again on its way to a worker or a replica, and the next may have begun. */
 const COPIES = 3;
 /** Below this, a message is not worth counting. */
 export const SMALL_MESSAGE_BYTES = 64 * 2 ** 10;
 
-/** What one call takes in. Its transport tells it of each message before the message is held. */
+/**
+ * Holds one call to the limits on size, memory and stalling. Its transport announces each request message before it takes
+ * memory for it, and reports the progress of large messages.
+ */
 export class RequestAdmission {
-  /** When bytes last arrived, so that a large message which keeps coming is not taken for a stall. */
-  lastArrivalAt = 0;
+  readonly sending = new StallWatch("no more of the request arrived");
+  readonly reading = new StallWatch("the reader took no response");
   private largest = SMALL_MESSAGE_BYTES;
   private opened: Reservation | undefined;
 
   /** With no `maxRequestBytes`, only small messages are taken. */
   constructor(
-    private readonly budget: MemoryBudget,
+    readonly budget: MemoryBudget,
     private readonly signal: AbortSignal,
     private readonly maxRequestBytes?: number,
   ) {}
 
-  get maxMessageBytes(): number {
+  private get maxMessageBytes(): number {
     return this.maxRequestBytes ?? SMALL_MESSAGE_BYTES;
   }
 
@@ -35,10 +39,6 @@ export class RequestAdmission {
     return this.opened;
   }
 
-  noteArrival(): void {
-    this.lastArrivalAt = now();
-  }
-
   /** Throws unless there is room for a message of this size. */
   expect(bytes: number): void {
     if (bytes > this.maxMessageBytes) throw this.tooLarge();
@@ -47,7 +47,7 @@ export class RequestAdmission {
     this.largest = bytes;
   }
 
-  tooLarge(): InputError {
+  private tooLarge(): InputError {
     const found = `a request message holds more than ${this.maxMessageBytes} bytes`;
     if (this.maxRequestBytes) return limitExceeded("maxRequestBytes", this.maxRequestBytes, found);
     return new InputError("LIMIT_EXCEEDED", `${found}, the most that this method takes`);

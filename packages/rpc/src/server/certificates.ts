@@ -1,9 +1,10 @@
 import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createSecureContext } from "node:tls";
-import { type ChannelCredentials, experimental, type ServerCredentials } from "@grpc/grpc-js";
+import { experimental, type ServerCredentials } from "@grpc/grpc-js";
 import { InputError, messageOf } from "@puzzled/runtime";
 import type { Logger } from "pino";
+import { type ClientTls, clientContext } from "../client/tls.js";
 
 const POLL_MS = 1000;
 
@@ -81,9 +82,8 @@ export class Certificates {
   }
 
   /** Without an authority, the system's are trusted. */
-  channelCredentials(): ChannelCredentials {
-    const provider = this.provider();
-    return experimental.createCertificateProviderChannelCredentials(provider, this.files.cert ? provider : null);
+  channelCredentials(): ClientTls {
+    return { context: () => clientContext(this.current) };
   }
 
   private provider(): experimental.CertificateProvider {

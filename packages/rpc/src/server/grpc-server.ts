@@ -1,145 +1,74 @@
-import type { Readable } from "node:stream";
+import { constants, type Http2Session, type ServerHttp2Stream, type ServerOptions } from "node:http2";
 import type { DescMethod } from "@bufbuild/protobuf";
-import {
-  Server,
-  type ServerCredentials,
-  ServerInterceptingCall,
-  type ServerInterceptingCallInterface,
-  type StatusObject,
-  status,
-} from "@grpc/grpc-js";
-import { type PuzzledError, toPuzzledError } from "@puzzled/runtime";
-import { pathOf, streamsOut } from "../service/methods.js";
-import { AsyncQueue } from "../wire/async-queue.js";
-import { CANCELLED, DEADLINE_EXCEEDED, type Metadata, untilAborted, WAITING_HEADER } from "../wire/call.js";
-import { EnvelopeScanner } from "../wire/envelopes.js";
-import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
-import { codeNumber, encodeStatus, statusMessage } from "../wire/status.js";
-import type { IncomingCall, Router } from "./router.js";
+import { Server, type ServerCredentials, ServerInterceptingCall } from "@grpc/grpc-js";
+import type { MemoryBudget } from "../service/memory.js";
+import { pathOf } from "../service/methods.js";
+import { customiseHttp2 } from "../wire/grpc-internals.js";
+import { asBuffer } from "../wire/grpc-metadata.js";
+import { ClientConnection } from "./client-connection.js";
+import { serveCall } from "./grpc-call.js";
+import { WindowBudget } from "./receive-window.js";
+import type { Router } from "./router.js";
 
-/** Above what the queues hold, so that a gateway's health checks never wait behind its calls. */
-const MAX_STREAMS_PER_CONNECTION = 16_384;
+const HTTP2_OPTIONS: ServerOptions = {
+  // On a slow link, the answers to pings wait behind the upload.
+  maxOutstandingPings: 1000,
+  settings: {
+    // Above what the queues hold, so that a gateway's health checks never wait behind its calls.
+    maxConcurrentStreams: 16_384,
+    // Each frame costs a call from C++ into JavaScript, and the default is 16 KB.
+    maxFrameSize: 2 ** 20,
+  },
+};
 
-/** grpc-js shows a message only when it holds all of it, so its size is learnt from the HTTP/2 stream beneath. */
-function watchArrivals(stream: ServerInterceptingCallInterface, call: IncomingCall): void {
-  const scanner = new EnvelopeScanner({ start: (length) => call.admission.expect(length) });
-  (stream as unknown as { stream: Readable }).stream.on("data", (chunk: Buffer) => {
-    if (call.signal.aborted) return;
-    call.admission.noteArrival();
-    try {
-      scanner.write(chunk);
-    } catch (error) {
-      call.abort(toPuzzledError(error));
-    }
-  });
-}
+/** The gRPC port. Calls are taken at grpc-js's interceptor, since its stream handlers buffer sixteen messages of any size. */
+export class GrpcServer {
+  private readonly server: Server;
+  private readonly connections = new Map<Http2Session | undefined, ClientConnection>();
 
-function toStatus(error: PuzzledError | undefined, trailers: Metadata): StatusObject {
-  const metadata = toGrpcMetadata(trailers);
-  if (!error) return { code: status.OK, details: "", metadata };
-  metadata.set(DETAILS_TRAILER, asBuffer(encodeStatus(error)));
-  return { code: codeNumber(error), details: statusMessage(error), metadata };
-}
+  constructor(router: Router, memory: MemoryBudget) {
+    const methods = new Map(router.methods.map((method) => [pathOf(method), method]));
+    const connectionOf = ({ session }: ServerHttp2Stream): ClientConnection | undefined =>
+      this.connections.get(session);
+    this.server = new Server({
+      "grpc.enable_channelz": 0,
+      interceptors: [
+        ({ path }, call) =>
+          new ServerInterceptingCall(call, {
+            start: () => serveCall(methods.get(path) as DescMethod, call, router, connectionOf),
+          }),
+      ],
+    });
+    const unused = (): void => {};
+    for (const path of methods.keys()) this.server.register(path, unused, asBuffer, unused, "unary");
 
-/** Carries one call between grpc-js and the router. */
-function serveCall(method: DescMethod, stream: ServerInterceptingCallInterface, router: Router): void {
-  const controller = new AbortController();
-  const requests = new AsyncQueue<Uint8Array>(() => stream.startRead());
-  const sendStatus = stream.sendStatus.bind(stream);
-  // grpc-js keeps a timeout in 32 bits, and so puts a deadline that is a month away in the past.
-  const hasWrapped = Number(stream.getDeadline()) < Date.now() - 1000;
-  const call: IncomingCall = {
-    method,
-    requests,
-    signal: controller.signal,
-    deadline: hasWrapped ? Number.POSITIVE_INFINITY : Number(stream.getDeadline()),
-    metadata: [],
-    responseHeaders: [],
-    responseTrailers: [],
-    peer: stream.getPeer(),
-    admission: router.admissionFor(method, controller.signal),
-    abort: finish,
-    onWaiting: () => sendHeaders([[WAITING_HEADER, "true"]]),
-  };
-  let sentHeaders = false;
-
-  function sendHeaders(more: Metadata = []): void {
-    if (sentHeaders || controller.signal.aborted) return;
-    sentHeaders = true;
-    stream.sendMetadata(toGrpcMetadata([...call.responseHeaders, ...more]));
-  }
-
-  /** Ends the call, once. The signal aborts even on success, so that nothing started for it lingers. */
-  function finish(error: PuzzledError | undefined): void {
-    if (controller.signal.aborted) return;
-    controller.abort(error ?? CANCELLED);
-    requests.abort(error ?? CANCELLED);
-    sendStatus(
-      toStatus(error, sentHeaders ? call.responseTrailers : [...call.responseHeaders, ...call.responseTrailers]),
+    const windows = new WindowBudget(memory);
+    customiseHttp2(this.server, HTTP2_OPTIONS, (http2) =>
+      http2.on("session", (session) => {
+        this.connections.set(session, new ClientConnection(session, windows));
+        session.once("close", () => this.connections.delete(session));
+      }),
     );
   }
 
-  // grpc-js ends a call by itself at its deadline or for a message too large, and says so with no details.
-  stream.sendStatus = (own) => {
-    if (own.code === status.RESOURCE_EXHAUSTED) finish(call.admission.tooLarge());
-    else if (own.code !== status.DEADLINE_EXCEEDED) sendStatus(own);
-    else if (!hasWrapped) finish(DEADLINE_EXCEEDED);
-  };
-  watchArrivals(stream, call);
-
-  async function respond(): Promise<void> {
-    for await (const response of router.invoke(call)) {
-      if (controller.signal.aborted) return;
-      sendHeaders();
-      const sent = new Promise<void>((resolve) => stream.sendMessage(response, resolve));
-      if (streamsOut(method)) await untilAborted(controller.signal, sent);
-    }
+  /** Resolves with the port that it listens on. */
+  bind(address: string, credentials: ServerCredentials): Promise<number> {
+    return new Promise((resolve, reject) => {
+      this.server.bindAsync(address, credentials, (error, port) => (error ? reject(error) : resolve(port)));
+    });
   }
 
-  stream.start({
-    onReceiveMetadata(metadata) {
-      call.metadata = fromGrpcMetadata(metadata);
-      respond().then(
-        () => finish(undefined),
-        (error) => finish(toPuzzledError(error)),
-      );
-    },
-    onReceiveMessage: (message: Buffer) => requests.push(message),
-    onReceiveHalfClose: () => requests.end(),
-    onCancel: () => finish(CANCELLED),
-  });
-}
+  /** Takes no more calls, and resolves when the running ones have ended. */
+  close(): Promise<unknown> {
+    return new Promise((resolve) => this.server.tryShutdown(resolve));
+  }
 
-/**
- * A grpc-js server for the router's services. Calls are taken at its interceptor, which reads one
- * message at a time; its stream handlers would buffer sixteen, of any size.
- */
-export function createGrpcServer(router: Router, maxRequestBytes: number): Server {
-  const methods = new Map(router.methods.map((method) => [pathOf(method), method]));
-  const server = new Server({
-    // Channelz stays on: without its records, `forceShutdown` leaves connections open.
-    "grpc.max_receive_message_length": maxRequestBytes,
-    "grpc.max_concurrent_streams": MAX_STREAMS_PER_CONNECTION,
-    interceptors: [
-      ({ path }, stream) =>
-        new ServerInterceptingCall(stream, {
-          start: () => serveCall(methods.get(path) as DescMethod, stream, router),
-        }),
-    ],
-  });
-  for (const path of methods.keys())
-    server.register(
-      path,
-      () => {},
-      asBuffer,
-      (bytes) => bytes,
-      "unary",
-    );
-  return server;
-}
-
-export function bind(server: Server, address: string, credentials: ServerCredentials): Promise<number> {
-  return new Promise((resolve, reject) => {
-    server.bindAsync(address, credentials, (error, port) => (error ? reject(error) : resolve(port)));
-  });
+  /** Closes the port and its connections at once. */
+  destroy(): void {
+    this.server.forceShutdown();
+    for (const { session } of this.connections.values()) {
+      session.close();
+      session.destroy(undefined, constants.NGHTTP2_CANCEL);
+    }
+  }
 }

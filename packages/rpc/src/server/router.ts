@@ -1,17 +1,19 @@
 import type { DescMethod, DescService } from "@bufbuild/protobuf";
-import { flagOf, InputError, now, PuzzledError, toPuzzledError } from "@puzzled/runtime";
+import { InputError, type PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import type { MemoryBudget } from "../service/memory.js";
-import { streamsOut } from "../service/methods.js";
+import { single, streamsIn } from "../service/methods.js";
 import { abortError, CANCELLED, type Call, type Invoke, metadataValue } from "../wire/call.js";
 import { RequestAdmission } from "./admission.js";
 import type { Backlog } from "./backlog.js";
 import { ANONYMOUS, forwardedCaller } from "./callers.js";
 import type { ServerSettings } from "./settings.js";
+import { isEmptyMessage } from "./stall-watch.js";
 import type { Telemetry } from "./telemetry.js";
 import type { Tokens } from "./tokens.js";
 
 /** Node takes 128 headers, and each hop adds some of its own. */
 const MAX_METADATA_ENTRIES = 100;
+const STALL_CHECK_MS = 100;
 
 /** A service, and what answers its calls. */
 export interface Route {
@@ -53,6 +55,8 @@ export interface RouterOptions extends Pick<ServerSettings, "maxRequestBytes" | 
 export class Router {
   private readonly routes: Map<DescService, Route>;
   private readonly running = new Set<IncomingCall>();
+  /** One timer for all calls costs a small call less than timers of its own. */
+  private stallTimer: NodeJS.Timeout | undefined;
 
   constructor(
     routes: Route[],
@@ -71,6 +75,10 @@ export class Router {
     return [...this.routes.keys()].flatMap(({ methods }) => methods);
   }
 
+  get maxStallSeconds(): number {
+    return this.options.maxStallSeconds;
+  }
+
   admissionFor(method: DescMethod, signal: AbortSignal): RequestAdmission {
     const { access = "api" } = this.routes.get(method.parent) as Route;
     return new RequestAdmission(
@@ -87,67 +95,78 @@ export class Router {
     const authorization = metadataValue(call.metadata, "authorization");
     call.metadata = call.metadata.filter(([name]) => name !== "authorization");
     const record = access === "api" ? this.options.telemetry.observe(call, call.peer) : undefined;
-    const reading = this.stallTimer(call, "the reader took no response");
+    const { reading } = call.admission;
     let outcome: PuzzledError | undefined = CANCELLED;
     this.running.add(call);
+    this.stallTimer ??= setInterval(() => this.endStalledCalls(), STALL_CHECK_MS).unref();
     try {
       if (access !== "open") call.caller = this.options.tokens.check(authorization);
       if (call.caller === ANONYMOUS && route.acceptsForwardedCaller) call.caller = forwardedCaller(call) ?? ANONYMOUS;
       checkMetadata(call);
       const reserve = (bytes: number): void => call.admission.memory.reserve(bytes);
-      for await (const response of route.invoke({ ...call, requests: this.watchUpload(call), reserve })) {
-        if (streamsOut(call.method)) reading.start();
+      const requests = streamsIn(call.method) ? await afterFirst(watchUpload(call)) : [await onlyRequest(call)];
+      for await (const response of route.invoke({ ...call, requests, reserve })) {
+        reading.startWaiting();
         yield response;
-        reading.stop();
+        reading.stopWaiting();
       }
       outcome = undefined;
     } catch (error) {
       outcome = call.signal.aborted ? abortError(call.signal) : toPuzzledError(error);
       throw outcome;
     } finally {
-      reading.stop();
       this.running.delete(call);
       record?.(outcome && call.signal.aborted ? abortError(call.signal) : outcome);
     }
   }
 
-  /** Times each wait for a request, but not the time in which nobody asks for one. */
-  private async *watchUpload(call: IncomingCall): AsyncGenerator<Uint8Array> {
-    const sending = this.stallTimer(call, "no more of the request arrived");
-    sending.start();
-    try {
-      for await (const request of call.requests) {
-        sending.stop();
-        call.admission.expect(request.length); // A compressed message shows its size only now.
-        yield request;
-        sending.start();
-      }
-    } finally {
-      sending.stop();
+  private endStalledCalls(): void {
+    const seconds = this.maxStallSeconds;
+    for (const call of this.running) {
+      const error = call.admission.sending.errorAfter(seconds) ?? call.admission.reading.errorAfter(seconds);
+      if (error) call.abort(error);
     }
-  }
-
-  private stallTimer(call: IncomingCall, what: string): { start(): void; stop(): void } {
-    const seconds = this.options.maxStallSeconds;
-    let timer: NodeJS.Timeout | undefined;
-    function check(): void {
-      const remainingMs = call.admission.lastArrivalAt + seconds * 1000 - now();
-      const limit = flagOf("maxStallSeconds");
-      if (call.admission.lastArrivalAt && remainingMs > 0) timer = setTimeout(check, remainingMs);
-      else
-        call.abort(new PuzzledError("DEADLINE_EXCEEDED", "STALLED", `${what} for ${seconds} s (${limit})`, { limit }));
-    }
-    return {
-      start() {
-        timer = setTimeout(check, seconds * 1000);
-      },
-      stop: () => clearTimeout(timer),
-    };
+    if (this.running.size > 0) return;
+    clearInterval(this.stallTimer);
+    this.stallTimer = undefined;
   }
 
   abortAll(error: PuzzledError): void {
     for (const call of this.running) call.abort(error);
   }
+}
+
+async function onlyRequest({ requests, admission: { sending } }: IncomingCall): Promise<Uint8Array> {
+  sending.startWaiting();
+  const request = await single(requests);
+  sending.stopWaiting();
+  return request;
+}
+
+/** Times each wait for a request, but not the time in which nobody asks for one. */
+async function* watchUpload({ requests, admission }: IncomingCall): AsyncGenerator<Uint8Array> {
+  const { sending } = admission;
+  sending.startWaiting();
+  try {
+    for await (const request of requests) {
+      sending.stopWaiting(!isEmptyMessage(request));
+      admission.expect(request.length);
+      yield request;
+      sending.startWaiting();
+    }
+  } finally {
+    sending.stopWaiting();
+  }
+}
+
+/** The same stream, once it has begun. Until then a call takes no worker, replica or place in a queue. */
+async function afterFirst(requests: AsyncGenerator<Uint8Array>): Promise<AsyncGenerator<Uint8Array>> {
+  const first = [await requests.next()];
+  return (async function* () {
+    // Taking it out of the list lets a large first message be freed.
+    if (!first[0].done) yield first.pop()?.value;
+    yield* requests;
+  })();
 }
 
 function checkMetadata({ metadata }: Call): void {

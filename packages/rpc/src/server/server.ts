@@ -1,15 +1,15 @@
 import { once } from "node:events";
 import { createServer as createHttpServer, type Server as HttpServer, type RequestListener } from "node:http";
 import { createServer as createHttpsServer } from "node:https";
-import type { AddressInfo, Socket } from "node:net";
+import { type AddressInfo, createServer as createTcpServer, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Server as GrpcServer, logVerbosity, ServerCredentials, setLogVerbosity } from "@grpc/grpc-js";
+import { logVerbosity, ServerCredentials, setLogVerbosity } from "@grpc/grpc-js";
 import { InputError, messageOf, PuzzledError } from "@puzzled/runtime";
 import type { MemoryBudget } from "../service/memory.js";
-import { isLoopback, joinHostPort } from "./addresses.js";
+import { isLoopback, joinHostPort } from "../wire/addresses.js";
 import { adminListener } from "./admin.js";
 import { Certificates } from "./certificates.js";
-import { bind, createGrpcServer } from "./grpc-server.js";
+import { GrpcServer } from "./grpc-server.js";
 import { healthRoute } from "./health.js";
 import { reflectionRoutes } from "./reflection.js";
 import { type Route, Router } from "./router.js";
@@ -21,6 +21,8 @@ import { Tokens } from "./tokens.js";
 const STATUS_FLUSH_MS = 250;
 /** After the grace period, how long a search has to return its best solution so far. */
 const WRAP_UP_MS = 750;
+/** Longer than balancers keep an idle connection (60 s is usual, 600 s the most), so none reuses one as it closes. */
+const HTTP_IDLE_MS = 620_000;
 
 export interface ServerParts {
   routes: Route[];
@@ -49,7 +51,7 @@ export class PuzzledServer {
     const reflection = reflectionRoutes([...routes, health].map(({ service }) => service));
     const options = { ...settings, tokens: new Tokens(settings.tokens), telemetry, memory: parts.memory };
     this.router = new Router([...routes, health, ...reflection], options);
-    this.grpc = createGrpcServer(this.router, settings.maxRequestBytes);
+    this.grpc = new GrpcServer(this.router, parts.memory);
     const files = { cert: settings.tlsCert, key: settings.tlsKey, ca: settings.tlsClientCa };
     this.certificates = files.cert ? new Certificates(files, telemetry.log) : undefined;
   }
@@ -69,11 +71,11 @@ export class PuzzledServer {
 
   private async listen(): Promise<void> {
     const { settings, telemetry, http } = this.parts;
-    const { host, port, httpPort, adminPort, adminHost = host } = settings;
+    const { port, httpPort, adminPort } = settings;
+    const host = await usableHost(settings.host);
+    const adminHost = await usableHost(settings.adminHost ?? host);
     const credentials = this.certificates?.serverCredentials() ?? ServerCredentials.createInsecure();
-    const bound = await bind(this.grpc, joinHostPort(host, port), credentials).catch(
-      cannotListen(host, port, "--port"),
-    );
+    const bound = await this.grpc.bind(joinHostPort(host, port), credentials).catch(cannotListen(host, port, "--port"));
     this.addresses.grpc = joinHostPort(host, bound);
     if (httpPort !== undefined && http) {
       this.http = this.createHttpServer(http(this.router));
@@ -96,7 +98,7 @@ export class PuzzledServer {
 
   private createHttpServer(listener: RequestListener): HttpServer {
     // The stall limit bounds uploads, so that a long one which keeps moving is not cut off.
-    const options = { requestTimeout: 0, headersTimeout: 60_000 };
+    const options = { requestTimeout: 0, headersTimeout: 60_000, keepAliveTimeout: HTTP_IDLE_MS };
     const { certificates } = this;
     if (!certificates) return createHttpServer(options, listener);
     const requestCert = certificates.current.ca !== undefined;
@@ -113,10 +115,7 @@ export class PuzzledServer {
     this.isDraining = true;
     await sleep(drainSeconds * 1000);
     const sweeper = setInterval(() => this.closeIdleConnections(), 50);
-    const closed = Promise.all([
-      new Promise((resolve) => this.grpc.tryShutdown(resolve)),
-      this.http && once(this.http.close(), "close"),
-    ]);
+    const closed = Promise.all([this.grpc.close(), this.http && once(this.http.close(), "close")]);
     const within = (ms: number): Promise<unknown> => Promise.race([closed, sleep(ms, undefined, { ref: false })]);
     await within(this.parts.settings.graceSeconds * 1000);
     for (const route of this.parts.routes) route.wrapUp?.();
@@ -138,11 +137,23 @@ export class PuzzledServer {
   /** Closes every port and connection at once. */
   destroy(): void {
     this.isDraining = true;
-    this.grpc.forceShutdown();
+    this.grpc.destroy();
     this.http?.close().closeAllConnections();
     this.admin?.close().closeAllConnections();
     this.certificates?.close();
   }
+}
+
+/** `::` means every address of both IP versions, and so every IPv4 address on a machine that has no IPv6. */
+async function usableHost(host: string): Promise<string> {
+  if (host !== "::") return host;
+  const trial = createTcpServer().listen(0, host);
+  return once(trial, "listening")
+    .then(
+      () => host,
+      () => "0.0.0.0",
+    )
+    .finally(() => trial.close());
 }
 
 function cannotListen(host: string, port: number, flag: string): (error: unknown) => never {

@@ -1,11 +1,16 @@
 import { now, PuzzledError } from "@puzzled/runtime";
-import { busy } from "../service/memory.js";
+import { busy, type MemoryBudget, type Reservation } from "../service/memory.js";
 import { type Call, metadataValue } from "../wire/call.js";
 import { callerOf, NO_FREE_WORKER, NO_WAIT_HEADER } from "./callers.js";
 import { FairQueue } from "./fair-queue.js";
 
 /** Slots beyond the usual number, for callers who have less than an equal share of those. */
 export const EXTRA_SLOTS = 4;
+/** Parked calls whose threads are part of the process's own allowance. */
+const FREE_PARKED = 16;
+/** Each further one reserves this, within a quarter of the memory budget. */
+const THREAD_BYTES = 24 * 2 ** 20;
+export const MAX_PARKED = 256;
 /** The whole queue holds the quotas of this many callers. */
 const MAX_FULL_QUOTAS = 16;
 
@@ -17,7 +22,8 @@ export interface SlotOptions {
   size: number;
   /** The calls of one caller that may wait. */
   maxWaiting: number;
-  maxParked: number;
+  /** Pays for the threads of parked calls, beyond the first few. */
+  memory: MemoryBudget;
   /** Whether every call is brief. Such calls simply wait their turn here, and nobody is told. */
   isQuick?: boolean;
   /** Told how long each call waited. */
@@ -34,6 +40,7 @@ export class Slots {
   running = 0;
   /** Calls that have lent their slot out while they wait for their client. */
   parked = 0;
+  private readonly paidThreads: Reservation[] = [];
 
   constructor(private readonly options: SlotOptions) {
     this.size = options.size;
@@ -71,9 +78,14 @@ export class Slots {
     }
   }
 
-  /** Lends a held slot out, unless too many are. If it returns true, `unpark` must follow. */
+  /** Whether one more parked call would take memory from the budget. */
+  get isParkingCostly(): boolean {
+    return this.parked >= FREE_PARKED;
+  }
+
+  /** Lends a held slot out, unless there is no memory for another thread. If it returns true, `unpark` must follow. */
   park(caller: string): boolean {
-    if (this.parked >= this.options.maxParked) return false;
+    if (this.isParkingCostly && !this.payForThread()) return false;
     this.parked++;
     this.release(caller);
     return true;
@@ -82,7 +94,21 @@ export class Slots {
   /** Takes the slot back at once, though for a while more calls than `size` may then run. */
   unpark(caller: string): void {
     this.parked--;
+    this.paidThreads.pop()?.release();
     this.take(caller);
+  }
+
+  private payForThread(): boolean {
+    const { memory } = this.options;
+    const room = Math.min(
+      memory.capacity / 4 - this.paidThreads.length * THREAD_BYTES,
+      memory.capacity - memory.reservedBytes,
+    );
+    if (this.parked >= MAX_PARKED || room < THREAD_BYTES) return false;
+    const thread = memory.open();
+    thread.charge(THREAD_BYTES);
+    this.paidThreads.push(thread);
+    return true;
   }
 
   private mayStart(caller: string): boolean {
@@ -112,15 +138,17 @@ export class HeldSlot {
     private readonly caller: string,
   ) {}
 
-  startWaiting(): void {
+  /** When threads are scarce, `giveUpThread` is tried first. It says whether the call will do without one. */
+  startWaiting(giveUpThread?: () => boolean): void {
     if (this.isReleased || this.timer) return;
-    this.timer = setTimeout(() => {
-      this.isParked = this.slots.park(this.caller);
+    this.timer = setInterval(() => {
+      if (this.slots.isParkingCostly && giveUpThread?.()) return clearInterval(this.timer);
+      this.isParked ||= this.slots.park(this.caller);
     }, PARK_AFTER_MS);
   }
 
   stopWaiting(): void {
-    clearTimeout(this.timer);
+    clearInterval(this.timer);
     this.timer = undefined;
     if (this.isParked) this.slots.unpark(this.caller);
     this.isParked = false;

@@ -7,13 +7,12 @@ import type { MemoryBudget } from "../service/memory.js";
 import { CANCELLED, type Call, onAbort, untilAborted } from "../wire/call.js";
 import { PortStream } from "../worker/port-stream.js";
 import type { Task, TaskResult } from "../worker/task.js";
-import { EXTRA_SLOTS, type HeldSlot, type SlotOptions, Slots } from "./slots.js";
+import { ResumableUpload } from "./resumable-upload.js";
+import { EXTRA_SLOTS, type HeldSlot, MAX_PARKED, type SlotOptions, Slots } from "./slots.js";
 
 /** How long a cancelled call has to notice, before its thread is ended and replaced. */
 const CANCEL_GRACE_MS = 60;
 const IDLE_THREAD_MS = 60_000;
-/** Threads beyond the pool's own, for calls that wait on a slow client. */
-const MAX_PARKED = 16;
 /** Enough for a thread to start, however small the memory budget. */
 const MIN_HEAP_MB = 256;
 
@@ -29,6 +28,9 @@ export interface WorkerPoolOptions extends Pick<SlotOptions, "maxWaiting" | "isQ
   onError(error: unknown): void;
 }
 
+/** Ends the run of a call whose upload has fallen silent, and which will start again. */
+const SUSPENDED = Symbol("suspended");
+
 interface Started {
   result: Promise<TaskResult>;
   cancel(): void;
@@ -40,7 +42,7 @@ export class WorkerPool {
   private readonly pool: Piscina<Task, TaskResult>;
 
   constructor(private readonly options: WorkerPoolOptions) {
-    this.slots = new Slots({ ...options, size: options.threads, maxParked: MAX_PARKED });
+    this.slots = new Slots({ ...options, size: options.threads });
     this.pool = new Piscina({
       filename: options.worker.href,
       minThreads: 1,
@@ -55,6 +57,25 @@ export class WorkerPool {
 
   /** Runs `call` on a worker. `request` is its one request, unless they stream. */
   async *run(call: Call, request: Uint8Array | undefined): AsyncGenerator<Uint8Array> {
+    if (request) return yield* this.runOnce(call, request);
+    const upload = new ResumableUpload(call.requests);
+    try {
+      for await (const response of this.runOnce(call, undefined, upload)) {
+        upload.forgetStart();
+        yield response;
+      }
+    } catch (error) {
+      if (error !== SUSPENDED) throw error;
+      await upload.suspend(call);
+      yield* this.runOnce(call, undefined, upload);
+    }
+  }
+
+  private async *runOnce(
+    call: Call,
+    request: Uint8Array | undefined,
+    upload?: ResumableUpload,
+  ): AsyncGenerator<Uint8Array> {
     const slot = await this.slots.acquire(call);
     const channel = call.method.methodKind === "unary" ? undefined : new MessageChannel();
     const stream = channel && new PortStream(channel.port1);
@@ -67,7 +88,12 @@ export class WorkerPool {
     try {
       if (stream) {
         result.catch(abandon);
-        if (!request) stream.send(fromClient(call.requests, slot)).then(() => stream.end(), abandon);
+        const suspend = (): boolean => {
+          if (!upload?.canRestart || !stream.isDrained) return false;
+          abandon(SUSPENDED);
+          return true;
+        };
+        if (upload) stream.send(fromClient(upload.messages(), slot, suspend)).then(() => stream.end(), abandon);
         yield* toClient(stream.receive(), slot);
       }
       const { response, error } = await untilAborted(call.signal, result);
@@ -123,12 +149,16 @@ export class WorkerPool {
   }
 }
 
-async function* fromClient(requests: Stream<Uint8Array>, slot: HeldSlot): AsyncGenerator<Uint8Array> {
-  slot.startWaiting();
+async function* fromClient(
+  requests: Stream<Uint8Array>,
+  slot: HeldSlot,
+  suspend: () => boolean,
+): AsyncGenerator<Uint8Array> {
+  slot.startWaiting(suspend);
   for await (const request of requests) {
     slot.stopWaiting();
     yield request;
-    slot.startWaiting();
+    slot.startWaiting(suspend);
   }
   slot.stopWaiting();
 }

@@ -202,6 +202,7 @@ test("calls that wait for their clients lend their slots to others", async () =>
   const { client, until } = await start({ workers: 1 });
   const controller = new AbortController();
   async function* silent() {
+    yield {};
     yield await sleep(1e6, {}, { signal: controller.signal });
   }
   const upload = client.upload(silent(), controller).catch(() => "ended");

@@ -52,6 +52,13 @@ export class Reservation {
     Atomics.add(own, 0, added);
   }
 
+  /** Counts memory that is already held, even past the budget. Other calls are then refused until it is released. */
+  charge(bytes: number): void {
+    const added = BigInt(Math.ceil(bytes));
+    Atomics.add(this.shared.total, 0, added);
+    Atomics.add(this.shared.own, 0, added);
+  }
+
   release(): void {
     Atomics.sub(this.shared.total, 0, Atomics.exchange(this.shared.own, 0, 0n));
   }

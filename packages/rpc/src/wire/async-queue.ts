@@ -7,6 +7,10 @@ export class AsyncQueue<T> implements AsyncIterableIterator<T> {
   /** `onEmpty` is called when the reader starts to wait: the moment to ask the source for more. */
   constructor(private readonly onEmpty?: () => void) {}
 
+  get isReaderWaiting(): boolean {
+    return this.wake !== undefined && this.items.length === 0;
+  }
+
   push(item: T): void {
     if (this.ending) return;
     this.items.push(item);

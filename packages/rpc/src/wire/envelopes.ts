@@ -1,41 +1,72 @@
+import { InputError } from "@puzzled/runtime";
+
 /** A byte of flags, and four of length. gRPC, gRPC-Web and Connect put it before each message. */
 const PREFIX_BYTES = 5;
+const COMPRESSED_FLAG = 1;
 
-export interface EnvelopeListener {
-  /** A prefix has been read. None of its message has been. */
-  start(length: number): void;
-  data?(part: Uint8Array): void;
-  end?(): void;
+export interface Envelope {
+  isCompressed: boolean;
+  message: Buffer;
 }
 
-/** Finds the messages in a stream of bytes that is cut anywhere. */
-export class EnvelopeScanner {
-  private readonly prefix = Buffer.allocUnsafe(PREFIX_BYTES);
-  private prefixLength = 0;
-  private remaining = 0;
+/** A message behind its prefix, in a buffer of its own. With `length`, `start` is only the first part of the message. */
+export function enveloped(flags: number, start: Uint8Array, length: number = start.length): Buffer {
+  const bytes = Buffer.allocUnsafe(PREFIX_BYTES + start.length);
+  bytes[0] = flags;
+  bytes.writeUInt32BE(length, 1);
+  bytes.set(start, PREFIX_BYTES);
+  return bytes;
+}
 
-  constructor(private readonly listener: EnvelopeListener) {}
+/** Finds the messages in a stream of bytes that is cut anywhere. Each byte is copied once. */
+export class EnvelopeDecoder {
+  private prefixBytes = 0;
+  private flags = 0;
+  private length = 0;
+  private message: Buffer | undefined;
+  private filled = 0;
 
-  get isBetweenMessages(): boolean {
-    return this.prefixLength === 0;
+  /** `admit` is told each message's length before memory is taken for it, and may throw. */
+  constructor(private readonly admit: (length: number) => void) {}
+
+  /** The length of the message that has begun to arrive, or 0. */
+  get pendingLength(): number {
+    return this.message?.length ?? 0;
   }
 
-  write(chunk: Uint8Array): void {
+  /** The messages that `chunk` completes. */
+  write(chunk: Uint8Array): Envelope[] {
+    const complete: Envelope[] = [];
     for (let at = 0; at < chunk.length; ) {
-      if (this.prefixLength < PREFIX_BYTES) {
-        this.prefix[this.prefixLength++] = chunk[at++];
-        if (this.prefixLength < PREFIX_BYTES) continue;
-        this.remaining = this.prefix.readUInt32BE(1);
-        this.listener.start(this.remaining);
-      } else {
-        const count = Math.min(this.remaining, chunk.length - at);
-        this.listener.data?.(chunk.subarray(at, at + count));
-        this.remaining -= count;
+      if (this.message) {
+        const count = Math.min(this.length - this.filled, chunk.length - at);
+        this.message.set(count === chunk.length ? chunk : chunk.subarray(at, at + count), this.filled);
+        this.filled += count;
         at += count;
+      } else {
+        if (this.prefixBytes++ === 0) this.flags = chunk[at++];
+        else this.length = 256 * this.length + chunk[at++];
+        if (this.prefixBytes < PREFIX_BYTES) continue;
+        this.admit(this.length);
+        this.message = Buffer.allocUnsafe(this.length);
       }
-      if (this.remaining > 0) continue;
-      this.prefixLength = 0;
-      this.listener.end?.();
+      if (this.filled < this.length) continue;
+      complete.push({ isCompressed: (this.flags & COMPRESSED_FLAG) !== 0, message: this.message });
+      this.reset();
     }
+    return complete;
+  }
+
+  /** Throws if the stream has ended inside a message. */
+  end(): void {
+    if (this.prefixBytes > 0) throw new InputError("MALFORMED_MESSAGE", "the request ends inside a message's envelope");
+  }
+
+  /** Forgets any message that has begun. */
+  reset(): void {
+    this.message = undefined;
+    this.prefixBytes = 0;
+    this.length = 0;
+    this.filled = 0;
   }
 }

@@ -2,7 +2,7 @@ import { OrderSchema } from "@puzzled/api/gen/testing/probe";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodedBytes } from "./decoded-size.js";
-import { EnvelopeScanner } from "./envelopes.js";
+import { EnvelopeDecoder } from "./envelopes.js";
 
 test("envelopes are found wherever the stream is cut", () => {
   const property = fc.property(
@@ -10,19 +10,13 @@ test("envelopes are found wherever the stream is cut", () => {
     fc.integer({ min: 1, max: 20 }),
     (messages, size) => {
       const stream = Buffer.concat(messages.flatMap((message) => [Uint8Array.of(0, 0, 0, 0, message.length), message]));
+      const announced = [];
+      const decoder = new EnvelopeDecoder((length) => announced.push(length));
       const found = [];
-      let ended = 0;
-      const scanner = new EnvelopeScanner({
-        start: () => found.push([]),
-        data: (part) => found.at(-1).push(...part),
-        end: () => ended++,
-      });
-      for (let at = 0; at < stream.length; at += size) scanner.write(stream.subarray(at, at + size));
-      expect([found, ended, scanner.isBetweenMessages]).toEqual([
-        messages.map((message) => [...message]),
-        messages.length,
-        true,
-      ]);
+      for (let at = 0; at < stream.length; at += size) found.push(...decoder.write(stream.subarray(at, at + size)));
+      decoder.end();
+      expect(found.map(({ message }) => [...message])).toEqual(messages.map((message) => [...message]));
+      expect(announced).toEqual(messages.map(({ length }) => length));
     },
   );
   fc.assert(property, { seed: 1 });

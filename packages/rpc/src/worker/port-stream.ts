@@ -28,6 +28,11 @@ export class PortStream {
     });
   }
 
+  /** Whether the other side has taken all that was sent. */
+  get isDrained(): boolean {
+    return this.unacknowledged === 0;
+  }
+
   async send(messages: Stream<Uint8Array>): Promise<void> {
     for await (const message of messages) {
       if (this.closed) return;
