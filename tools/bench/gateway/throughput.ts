@@ -1,4 +1,5 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -9,23 +10,17 @@ import { KnightService } from "@puzzled/api/knight";
 import { connect } from "@puzzled/rpc/client";
 import { pathOf } from "@puzzled/rpc/service";
 import type { RunningServer } from "../../support/puzzled.js";
-import { type BenchOptions, measure, median, printTable, puzzledCommand, serve } from "../harness.js";
+import { type BenchOptions, median, printTable, ROOT } from "../harness.js";
 import { residentMegabytes } from "./memory.js";
+import { withPair } from "./pair.js";
 
 interface Load {
   callsPerSecond: number;
   p99Ms: number;
 }
 
-interface Case {
-  name: string;
-  service: "jigsaw" | "knight";
-  method: DescMethod;
-  /** The messages of one call. */
-  requests(): Record<string, unknown>[];
-  /** How much load h2load makes. */
-  flags: string[];
-}
+const METHOD = KnightService.method.getDistance;
+const ECHO_SERVER = join(ROOT, "tools/bench/peers/gateway/echo-server.mjs");
 
 function framed(method: DescMethod, request: Record<string, unknown>): Buffer {
   const message = toBinary(method.input, create(method.input, request));
@@ -34,17 +29,17 @@ function framed(method: DescMethod, request: Record<string, unknown>): Buffer {
   return Buffer.concat([prefix, message]);
 }
 
-async function h2load({ address }: RunningServer, { method, flags }: Case, body: string): Promise<Load> {
+async function h2load(address: string, body: string): Promise<Load> {
   const log = `${body}.log`;
   rmSync(log, { force: true });
   const headers = ["-H", "content-type: application/grpc", "-H", "te: trailers"];
   const { stdout } = await promisify(execFile)("h2load", [
-    ...flags,
+    ...["-n", "30000", "-c", "4", "-m", "16"],
     ...headers,
     "-d",
     body,
     `--log-file=${log}`,
-    `http://${address}${pathOf(method)}`,
+    `http://${address}${pathOf(METHOD)}`,
   ]);
   const microseconds = readFileSync(log, "utf8")
     .trim()
@@ -64,66 +59,33 @@ async function checkAllSucceeded(server: RunningServer): Promise<void> {
   if (codes.join() !== "OK") throw new Error(`calls ended with ${codes}`);
 }
 
-/** A service, and a gateway before it. Both log every call, as they do by default. */
-async function withPair<T>(
-  service: string,
-  use: (direct: RunningServer, gateway: RunningServer) => Promise<T>,
-): Promise<T> {
-  const flags = ["--admin-port", "0"];
-  const direct = await serve([service, ...flags], {}, { keepLogs: false });
-  const gateway = await serve(["gateway", `--${service}`, direct.address, ...flags], {}, { keepLogs: false });
-  try {
-    return await use(direct, gateway);
-  } finally {
-    await Promise.all([direct.stop("SIGKILL"), gateway.stop("SIGKILL")]);
-  }
-}
-
+/** Knight distances under h2load, beside a bare grpc-js server that echoes the same requests. */
 export async function throughput(options: BenchOptions): Promise<void> {
-  const [puzzle, body] = ["puzzle.txt", "body"].map((name) => join(options.scratch, name));
-  function upload(): Record<string, unknown>[] {
-    measure(puzzledCommand("jigsaw", "generate", "--size", "1024x1024", "--word-length", 20, "--out", puzzle), options);
-    const file = readFileSync(puzzle);
-    const chunks = Array.from({ length: Math.ceil(file.length / 2 ** 20) }, (_, index) =>
-      file.subarray(index * 2 ** 20, (index + 1) * 2 ** 20),
-    );
-    return [...chunks.map((value) => ({ chunk: { content: { case: "data", value } } })), { last: true }];
-  }
-  const cases: Case[] = [
-    {
-      name: "Unary: a knight's distance, 64 at once",
-      service: "knight",
-      method: KnightService.method.getDistance,
-      requests: () => [{ source: "A1", target: "H8" }],
-      flags: ["-n", "30000", "-c", "4", "-m", "16"],
-    },
-    {
-      name: "Streaming: 1024×1024, 92 MB up and a million placements down",
-      service: "jigsaw",
-      method: JigsawService.method.reconstructUpload,
-      requests: upload,
-      flags: ["-n", "3"],
-    },
-  ];
-  const rows: (string | number)[][] = [];
-  for (const each of cases) {
-    writeFileSync(body, Buffer.concat(each.requests().map((request) => framed(each.method, request))));
-    const [direct, through] = await withPair(each.service, async (...servers) => {
-      const rounds: Load[][] = [];
-      // The first round only warms up.
-      for (let round = 0; round <= (options.runs ?? 3); round++)
-        rounds.push([await h2load(servers[0], each, body), await h2load(servers[1], each, body)]);
-      await Promise.all(servers.map(checkAllSucceeded));
-      const medianOf = (side: number, figure: keyof Load): number =>
-        median(rounds.slice(1).map((round) => round[side][figure]));
-      return [0, 1].map((side) => [medianOf(side, "callsPerSecond"), medianOf(side, "p99Ms")]);
-    });
-    rows.push([each.name, ...direct, ...through, `${Math.round((100 * through[0]) / direct[0])}%`]);
-  }
+  const body = join(options.scratch, "body");
+  writeFileSync(body, framed(METHOD, { source: "A1", target: "H8" }));
+  const echo = spawn(process.execPath, [ECHO_SERVER, pathOf(METHOD)], { stdio: ["ignore", "pipe", "inherit"] });
+  const echoAddress = `127.0.0.1:${String((await once(echo.stdout, "data"))[0]).trim()}`;
+  const loads = await withPair("knight", async (...servers) => {
+    const sides = [echoAddress, ...servers.map(({ address }) => address)].map((address) => ({
+      address,
+      rounds: [] as Load[],
+    }));
+    // The first round only warms up.
+    for (let round = 0; round <= (options.runs ?? 3); round++)
+      for (const { address, rounds } of sides) rounds.push(await h2load(address, body));
+    await Promise.all(servers.map(checkAllSucceeded));
+    return sides.map(({ rounds }) => rounds.slice(1));
+  }).finally(() => echo.kill());
+  const rates = loads.map((rounds) => median(rounds.map(({ callsPerSecond }) => callsPerSecond)));
   printTable(
-    "Direct and through the gateway",
-    ["Call", "Direct calls/s", "p99 ms", "Gateway calls/s", "p99 ms", "Kept"],
-    rows,
+    "Unary calls, 64 at once",
+    ["Server", "Calls/s", "p99 ms", "Share of the echo's"],
+    ["Bare grpc-js echo", "A knight's distance, direct", "The same through a gateway"].map((name, side) => [
+      name,
+      rates[side],
+      median(loads[side].map(({ p99Ms }) => p99Ms)),
+      `${Math.round((100 * rates[side]) / rates[0])}%`,
+    ]),
   );
 }
 

@@ -41,9 +41,10 @@ export function gatewayFlags(): FlagGroups {
       setting("--cors-origins <origins>", "other origins whose pages may call the HTTP port (default: none)").argParser(
         listOf(origin),
       ),
-      setting("--allowed-hosts <names>", "other Host names that the HTTP port accepts on loopback").argParser(
-        listOf(hostName),
-      ),
+      setting(
+        "--allowed-hosts <names>",
+        "the Host names that the HTTP port accepts besides loopback's, or *",
+      ).argParser(listOf((name) => (name === "*" ? name : hostName(name)))),
     ],
     "Replicas (gateway only):": [
       ...SERVICE_NAMES.map((name) =>

@@ -32,11 +32,12 @@ async function startFront(options: GatewayHostOptions, host: Host, hasGateway: b
   const gateway = hasGateway ? startGateway(options, host) : undefined;
   await gateway?.ready();
   const { allowedHosts = [], corsOrigins = [], httpPort = gateway ? DEFAULT_HTTP_PORT : "off" } = options;
+  const isSecured = Boolean(options.token || options.tokenFile || options.tlsCert);
   const pageFolder = gateway && fileURLToPath(new URL("./web/", import.meta.url));
   return {
     routes: gateway?.routes ?? host.services,
     httpPort: httpPort === "off" ? undefined : httpPort,
-    http: (router) => httpListener(router, { host: options.host, allowedHosts, corsOrigins, pageFolder }),
+    http: (router) => httpListener(router, { host: options.host, allowedHosts, corsOrigins, isSecured, pageFolder }),
     close: () => gateway?.close(),
   };
 }

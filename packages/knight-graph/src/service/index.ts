@@ -1,7 +1,6 @@
 import { KnightService } from "@puzzled/api/knight";
 import type { ServiceDefinition } from "@puzzled/rpc/service";
 import { KNIGHT_LIMITS } from "../engine/limits.js";
-import { isQuick } from "./quick.js";
 
 export { squareName } from "../engine/board/square.js";
 
@@ -11,7 +10,7 @@ export const knightService: ServiceDefinition<typeof KnightService, typeof KNIGH
   limits: KNIGHT_LIMITS,
   worker: new URL("./knight-service.worker.js", import.meta.url),
   loadHandlers: async () => (await import("./handlers.js")).handlers,
-  isQuick,
+  quickFirst: true,
   streamingForms: {
     getPath: "StreamPath",
     countWalks: "StreamWalkCount",

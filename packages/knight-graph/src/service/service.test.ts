@@ -1,5 +1,4 @@
-import { create } from "@bufbuild/protobuf";
-import { KnightService, PictureFormat, TourStatus } from "@puzzled/api/knight";
+import { PictureFormat, TourStatus } from "@puzzled/api/knight";
 import { collect, startService } from "@puzzled/rpc/testing";
 import { afterAll, describe, expect, it } from "vitest";
 import { knightService } from "./index.js";
@@ -131,20 +130,4 @@ describe("over a socket", () => {
     await endless.return?.();
     expect((await collect(client.streamShortestPaths(corners))).length).toBe(1);
   });
-});
-
-it.each([
-  ["getDistance", { ...sized(1e9), ...corners }, true],
-  ["getDistance", { ...board({ width: 9000, height: 9000, blocked: ["B3"] }), ...corners }, false],
-  ["getDistance", board({ layout: { case: "mapFile", value: Uint8Array.of(0x1f, 0x8b) } }), false],
-  ["getPath", { ...sized(1e9), ...corners }, true],
-  ["streamPath", { ...sized(1e9), source: "A1", target: "900000000,5" }, false],
-  ["countShortestPaths", board({ layout: { case: "mapText", value: "000\n000\n" } }), false],
-  ["countWalks", length(28n), true],
-  ["countWalks", length(1_000_000n), false],
-  ["findTour", {}, true],
-  ["findTour", board({ leaper: { a: 1, b: 4 } }), false],
-] as const)("judges whether a request to %s is quick", (method, request, expected) => {
-  const isQuick = knightService.isQuick?.[method] as (request: object) => boolean;
-  expect(isQuick(create(KnightService.method[method].input, request as never))).toBe(expected);
 });

@@ -7,6 +7,7 @@ import type { MemoryBudget } from "../service/memory.js";
 import { CANCELLED, type Call, onAbort, untilAborted } from "../wire/call.js";
 import { PortStream } from "../worker/port-stream.js";
 import type { Task, TaskResult } from "../worker/task.js";
+import type { TrialBudget } from "../worker/trial.js";
 import { ResumableUpload } from "./resumable-upload.js";
 import { EXTRA_SLOTS, type HeldSlot, MAX_PARKED, type SlotOptions, Slots } from "./slots.js";
 
@@ -79,7 +80,7 @@ export class WorkerPool {
     const slot = await this.slots.acquire(call);
     const channel = call.method.methodKind === "unary" ? undefined : new MessageChannel();
     const stream = channel && new PortStream(channel.port1);
-    const { result, cancel } = this.start(call, request, slot, channel?.port2);
+    const { result, cancel } = this.start(call, request, slot, { port: channel?.port2 });
     const abandon = (error: unknown): void => {
       stream?.close(error);
       cancel();
@@ -96,17 +97,30 @@ export class WorkerPool {
         if (upload) stream.send(fromClient(upload.messages(), slot, suspend)).then(() => stream.end(), abandon);
         yield* toClient(stream.receive(), slot);
       }
-      const { response, error } = await untilAborted(call.signal, result);
+      const { responses = [], error } = await untilAborted(call.signal, result);
       if (error) throw unpackError(error);
-      if (response) yield response;
+      yield* responses;
     } finally {
       stopListening();
       abandon(CANCELLED);
     }
   }
 
+  /** Runs `call` as a trial, and gives its responses if it stayed within `trial`. */
+  async runTrial(call: Call, request: Uint8Array, trial: TrialBudget): Promise<Uint8Array[] | undefined> {
+    const { result } = this.start(call, request, await this.slots.acquire(call), { trial });
+    const { responses, error } = await untilAborted(call.signal, result);
+    if (error) throw unpackError(error);
+    return responses;
+  }
+
   /** The slot and the memory are released once the thread has stopped, which may be after the call's end. */
-  private start(call: Call, request: Uint8Array | undefined, slot: HeldSlot, port: Task["port"]): Started {
+  private start(
+    call: Call,
+    request: Uint8Array | undefined,
+    slot: HeldSlot,
+    { port, trial }: Pick<Task, "port" | "trial">,
+  ): Started {
     const stop = new Stop();
     const memory = this.options.memory.open();
     const copy = request && new Uint8Array(request);
@@ -114,6 +128,7 @@ export class WorkerPool {
       method: call.method.localName,
       request: copy,
       port,
+      trial,
       stop: stop.share(),
       deadline: call.deadline,
       shutdown: this.options.shutdown.share(),

@@ -4,14 +4,18 @@ import type { AnyService } from "../service/definition.js";
 import type { MemoryBudget } from "../service/memory.js";
 import { MAX_REPLY_BYTES, replyTooLarge, single, streamsIn } from "../service/methods.js";
 import type { Call } from "../wire/call.js";
+import { runTrial, type TrialBudget } from "../worker/trial.js";
 import { Backlog } from "./backlog.js";
 import type { Route } from "./router.js";
 import type { Telemetry } from "./telemetry.js";
 import { WorkerPool } from "./worker-pool.js";
 
-/** Only requests this small are decoded on the main thread, to choose their pool. */
+/** Only requests this small are decoded on the main thread. */
 const MAX_QUICK_REQUEST_BYTES = 4096;
 const MAX_QUICK_WAITING = 4096;
+/** Passing a call to a thread costs more than answering the cheapest ones, so they are tried on the event loop. */
+const EVENT_LOOP_TRIAL: TrialBudget = { milliseconds: 2, bytes: 2 ** 20 };
+const QUICK_THREAD_TRIAL: TrialBudget = { milliseconds: 50, bytes: 32 * 2 ** 20 };
 
 export interface WorkerOptions {
   workers: number;
@@ -32,6 +36,10 @@ export class WorkerService implements Route {
   private readonly shutdown = new Stop();
   private readonly long: WorkerPool;
   private readonly quick: WorkerPool | undefined;
+  private readonly limits: object;
+  private readonly memoryBytes: number;
+  /** Loaded on this thread only for a service with `quickFirst`. */
+  private handlers: object | undefined;
 
   constructor(
     readonly definition: AnyService,
@@ -40,11 +48,14 @@ export class WorkerService implements Route {
     this.service = definition.descriptor;
     const { telemetry } = options;
     this.capacity = { workers: options.workers, maxQueuedCalls: options.maxQueuedCalls };
+    const limits = resolveLimits(definition.limits, options.limits);
+    this.limits = limits;
+    this.memoryBytes = options.memory.capacity;
     const common = {
       shutdown: this.shutdown,
       worker: definition.worker,
       memory: options.memory,
-      limits: resolveLimits(definition.limits, options.limits),
+      limits,
       onError: (err: unknown) =>
         telemetry.log.error({ err, service: definition.name }, "a worker failed between calls"),
     };
@@ -55,9 +66,14 @@ export class WorkerService implements Route {
       cpus: options.cpus,
       onWaited: (seconds) => telemetry.metrics.observeWait(definition.name, seconds),
     });
-    this.quick =
-      definition.isQuick &&
-      new WorkerPool({ ...common, threads: 1, maxWaiting: MAX_QUICK_WAITING, cpus: 1, isQuick: true });
+    if (definition.isQuick || definition.quickFirst) {
+      this.quick = new WorkerPool({ ...common, threads: 1, maxWaiting: MAX_QUICK_WAITING, cpus: 1, isQuick: true });
+    }
+    if (definition.quickFirst) {
+      void definition.loadHandlers().then((handlers) => {
+        this.handlers = handlers;
+      });
+    }
     telemetry.metrics.watchLane(definition.name, "long", this.long.slots, this.backlog);
     if (this.quick) telemetry.metrics.watchLane(definition.name, "quick", this.quick.slots);
   }
@@ -73,17 +89,31 @@ export class WorkerService implements Route {
 
   async *invoke(call: Call): AsyncGenerator<Uint8Array> {
     const request = streamsIn(call.method) ? undefined : await single(call.requests);
-    const pool = this.quick && request && this.isQuick(call, request) ? this.quick : this.long;
-    for await (const response of pool.run(call, request)) {
+    const isSmall = request !== undefined && request.length <= MAX_QUICK_REQUEST_BYTES;
+    const tried = isSmall && this.definition.quickFirst ? await this.tryQuickly(call, request) : undefined;
+    const pool = this.quick && isSmall && this.isQuick(call, request) ? this.quick : this.long;
+    for await (const response of tried ?? pool.run(call, request)) {
       if (response.length > MAX_REPLY_BYTES)
         throw replyTooLarge(response.length, this.definition.streamingForms?.[call.method.localName]);
       yield response;
     }
   }
 
+  private async tryQuickly(call: Call, request: Uint8Array): Promise<Uint8Array[] | undefined> {
+    // No trial may succeed where the call itself would be refused for lack of memory.
+    const capped = ({ milliseconds, bytes }: TrialBudget): TrialBudget => ({
+      milliseconds,
+      bytes: Math.min(bytes, this.memoryBytes),
+    });
+    return (
+      (this.handlers && (await runTrial(this.handlers, call.method, request, this.limits, capped(EVENT_LOOP_TRIAL)))) ??
+      this.quick?.runTrial(call, request, capped(QUICK_THREAD_TRIAL))
+    );
+  }
+
   private isQuick({ method }: Call, request: Uint8Array): boolean {
     const test = this.definition.isQuick?.[method.localName];
-    if (!test || request.length > MAX_QUICK_REQUEST_BYTES) return false;
+    if (!test) return false;
     try {
       return test(fromBinary(method.input, request) as never);
     } catch {

@@ -54,12 +54,19 @@ export interface ServiceDefinition<S extends DescService = DescService, T extend
    * main thread, of small single requests only.
    */
   isQuick?: { [K in keyof S["method"]]?: (request: MessageShape<S["method"][K]["input"]>) => boolean };
+  /**
+   * Tries each small single request on the event loop for 2 ms, then on the quick thread for 50 ms, and only then queues it
+   * for a worker. Those handlers must poll `stop` about every millisecond, and `reserve` before they allocate.
+   */
+  quickFirst?: boolean;
   /** By method, the RPC to name when a reply would pass 4 MB: `{ solve: "SolveStream" }`. */
   streamingForms?: { [K in keyof S["method"]]?: string };
 }
 
 /** The part of a definition that a server's main thread reads, for any service. */
-export interface AnyService extends Pick<ServiceDefinition, "name" | "descriptor" | "limits" | "worker"> {
+export interface AnyService
+  extends Pick<ServiceDefinition, "name" | "descriptor" | "limits" | "worker" | "quickFirst"> {
+  loadHandlers(): Promise<object>;
   isQuick?: Partial<Record<string, (request: never) => boolean>>;
   streamingForms?: Partial<Record<string, string>>;
 }

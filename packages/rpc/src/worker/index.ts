@@ -10,6 +10,7 @@ import { callEncoded } from "../wire/codec.js";
 import { decodedBytes } from "../wire/decoded-size.js";
 import { PortStream } from "./port-stream.js";
 import type { Task, TaskResult } from "./task.js";
+import { runTrial } from "./trial.js";
 
 export type { Task, TaskResult };
 
@@ -54,13 +55,15 @@ export function runOnWorker<S extends DescService, L>(
     task.port?.once("close", () => stream?.close(CANCELLED));
     try {
       const method = service.method[task.method];
+      if (task.trial && task.request)
+        return { responses: await runTrial(handlers, method, task.request, task.limits, task.trial) };
       const requests = withRoomToDecode(
         task.request ? [task.request] : (stream?.receive() ?? []),
         method.input,
         memory,
       );
       const responses = callEncoded(handlers, { method, requests }, context);
-      if (!stream) return { response: await single(responses) };
+      if (!stream) return { responses: [await single(responses)] };
       await stream.send(responses);
       return {};
     } catch (error) {

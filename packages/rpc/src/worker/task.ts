@@ -1,6 +1,7 @@
 import type { MessagePort } from "node:worker_threads";
 import type { PackedError, SharedStop } from "@puzzled/runtime";
 import type { SharedReservation } from "../service/memory.js";
+import type { TrialBudget } from "./trial.js";
 
 /** One call, as the main thread hands it to a worker. */
 export interface Task {
@@ -16,10 +17,12 @@ export interface Task {
   memory: SharedReservation;
   limits: Readonly<Record<string, number>>;
   threads: number;
+  /** Makes the task a trial, whose responses all come in its result. */
+  trial?: TrialBudget;
 }
 
 export interface TaskResult {
-  /** The response of a unary call. */
-  response?: Uint8Array;
+  /** The response of a unary call, or those of a trial that stayed within its budget. */
+  responses?: Uint8Array[];
   error?: PackedError;
 }
