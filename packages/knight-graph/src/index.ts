@@ -1,4 +1,5 @@
 // Exact distances, paths, walk counts and tours, for a leaper on a board or on any graph.
+export { InputError } from "@puzzled/runtime";
 export { Board, type BoardMap, type BoardOptions } from "./engine/board/board.js";
 export { type Square, squareName, type Window } from "./engine/board/square.js";
 export type { Options, TimedOptions } from "./engine/budget.js";
@@ -20,6 +21,8 @@ export { readEdgeList } from "./formats/edge-list.js";
 export { readMap } from "./formats/map.js";
 export { type MatrixOptions, readMatrix } from "./formats/matrix.js";
 export { type MatrixCsvOptions, matrixCsv } from "./formats/matrix-csv.js";
+export { type PairsOptions, readPairs } from "./formats/pairs.js";
+export type { ReadOptions } from "./formats/source.js";
 export type { PictureOptions } from "./render/scene.js";
 export { drawSvg } from "./render/svg.js";
 export { drawText } from "./render/text.js";

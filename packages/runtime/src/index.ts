@@ -15,7 +15,7 @@ export {
   toPuzzledError,
   unpackError,
 } from "./errors.js";
-export { printable, quote } from "./escape.js";
+export { fromPrintable, printable, printableLines, quote } from "./escape.js";
 export { fileError } from "./file-error.js";
 export {
   checkLimit,

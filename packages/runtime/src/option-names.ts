@@ -26,9 +26,12 @@ export function flagOf(name: string): string {
   return `--${joinWords(name, "-")}`;
 }
 
-/** The message with its options as flags. */
+/** The message with its options as flags. "`header=false`" becomes `--no-header`. */
 export function withFlags(message: string): string {
-  return respell(message, (name, value) => (value === undefined ? flagOf(name) : `${flagOf(name)} ${value}`));
+  return respell(message, (name, value) => {
+    if (value === "false") return flagOf(`no_${name}`);
+    return value === undefined ? flagOf(name) : `${flagOf(name)} ${value}`;
+  });
 }
 
 /** The message with its options as protobuf fields. They stay marked, so that a client can spell them again. */

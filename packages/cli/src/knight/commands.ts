@@ -16,7 +16,7 @@ const FROM = "a square such as G3 or 6,2 (from zero), or a vertex's label or num
 const TO = "the square or vertex to reach";
 
 function finish(command: Command, flags: CommonFlag[], ...examples: string[]): void {
-  addCommonOptions(addGraphOptions(command), knightService.limits, ...flags);
+  addCommonOptions(addGraphOptions(command), knightService.limits, ...flags, "encoding");
   addExamples(command, ...examples.map((example) => `puzzled knight ${command.name()} ${example}`));
 }
 

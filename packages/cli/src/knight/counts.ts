@@ -1,5 +1,5 @@
 import { knightService } from "@puzzled/knight-graph/service";
-import { connect, print } from "../shared/index.js";
+import { connect, print, warnOf } from "../shared/index.js";
 import { type GraphOptions, graphOf } from "./graph-options.js";
 import { writeParts } from "./output.js";
 

@@ -2,7 +2,7 @@ import type { StreamDistanceMapResponse } from "@puzzled/api/knight";
 import { knightService } from "@puzzled/knight-graph/service";
 import { printable, quote } from "@puzzled/runtime";
 import { csvField } from "@puzzled/text";
-import { connect, noAnswer, print, warn, write } from "../shared/index.js";
+import { connect, noAnswer, print, warn, warnOf, write } from "../shared/index.js";
 import { type GraphOptions, graphOf, isInfinite } from "./graph-options.js";
 import { draw, type PictureOptions } from "./pictures.js";
 import { namesOf } from "./routes.js";
@@ -32,6 +32,7 @@ export async function distances(source: string, options: PictureOptions): Promis
   if (!(await draw(client, graph, { case: "distancesFrom", value: source }, options))) return;
   let [before, printed] = [0, 0];
   for await (const part of client.streamDistanceMap({ graph, source, window: options.window })) {
+    warnOf(part);
     const names = namesIn(part, before, options);
     const field = (name: string): string =>
       !part.window ? csvField(printable(name)) : isInfinite(options) ? `"${name}"` : name;
@@ -55,7 +56,7 @@ export async function diameter(options: DiameterOptions): Promise<void> {
     timeLimitSeconds: options.timeLimit,
   };
   const client = await connect(knightService, options);
-  const { diameter, pair, proved } = await client.getDiameter(request);
+  const { diameter, pair, proved } = warnOf(await client.getDiameter(request));
   const { source = "", target = "" } = pair ?? {};
   print(
     options.json

@@ -23,6 +23,7 @@ export interface GraphOptions extends CommonOptions {
   directed?: boolean;
   labels?: keyof typeof LABELS;
   header?: boolean;
+  rowNumbers?: boolean;
   separator?: string;
   decimalMark?: string;
 }
@@ -45,6 +46,8 @@ export function addGraphOptions(command: Command): Command {
     new Option("--labels <where>", "where the matrix has labels (default: detected)").choices(Object.keys(LABELS)),
     new Option("--header", "the list's first line names its columns (default: detected)"),
     new Option("--no-header", "the list's first line is an edge"),
+    new Option("--row-numbers", "the list's first column numbers its rows (default: detected)"),
+    new Option("--no-row-numbers", "the list's first column holds vertices"),
     new Option("--separator <mark>", "comma, semicolon, tab or space (default: detected)").argParser(separatorOf),
     new Option("--decimal-mark <mark>", "a point or a comma (default: detected)").choices([".", ","]),
   ];
@@ -60,9 +63,10 @@ function refuseUnless(isAllowed: boolean, given: unknown, flag: string, needs: s
 
 /** Reads any file that the flags name, so call it once. */
 export function graphOf(options: GraphOptions): GraphChoice {
-  const { matrix, edges, weighted, separator, decimalMark, directed, header, labels } = options;
+  const { matrix, edges, weighted, separator, decimalMark, directed, header, labels, rowNumbers, encoding } = options;
   refuseUnless(matrix !== undefined, labels, "--labels", "--matrix; knight matrix writes labels with --with-labels");
   refuseUnless(edges !== undefined, header, "--header", "--edges; a matrix takes --labels");
+  refuseUnless(edges !== undefined, rowNumbers, "--row-numbers", "--edges; a matrix takes --labels");
   const path = matrix ?? edges;
   refuseUnless(path !== undefined, directed, "--directed", "--edges");
   const { maxFileBytes } = limitsOf(knightService.limits, options);
@@ -73,7 +77,14 @@ export function graphOf(options: GraphOptions): GraphChoice {
         : ({ case: "mapFile", value: readInput(options.map, maxFileBytes) } as const);
     return {
       case: "board",
-      value: { ...options.board, leaper: options.leaper, blocked: options.blocked, costs: options.cost, layout },
+      value: {
+        ...options.board,
+        leaper: options.leaper,
+        blocked: options.blocked,
+        costs: options.cost,
+        layout,
+        encoding,
+      },
     };
   }
   const table = {
@@ -81,9 +92,10 @@ export function graphOf(options: GraphOptions): GraphChoice {
     weighted,
     separator,
     decimalMark,
+    encoding,
   };
   return matrix === undefined
-    ? { case: "edgeList", value: { ...table, directed, header } }
+    ? { case: "edgeList", value: { ...table, directed, header, rowNumbers } }
     : { case: "matrix", value: { ...table, labels: labels && LABELS[labels] } };
 }
 

@@ -1,6 +1,6 @@
 import { TourStatus } from "@puzzled/api/knight";
 import { knightService } from "@puzzled/knight-graph/service";
-import { connect, noAnswer, print } from "../shared/index.js";
+import { connect, noAnswer, print, warnOf } from "../shared/index.js";
 import { graphOf } from "./graph-options.js";
 import { draw, type PictureOptions } from "./pictures.js";
 import { RoutePrinter } from "./routes.js";
@@ -23,6 +23,7 @@ export async function tour(options: TourOptions): Promise<void> {
   if (!(await draw(client, graph, { case: "tour", value: choices }, options))) return;
   const printer = new RoutePrinter(options);
   for await (const part of client.streamTour({ graph, ...choices, omitNames: true })) {
+    warnOf(part);
     const { closed, seed, reason, explanation, route } = part;
     const status = TourStatus[part.status].toLowerCase();
     if (route) {

@@ -11,4 +11,4 @@ export {
   wholeNumber,
 } from "./options.js";
 export { checkWritable, type Output, openOutput, writeOutput } from "./output.js";
-export { clearProgress, isTerminal, note, print, progress, wantsProgress, warn, write } from "./terminal.js";
+export { clearProgress, isTerminal, note, print, progress, wantsProgress, warn, warnOf, write } from "./terminal.js";

@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { printable } from "@puzzled/runtime";
+import { printable, printableLines, withFlags } from "@puzzled/runtime";
 
 // These write to the descriptors directly. It is synchronous, so a slow pipe slows the producer,
 // and it spares each command the loading of Node's stream classes.
@@ -99,14 +99,14 @@ export function progress(text: string): void {
   progressShownAt = Date.now();
 }
 
-/** Writes part of the answer to standard output. If the reader has gone, the command ends quietly. */
+/** Writes part of the answer to standard output, with control characters in text spelled out. If the reader has gone, the command ends quietly. */
 export function write(data: string | Uint8Array): void {
   clearProgress();
   written += data.length;
   // Opening the stream makes a pipe non-blocking, which lets `writeAll` see that it is stuck.
   if (written > PIPE_BYTES && process.listenerCount("SIGINT") > 0) void process.stdout;
   try {
-    writeAll(STDOUT, data);
+    writeAll(STDOUT, typeof data === "string" ? printableLines(data) : data);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "EPIPE") process.exit(0);
     throw error;
@@ -124,6 +124,14 @@ export function note(text: string): void {
   toStderr(`${text.split("\n").map(printable).join("\n")}\n`);
 }
 
+const warned = new Set<string>();
+
+/** Shows a reply's warnings, but none twice, since a command may send one file in several calls. Returns the reply. */
+export function warnOf<T extends { warnings: readonly string[] }>(reply: T): T {
+  for (const text of reply.warnings) if (warned.size < warned.add(text).size) warn(text);
+  return reply;
+}
+
 export function warn(text: string): void {
-  note(`warning: ${text}`);
+  note(`warning: ${withFlags(text)}`);
 }

@@ -1,13 +1,16 @@
 import { checkLimit, InputError, quote } from "@puzzled/runtime";
-import { type Line, textLines } from "@puzzled/text";
+import { isFence, type Line, textLines } from "@puzzled/text";
 import { type BoardMap, cellOf } from "../engine/board/board.js";
-import { Budget, type Options } from "../engine/budget.js";
-import { type Source, textOf } from "./source.js";
+import { Budget } from "../engine/budget.js";
+import { type ReadOptions, type Source, textOf, warn } from "./source.js";
 
 const SQUARES = '"." for a free square, "#" for a blocked one, or a digit for a cost';
 const PLAIN_ROW = /^[.#\d]+$/;
 /** What a spreadsheet or a typist puts between squares. */
 const SPACING = /[\s,;"]+/g;
+/** "#" is also a blocked square, so only a comment with a word in it is one. */
+const WORDED_COMMENT = /^\s*(?:#+ |%|\/\/).*\p{L}{2}/u;
+const MAX_TITLES = 100;
 const LONGEST_SPACED_ROW = 2 ** 24;
 
 const ENCODER = new TextEncoder();
@@ -21,11 +24,11 @@ for (let cost = 0; cost <= 9; cost++) CELLS["0".charCodeAt(0) + cost] = cellOf(c
  * Reads a map: one row a line, top row first, where `.` is free, `#` is blocked and a digit is the cost
  * of landing. Squares may have spaces or commas between them, and a title or comments may come above.
  */
-export function readMap(source: Source, options: Options = {}): BoardMap {
+export function readMap(source: Source, options: ReadOptions = {}): BoardMap {
   const budget = new Budget(options);
-  const text = textOf(source, "a map", 4, budget);
+  const text = textOf(source, "a map", 4, budget, options.encoding);
   const cells = new Uint8Array(Math.min(text.length + 2 * ellipsesIn(text), budget.limits.maxSquares));
-  let above: Line | undefined;
+  const titles: Line[] = [];
   let [width, height] = [0, 0];
   for (const line of textLines(text)) {
     budget.spend(100 + 3 * line.text.length);
@@ -35,13 +38,18 @@ export function readMap(source: Source, options: Options = {}): BoardMap {
     const row = isPlain ? line.text : withoutSpacing(line);
     if (row === "") continue;
     if (!isPlain && !PLAIN_ROW.test(row)) {
+      if (isFence(line.text) || (WORDED_COMMENT.test(line.text) && shareOfSquares(row) < 0.5)) continue;
       if (height > 0 || shareOfSquares(row) >= 0.8) throw badSquare(line);
-      above = line;
+      if (titles.length < MAX_TITLES) titles.push(line);
       continue;
     }
     if (height === 0) {
       width = row.length;
-      if (above && isSpoiledRow(withoutSpacing(above), width)) throw badSquare(above);
+      for (const title of titles.filter((each) => withoutSpacing(each).length === width)) {
+        // A line as long as a row, with a free or a blocked square in it, is the top row with a slip.
+        if (/[.#]/.test(title.text) || shareOfSquares(title.text) >= 0.5) throw badSquare(title);
+        warn(options, title.number, `${quote(title.text)} is taken for a title`);
+      }
     } else if (row.length !== width) {
       const facts = { line: line.number, value: row.length, expected: width };
       throw new InputError(
@@ -54,7 +62,8 @@ export function readMap(source: Source, options: Options = {}): BoardMap {
     checkLimit(budget.limits, "maxSquares", width * height, "the number of squares so far", { line: line.number });
     if (!isPlain) translate(row, cells, end);
   }
-  if (height === 0) throw above ? badSquare(above) : new InputError("EMPTY_FILE", `the map has no rows of ${SQUARES}`);
+  if (height === 0)
+    throw titles[0] ? badSquare(titles[0]) : new InputError("EMPTY_FILE", `the map has no rows of ${SQUARES}`);
   return { width, height, cells: cells.subarray(cells.length - width * height) };
 }
 
@@ -98,11 +107,6 @@ function withoutSpacing(line: Line): string {
 function shareOfSquares(row: string): number {
   const sample = row.slice(0, 1000);
   return sample.replace(/[^.#\d]/g, "").length / sample.length;
-}
-
-/** Whether a line above the map is its top row with a slip in it, and no title. */
-function isSpoiledRow(row: string, width: number): boolean {
-  return row.length === width && shareOfSquares(row) >= 0.5;
 }
 
 function badSquare({ number, text }: Line): InputError {

@@ -1,10 +1,11 @@
-// Works out which of a file's rows and columns are labels. It lists every reading that gives a square
-// matrix, and takes one only where the others are not to be believed.
-import { InputError } from "@puzzled/runtime";
+// Works out which of a file's rows and columns are labels. It lists every reading that gives a square matrix, and takes
+// one only if the others are implausible.
+import { InputError, option } from "@puzzled/runtime";
+import { isComment } from "@puzzled/text";
 import { fold } from "../engine/network/labels.js";
-import { notSquare, type Row, type Rows, raggedRow, strayCell } from "./matrix-rows.js";
-import { isNumber, isNumberOrBlank } from "./numbers.js";
-import { cellsOf, isComment, type Separator, usedLength } from "./table.js";
+import { notSquare, type Row, type Rows, strayCell, wrongLength } from "./matrix-rows.js";
+import { isValue } from "./numbers.js";
+import { countsUp, usedLength } from "./table.js";
 
 export type Labels = "none" | "rows" | "columns" | "both";
 
@@ -12,30 +13,23 @@ export interface Layout {
   labels: Labels;
   body: Row[];
   rowLabels?: string[];
-  header?: Header;
+  header?: { row: Row; corner?: string; labels: string[] };
 }
 
-export interface Header {
-  row: Row;
-  corner?: string;
-  labels: string[];
-}
+export const LABEL_PLACES = { both: "first row and column", rows: "first column", columns: "first row", none: "" };
 
 export function layoutOf(rows: Rows, stated: Labels | undefined): Layout {
-  if (!stated) checkFirstRowHasNoSlip(rows);
   const all = [...allReadings(rows, stated)];
   // Almost anything can be read as the labels of a single cell.
-  const larger = all.filter(({ body }) => body.length > 1);
-  const readings = larger.length > 0 ? larger : all;
-  const layout = stated ? readings[0] : (withWords(readings) ?? ofNumbersOnly(readings, rows.separator));
+  const readings = all.some(({ body }) => body.length > 1) ? all.filter(({ body }) => body.length > 1) : all;
+  if (!stated) checkTitles(rows, withWords(readings));
+  const layout = stated ? readings[0] : (withWords(readings) ?? ofNumbersOnly(readings));
   if (!layout) throw whyNoReading(rows);
-  if (!stated) checkNoHeaderIsMissed(layout, rows);
   return layout;
 }
 
 /** The larger matrices come first. */
-function* allReadings(rows: Rows, stated: Labels | undefined): Generator<Layout> {
-  const { above, data, minWidth, maxWidth, separator } = rows;
+function* allReadings({ above, data, minWidth, maxWidth }: Rows, stated: Labels | undefined): Generator<Layout> {
   const all = [...above, ...data];
   const writesZeros = data.some((row, index) => row.hasZero && (index > 0 || data.length === 1));
   // Rows of only separators are a spreadsheet's padding, or else vertices whose zeros are left blank.
@@ -53,63 +47,46 @@ function* allReadings(rows: Rows, stated: Labels | undefined): Generator<Layout>
         const fits = (row: Row): boolean =>
           row.isNumeric &&
           (row.length >= width || row.used === 0) &&
-          (hasRowLabels ? row.first !== "" : isNumberOrBlank(row.first));
+          (hasRowLabels ? row.first !== "" : isValue(row.first));
         if (body.length < size || !body.every(fits)) continue;
-        const ignoresHeader = stated === "none" || stated === "rows";
         const rowLabels = hasRowLabels ? body.map((row) => row.first) : undefined;
-        const header = ignoresHeader
-          ? undefined
-          : headerOf(uncommented(top.at(-1), stated, separator), size, rowLabels, separator);
-        if (top.some((row) => row.number !== header?.row.number && row.number >= (data[0]?.number ?? Infinity)))
-          continue;
+        const header = headerOf(top.at(-1), size, rowLabels, stated);
+        if (top.some((row) => row !== header?.row && row.number >= (data[0]?.number ?? Infinity))) continue;
         // Where zeros are written out, a blank column is only a trailing separator.
         if (writesZeros && width > minWidth && !header) continue;
         const labels = hasRowLabels ? (header ? "both" : "rows") : header ? "columns" : "none";
-        if (stated && labels !== stated) continue;
-        yield { labels, body, header, rowLabels };
+        if (labels === (stated ?? labels)) yield { labels, body, header, rowLabels };
       }
     }
   }
-}
-
-/** NumPy writes its header as a comment. Only the user can say that it is one. */
-function uncommented(row: Row | undefined, stated: Labels | undefined, separator: Separator): Row | undefined {
-  if (!row || stated !== "columns" || cellsOf(row.text, separator).every(isComment)) return row;
-  return { ...row, text: row.text.replace(/^\s*#\s+/, "") };
 }
 
 function headerOf(
   row: Row | undefined,
   size: number,
   rowLabels: string[] | undefined,
-  separator: Separator,
-): Header | undefined {
-  if (!row) return undefined;
-  const cells = cellsOf(row.text, separator);
+  stated?: Labels,
+): Layout["header"] {
+  if (!row || stated === "none" || stated === "rows") return undefined;
+  const cells = row.cells();
   cells.length = usedLength(cells);
-  const corner = rowLabels && cells.length === size + 1 ? cells.shift() : undefined;
   const namesRow = (cell: string): boolean => rowLabels?.some((label) => fold(label) === fold(cell)) ?? false;
-  const isRemark = isComment(row.text) && !cells.every(isComment) && !cells.slice(-2).every(namesRow);
+  if (isComment(row.text) && !cells.every(isComment) && !cells.slice(-2).every(namesRow)) {
+    // NumPy writes its header as a comment. Only the user can say that it is one.
+    if (stated !== "columns") return undefined;
+    cells.splice(0, 1, ...[cells[0].replace(/^#(\s+|$)/, "")].filter(Boolean));
+  }
+  const corner = rowLabels && cells.length === size + 1 ? cells.shift() : undefined;
   // A label followed by numbers or blanks is a row of the matrix.
   const isRow = row.isNumeric && row.length > 1 && rowLabels && corner === undefined && !namesRow(row.first);
-  return !isRow && cells.length === size && !cells.includes("") && !isRemark
-    ? { row, corner, labels: cells }
-    : undefined;
-}
-
-/** Whether the labels are 0, 1, 2, ... or 1, 2, 3, ..., in that order. */
-export function countsUp(labels: readonly string[]): boolean {
-  return (
-    (labels[0] === "0" || labels[0] === "1") &&
-    labels.every((label, index) => label === String(Number(labels[0]) + index))
-  );
+  return !isRow && cells.length === size && !cells.includes("") ? { row, corner, labels: cells } : undefined;
 }
 
 function isNumbering(labels: readonly string[]): boolean {
   return countsUp(labels.toSorted((first, second) => Number(first) - Number(second)));
 }
 
-function areDistinct(labels: readonly string[]): boolean {
+function areDistinct(labels: readonly string[] = []): boolean {
   return new Set(labels).size === labels.length;
 }
 
@@ -120,15 +97,15 @@ function labelsAgree({ header, rowLabels }: Layout): boolean {
 
 /** A word cannot be a cell, so a reading that takes it for a label is right. One that explains the header is best. */
 function withWords(readings: Layout[]): Layout | undefined {
-  const isWord = (label: string): boolean => !isNumberOrBlank(label);
-  const hasWordRows = ({ rowLabels = [] }: Layout): boolean => rowLabels.some(isWord);
+  const hasWordRows = ({ rowLabels = [] }: Layout): boolean => !rowLabels.every(isValue);
   const headed = readings.filter((reading) => {
-    const { header } = reading;
-    if (!header) return false;
-    const words = header.labels.filter(isWord).length;
-    // A word among repeated numbers is a slip in a row.
-    if (words > 0) return areDistinct([header.corner ?? "", ...header.labels]) || 2 * words > header.labels.length;
-    return labelsAgree(reading) && isWord(header.corner ?? "");
+    const { corner = "", labels } = reading.header ?? { labels: [] };
+    const words = labels.filter((label) => !isValue(label)).length;
+    if (words === 0) return labelsAgree(reading) && !isValue(corner);
+    // A word among numbers, as in "0,x,3", is a slip in the first row.
+    if (corner !== "" && isValue(corner) && !hasWordRows(reading))
+      return words > 1 && words === labels.length && areDistinct(labels);
+    return areDistinct([corner, ...labels]) || 2 * words > labels.length;
   });
   return (
     headed.find((reading) => reading.labels === "columns" || hasWordRows(reading)) ??
@@ -138,11 +115,11 @@ function withWords(readings: Layout[]): Layout | undefined {
   );
 }
 
-function ofNumbersOnly(readings: Layout[], separator: Separator): Layout | undefined {
+/** Numbers are labels only if the matrix is not square without them, or they agree on both sides of an empty corner. */
+function ofNumbersOnly(readings: Layout[]): Layout | undefined {
   const plain = readings.find(({ labels }) => labels === "none");
   const labelled = readings.filter(
-    ({ labels, header, rowLabels }) =>
-      labels !== "none" && areDistinct(header?.labels ?? []) && areDistinct(rowLabels ?? []),
+    ({ labels, header, rowLabels }) => labels !== "none" && areDistinct(header?.labels) && areDistinct(rowLabels),
   );
   // A short first row of 0 and 1 is likelier to be ragged than to be a header without its corner.
   const both = labelled.find(
@@ -150,85 +127,71 @@ function ofNumbersOnly(readings: Layout[], separator: Separator): Layout | undef
   );
   if (both?.header) {
     const { corner, labels } = both.header;
-    const inner = both.body.map((row) => cellsOf(row.text, separator).slice(1));
-    const isCornerAlone = corner === "" && inner.some((cells, index) => cells[index] !== "");
-    const isPlainGraph = inner.every((cells) => cells.every((cell) => /^[01]?$/.test(cell)));
-    if (labelsAgree(both) && (!plain || (isCornerAlone && both.body.some((row) => row.hasZero)))) return both;
-    // A symmetric table of costs also has a first row like its first column, so it takes more than that.
+    const isCornerAlone = corner === "" && both.body.some((row, index) => row.cells()[index + 1] !== "");
+    if (labelsAgree(both) && (!plain || isCornerAlone)) return both;
+    // A symmetric table of costs also has a first row like its first column, so agreement alone raises no doubt.
+    const onlyOnes = (): boolean =>
+      both.body.every((row) => row.cells().every((cell, index) => index === 0 || /^[01]?$/.test(cell)));
     const isLikely =
-      labelsAgree(both) &&
-      (labels.length > 2
-        ? isNumbering(labels) || (corner === "" && isPlainGraph)
-        : isCornerAlone || (isNumbering(labels) && labels.includes("2") && isPlainGraph));
-    if (isLikely || (isCornerAlone && labels.length > 2)) throw inDoubt(both, plain);
+      labels.length > 2
+        ? isNumbering(labels) || (corner === "" && onlyOnes())
+        : isNumbering(labels) && labels.includes("2") && onlyOnes();
+    if ((labelsAgree(both) && isLikely) || (isCornerAlone && labels.length > 2)) throw inDoubt(both, plain);
   }
   const oneSided = labelled.filter(({ labels }) => labels !== "both");
   const numbered = oneSided.find(
     ({ header, rowLabels, body }) => body.length > 2 && isNumbering(header?.labels ?? rowLabels ?? []),
   );
-  if (plain && numbered) throw inDoubt(numbered, plain);
-  if (!plain && !numbered && oneSided.length > 0) throw inDoubt(oneSided[0], undefined);
+  if (plain ? numbered : !numbered && oneSided.length > 0) throw inDoubt(numbered ?? oneSided[0], plain);
   return plain ?? numbered;
 }
 
 function inDoubt({ labels, header, body }: Layout, plain: Layout | undefined): InputError {
-  const where = { both: "first row and column", rows: "first column", columns: "first row", none: "" }[labels];
-  const otherwise = plain ? "or part of the matrix (--labels none)" : "or else the matrix is not square";
-  const message = `the numbers of the ${where} may be labels (--labels ${labels}), ${otherwise}`;
+  const otherwise = plain ? `or part of the matrix (${option("labels", "none")})` : "or else the matrix is not square";
+  const message = `the numbers of the ${LABEL_PLACES[labels]} may be labels (${option("labels", labels)}), ${otherwise}`;
   return new InputError(plain ? "AMBIGUOUS_FILE" : "NOT_SQUARE", message, {
     line: (header?.row ?? body[0]).number,
     field: "labels",
   });
 }
 
-/** A first row such as `0,inf,3` is no title or header. Taking it for one would turn the first column into labels. */
-function checkFirstRowHasNoSlip({ above, data, minWidth, maxWidth, separator }: Rows): void {
-  const row = above.at(-1);
-  if (!row || row.isNumeric || !isNumber(row.first)) return;
-  const filled = data.filter(({ used }) => used > 0);
-  const makesSquare = row.used === filled.length + 1 && row.used >= minWidth && row.used <= maxWidth;
-  if (!makesSquare || !filled.every(({ first }) => isNumberOrBlank(first))) return;
-  const rest = cellsOf(row.text, separator).slice(1, row.used);
-  const couldBeLabels = rest.length > 1 && areDistinct(rest) && !rest.some(isNumberOrBlank);
-  if (!couldBeLabels) throw strayCell(row, separator);
-}
-
-/** A line that names several of the rows is a header with a slip in it. Skipping it could misplace the columns. */
-function checkNoHeaderIsMissed({ labels, body, rowLabels }: Layout, { above, separator }: Rows): void {
-  const row = above.findLast(({ number, used }) => used > 0 && number < body[0].number);
-  if (labels !== "rows" || !row || (isComment(row.text) && separator === " ")) return;
-  const known = new Set(rowLabels?.map(fold));
-  const cells = cellsOf(row.text, separator).filter((cell) => cell !== "");
-  if (cells.filter((cell) => known.has(fold(cell))).length < Math.max(2, cells.length / 2)) return;
-  throw wrongHeader(row, cells.length, body.length);
-}
-
-function wrongHeader(row: Row, found: number, expected: number): InputError {
-  return new InputError("RAGGED_ROW", `the header has ${found} labels; expected ${expected}, one for each column`, {
-    line: row.number,
-    value: found,
-    expected,
-  });
-}
-
-function whyNoReading({ above, data, minWidth, separator }: Rows): InputError {
-  const filled = data.filter((row) => row.used > 0);
-  const before = above.findLast((row) => row.used > 0);
-  if (before && !before.isNumeric) {
-    // The first row, with a slip in it, was taken for a title.
-    const numbers = cellsOf(before.text, separator).filter(isNumber).length;
-    if (filled.length === 0 || 2 * numbers >= before.used) return strayCell(before, separator);
+/** A line above the matrix is no title if it is mostly numbers, or names several rows: it is a row or header with a slip. */
+function checkTitles({ above, minWidth }: Rows, layout: Layout | undefined): void {
+  const labels = new Set(layout?.labels === "rows" ? layout.rowLabels?.map(fold) : []);
+  for (const row of above.filter((each) => !each.isNumeric && each !== layout?.header?.row)) {
+    const cells = row.cells().filter(Boolean);
+    const isBrokenRow =
+      row.used >= minWidth &&
+      ((isValue(row.first) && row.first !== "") || 2 * cells.filter(isValue).length > cells.length);
+    if (isBrokenRow && !isComment(row.text)) throw strayCell(row);
+    const named = cells.filter((cell) => labels.has(fold(cell))).length;
+    if (named < Math.max(2, cells.length / 2) || /^\s*(#|%|\/\/)$/.test(row.first)) continue;
+    const facts = { line: row.number, value: cells.length, expected: labels.size };
+    throw new InputError(
+      "RAGGED_ROW",
+      `the header has ${cells.length} labels; expected ${labels.size}, one for each column`,
+      facts,
+    );
   }
+}
+
+function whyNoReading({ above, data, minWidth }: Rows): InputError {
+  const filled = data.filter((row) => row.used > 0);
   const last = filled.at(-1);
+  const before = above.findLast((row) => row.used > 0);
+  if (
+    before &&
+    !before.isNumeric &&
+    (!last || 2 * before.cells().filter((cell) => cell && isValue(cell)).length >= before.used)
+  )
+    return strayCell(before);
   if (!last)
     return new InputError("EMPTY_FILE", "the file has no rows of numbers; expected a matrix", { line: before?.number });
-  if (filled[0].length < minWidth) return raggedRow(filled[0], minWidth);
-  const words = filled.filter((row) => !isNumberOrBlank(row.first));
-  if (words.length > 0 && 2 * words.length < filled.length) return strayCell(words[0], separator, 0);
-  const unlabelled = words.length > 0 ? filled.slice(1).find((row) => row.first === "") : undefined;
-  if (unlabelled)
-    return new InputError("BAD_LABEL", "the row has no label; expected one, like the others", {
-      line: unlabelled.number,
-    });
+  if (filled[0].length < minWidth) return wrongLength(filled[0], minWidth);
+  const words = filled.filter((row) => !isValue(row.first));
+  if (words.length > 0 && 2 * words.length < filled.length) return strayCell(words[0], 0);
+  const bare = words.length > 0 ? filled.slice(1).find((row) => row.first === "") : undefined;
+  if (bare)
+    return new InputError("BAD_LABEL", "the row has no label; expected one, like the others", { line: bare.number });
   return notSquare(filled.length, words.length > 0 ? minWidth - 1 : minWidth, last);
 }

@@ -1,13 +1,14 @@
-import { checkLimit, InputError, quote } from "@puzzled/runtime";
+import { checkLimit, InputError, option, quote } from "@puzzled/runtime";
+import { isComment } from "@puzzled/text";
 import { Budget } from "../engine/budget.js";
 import { adjacencyOf, type Weight } from "../engine/network/adjacency.js";
 import { LabelIndex } from "../engine/network/labels.js";
 import { Network } from "../engine/network/network.js";
-import { countsUp, type Labels, type Layout, layoutOf } from "./matrix-layout.js";
+import { LABEL_PLACES, type Labels, type Layout, layoutOf } from "./matrix-layout.js";
 import { rowsOf } from "./matrix-rows.js";
-import { isNumber, isNumberOrBlank, WeightReader } from "./numbers.js";
-import { type Source, textOf } from "./source.js";
-import { cellsOf, likelySeparators, type TableOptions } from "./table.js";
+import { isNumber, isValue, WeightReader } from "./numbers.js";
+import { type Source, textOf, warn } from "./source.js";
+import { countsUp, labelOf, likelySeparators, type TableOptions } from "./table.js";
 
 export interface MatrixOptions extends TableOptions {
   /** Where the labels are. Default: detected, and an error if that is in doubt. */
@@ -20,20 +21,28 @@ const EDGES_PER_RESERVATION = 2 ** 16;
 /** Reads an adjacency matrix from CSV. A cell that is not zero is an edge from its row to its column. */
 export function readMatrix(source: Source, options: MatrixOptions = {}): Network {
   const budget = new Budget(options);
-  const text = textOf(source, "a matrix", 2, budget);
-  const [separator] = likelySeparators(text, options, (cells) => cells.slice(1).every(isNumberOrBlank));
-  const layout = layoutOf(rowsOf(text, separator, budget), options.labels);
-  const { body } = layout;
+  const text = textOf(source, "a matrix", 2, budget, options.encoding);
+  const [separator] = likelySeparators(text, options, (cells) => cells.slice(1).every(isValue));
+  const rows = rowsOf(text, separator, budget);
+  const layout = layoutOf(rows, options.labels);
+  const { body, header, rowLabels } = layout;
+  const top = (header?.row ?? body[0]).number;
+  for (const { number, used, text } of rows.above.filter(({ number }) => number < top).slice(-10)) {
+    if (used > 1 && !isComment(text)) warn(options, number, `${quote(text)} is taken for a title`);
+  }
+  if (!options.labels && (header?.labels ?? rowLabels)?.every(isValue)) {
+    warn(options, top, `the numbers of the ${LABEL_PLACES[layout.labels]} are taken for labels`);
+  }
   checkLimit(budget.limits, "maxVertices", body.length, "the matrix's number of rows");
   const { labels, vertexOfColumn } = matchLabels(layout);
-  const skipped = layout.rowLabels ? 1 : 0;
+  const skipped = rowLabels ? 1 : 0;
   const reader = new WeightReader(options, function* () {
-    for (const row of body) yield* cellsOf(row.text, separator).slice(skipped);
+    for (const row of body) yield* row.cells().slice(skipped);
   });
   const edges = { sources: [] as number[], targets: [] as number[], weights: [] as Weight[] };
   for (const [vertex, row] of body.entries()) {
     budget.spend(30 * row.text.length);
-    const cells = cellsOf(row.text, separator);
+    const cells = row.cells();
     for (let column = 0; column < row.used - skipped; column++) {
       const weight = reader.read(cells[column + skipped], row.number);
       if (weight === 0) continue;
@@ -43,7 +52,7 @@ export function readMatrix(source: Source, options: MatrixOptions = {}): Network
         budget.reserve(EDGES_PER_RESERVATION * BYTES_PER_EDGE);
     }
   }
-  return new Network(adjacencyOf(body.length, edges), labels, options.weighted ?? false);
+  return new Network(adjacencyOf(body.length, edges), labels?.map(labelOf), options.weighted ?? false);
 }
 
 function matchLabels({ body, rowLabels, header }: Layout): { labels: string[] | undefined; vertexOfColumn: number[] } {
@@ -62,7 +71,7 @@ function matchLabels({ body, rowLabels, header }: Layout): { labels: string[] | 
       taken.add(vertex);
       return vertex;
     }
-    const message = `the column ${quote(label)} has no row of its own with that label; to take the columns in the rows' order, use --labels rows`;
+    const message = `the column ${quote(label)} has no row of its own with that label; to take the columns in the rows' order, use ${option("labels", "rows")}`;
     throw new InputError("BAD_LABEL", message, {
       line: header.row.number,
       value: label.slice(0, 60),

@@ -1,4 +1,4 @@
-import { InputError, quote } from "@puzzled/runtime";
+import { InputError, option, quote } from "@puzzled/runtime";
 import type { Weight } from "../engine/network/adjacency.js";
 import type { TableOptions } from "./table.js";
 
@@ -6,14 +6,17 @@ const NUMBER = /^[+\-\u2212]?(\d+([.,]\d*)?|[.,]\d+)(e[+\-\u2212]?\d+)?$|^(true|
 const GROUPED_BY_COMMAS = /^[+\-\u2212]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
 const GROUPED_BY_POINTS = /^[+\-\u2212]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/;
 const GROUPED_BY_SPACES = /^[+\-\u2212]?[1-9]\d{0,2}([\u00a0\u202f']\d{3})+([.,]\d+)?$/;
+/** How NumPy, R, pandas and spreadsheets write an infinite or a missing number. */
+const NO_EDGE = /^(\+?inf(inity)?|∞|na|nan|<na>|#?n\/a|null|none)$/i;
 
 export function isNumber(cell: string): boolean {
   if (cell === "0" || cell === "1" || NUMBER.test(cell)) return true;
   return GROUPED_BY_COMMAS.test(cell) || GROUPED_BY_POINTS.test(cell) || GROUPED_BY_SPACES.test(cell);
 }
 
-export function isNumberOrBlank(cell: string): boolean {
-  return cell === "" || isNumber(cell);
+/** Whether a cell can stand for an edge or for none. */
+export function isValue(cell: string): boolean {
+  return cell === "" || isNumber(cell) || NO_EDGE.test(cell);
 }
 
 export function notANumber(
@@ -58,10 +61,11 @@ export class WeightReader {
     this.stated = decimalMark;
   }
 
-  /** For a cell that is a number or blank. Zero is no edge. */
+  /** For a cell that is a value. Zero is no edge. */
   read(cell: string, line: number): Weight {
     if (cell === "" || cell === "0") return 0;
     if (cell === "1") return 1;
+    if (NO_EDGE.test(cell)) return 0;
     const text = this.plain(cell, line);
     const value = Number(text);
     const refuse = (expected: string): never => {
@@ -94,7 +98,7 @@ export class WeightReader {
     const [point, comma] = [this.shown.has("."), this.shown.has(",")];
     if (point !== comma) return point ? "." : ",";
     if (!comma && cell.includes(".")) return ".";
-    const message = `${quote(cell)} may be thousands or a decimal; say which mark is the decimal one with --decimal-mark`;
+    const message = `${quote(cell)} may be thousands or a decimal; say which mark is the decimal one with ${option("decimalMark")}`;
     throw new InputError("AMBIGUOUS_FILE", message, { line, value: cell, field: "decimal_mark" });
   }
 }

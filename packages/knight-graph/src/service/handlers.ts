@@ -11,6 +11,7 @@ import { findTour } from "../engine/tours/find-tour.js";
 import { countWalks } from "../engine/walks/count-walks.js";
 import { decimalPieces } from "../engine/walks/decimal.js";
 import { matrixCsv } from "../formats/matrix-csv.js";
+import { type CallOptions, streaming, unary } from "./call.js";
 import { pictureOf } from "./picture.js";
 import {
   checkFits,
@@ -26,7 +27,7 @@ import {
   wholeRoute,
   wholeText,
 } from "./replies.js";
-import { type Context, graphOf, lengthOf, modulusOf, optionsOf, timeLimitOf, tourOptionsOf } from "./requests.js";
+import { graphOf, lengthOf, modulusOf, timeLimitOf, tourOptionsOf } from "./requests.js";
 
 /** The fields that the single and the streaming form of a request share. */
 type Fields<T> = Omit<T, "$typeName">;
@@ -47,8 +48,7 @@ function fixedLimit(actual: number, limit: number, what: string, field?: string)
   });
 }
 
-function walkDigits(request: Fields<CountWalksRequest>, context: Context): Iterable<string> {
-  const options = optionsOf(context);
+function walkDigits(request: Fields<CountWalksRequest>, options: CallOptions): Iterable<string> {
   const count = countWalks(graphOf(request, options), request.source, request.target, lengthOf(request), {
     ...options,
     modulus: modulusOf(request),
@@ -56,13 +56,11 @@ function walkDigits(request: Fields<CountWalksRequest>, context: Context): Itera
   return decimalPieces(count, options);
 }
 
-function mapOf(request: Fields<GetDistanceMapRequest>, context: Context): DistanceMap {
-  const options = optionsOf(context);
+function mapOf(request: Fields<GetDistanceMapRequest>, options: CallOptions): DistanceMap {
   return distanceMap(graphOf(request, options), request.source, { ...options, window: request.window });
 }
 
-function csvLines(request: Fields<GetMatrixRequest>, context: Context): Iterable<string> {
-  const options = optionsOf(context);
+function csvLines(request: Fields<GetMatrixRequest>, options: CallOptions): Iterable<string> {
   const { power, withLabels, separator } = request;
   return matrixCsv(graphOf(request, options), {
     ...options,
@@ -74,44 +72,39 @@ function csvLines(request: Fields<GetMatrixRequest>, context: Context): Iterable
 }
 
 export const handlers: Handlers<typeof KnightService, KnightLimits> = {
-  getDistance(request, context) {
-    const options = optionsOf(context);
+  getDistance: unary((request, options) => {
     const found = distance(graphOf(request, options), request.source, request.target, options);
     return { reachable: found !== Infinity, distance: finite(found) };
-  },
+  }),
 
-  batchGetDistances(request, context) {
+  batchGetDistances: unary((request, options) => {
     fixedLimit(request.pairs.length, MAX_PAIRS, "the number of pairs", "pairs");
-    const options = optionsOf(context);
     const pairs = request.pairs.map(({ source, target }) => [source, target] as const);
     return {
       distances: distances(graphOf(request, options), pairs, options).map((found) => finite(found) ?? UNREACHABLE),
     };
-  },
+  }),
 
-  getPath(request, context) {
-    const options = optionsOf(context);
+  getPath: unary((request, options) => {
     const path = shortestPath(graphOf(request, options), request.source, request.target, options);
     checkFits(LEAST_BYTES_PER_VERTEX * (path?.route.length ?? 0), "StreamPath");
     return { ...pathFields(path), route: path && wholeRoute(path.route) };
-  },
+  }),
 
-  *streamPath(request, context) {
-    const options = optionsOf(context);
+  streamPath: streaming(function* (request, options) {
     const path = shortestPath(graphOf(request, options), request.source, request.target, options);
     for (const route of path ? routeParts(path.route, request.omitNames) : [undefined])
       yield { ...pathFields(path), route };
-  },
+  }),
 
-  countShortestPaths(request, context) {
-    const maxDigits = Math.min(context.limits.maxDigits, MAX_PATH_COUNT_DIGITS);
-    const options = { ...optionsOf(context), limits: { ...context.limits, maxDigits } };
+  countShortestPaths: unary((request, given) => {
+    const maxDigits = Math.min(given.limits.maxDigits, MAX_PATH_COUNT_DIGITS);
+    const options = { ...given, limits: { ...given.limits, maxDigits } };
     const found = countShortestPaths(graphOf(request, options), request.source, request.target, options);
     return { count: [...decimalPieces(found.count, options)].join(""), distance: finite(found.distance) };
-  },
+  }),
 
-  *streamShortestPaths(request, context) {
-    const options = optionsOf(context);
+  streamShortestPaths: streaming(function* (request, options) {
     let part = { distance: 0, routes: [] as RouteFields[] };
     let [bytes, listed] = [0, 0n];
     for (const path of allShortestPaths(graphOf(request, options), request.source, request.target, options)) {
@@ -126,16 +119,16 @@ export const handlers: Handlers<typeof KnightService, KnightLimits> = {
       [part, bytes] = [{ distance: 0, routes: [] }, 0];
     }
     if (part.routes.length > 0) yield part;
-  },
+  }),
 
-  countWalks: (request, context) => ({ count: wholeText(walkDigits(request, context), "StreamWalkCount") }),
+  countWalks: unary((request, options) => ({ count: wholeText(walkDigits(request, options), "StreamWalkCount") })),
 
-  *streamWalkCount(request, context) {
-    for (const digits of textParts(walkDigits(request, context))) yield { digits };
-  },
+  streamWalkCount: streaming(function* (request, options) {
+    for (const digits of textParts(walkDigits(request, options))) yield { digits };
+  }),
 
-  getDistanceMap(request, context) {
-    const map = mapOf(request, context);
+  getDistanceMap: unary((request, options) => {
+    const map = mapOf(request, options);
     checkFits(Float64Array.BYTES_PER_ELEMENT * map.size, "StreamDistanceMap");
     const parts = [...distanceParts(map)];
     return {
@@ -143,15 +136,14 @@ export const handlers: Handlers<typeof KnightService, KnightLimits> = {
       distances: parts.flatMap((part) => part.distances),
       names: parts.flatMap((part) => part.names),
     };
-  },
+  }),
 
-  *streamDistanceMap(request, context) {
-    const map = mapOf(request, context);
+  streamDistanceMap: streaming(function* (request, options) {
+    const map = mapOf(request, options);
     for (const part of distanceParts(map)) yield { window: map.window, ...part };
-  },
+  }),
 
-  getDiameter(request, context) {
-    const options = optionsOf(context);
+  getDiameter: unary((request, options) => {
     const choices = { ...options, reachableOnly: request.reachableOnly, timeLimitSeconds: timeLimitOf(request) };
     const found = diameter(graphOf(request, options), choices);
     return {
@@ -159,36 +151,34 @@ export const handlers: Handlers<typeof KnightService, KnightLimits> = {
       pair: { source: found.source, target: found.target },
       proved: found.proved,
     };
-  },
+  }),
 
-  findTour(request, context) {
-    const options = optionsOf(context);
+  findTour: unary((request, options) => {
     const tour = findTour(graphOf(request, options), tourOptionsOf(request, options));
     if (tour.status !== "found") return tourFields(tour, request.seed);
     checkFits(LEAST_BYTES_PER_VERTEX * tour.route.length, "StreamTour");
     return { ...tourFields(tour, request.seed), route: wholeRoute(tour.route) };
-  },
+  }),
 
-  *streamTour(request, context) {
-    const options = optionsOf(context);
+  streamTour: streaming(function* (request, options) {
     const tour = findTour(graphOf(request, options), tourOptionsOf(request, options));
     const routes = tour.status === "found" ? routeParts(tour.route, request.omitNames) : [undefined];
     for (const route of routes) yield { ...tourFields(tour, request.seed), route };
-  },
+  }),
 
-  getMatrix: (request, context) => ({ csv: wholeText(csvLines(request, context), "StreamMatrix") }),
+  getMatrix: unary((request, options) => ({ csv: wholeText(csvLines(request, options), "StreamMatrix") })),
 
-  *streamMatrix(request, context) {
-    for (const csv of textParts(csvLines(request, context))) yield { csv };
-  },
+  streamMatrix: streaming(function* (request, options) {
+    for (const csv of textParts(csvLines(request, options))) yield { csv };
+  }),
 
-  async getPicture(request, context) {
-    const { pieces, explanation } = await pictureOf(request, optionsOf(context));
+  getPicture: unary(async (request, options) => {
+    const { pieces, explanation } = await pictureOf(request, options);
     return { content: wholeText(pieces, "StreamPicture"), explanation };
-  },
+  }),
 
-  async *streamPicture(request, context) {
-    const { pieces, explanation } = await pictureOf(request, optionsOf(context));
+  streamPicture: streaming(async function* (request, options) {
+    const { pieces, explanation } = await pictureOf(request, options);
     for (const content of textParts(pieces)) yield { content, explanation };
-  },
+  }),
 };

@@ -3,6 +3,7 @@ import type { ServiceDefinition } from "@puzzled/rpc/service";
 import { KNIGHT_LIMITS } from "../engine/limits.js";
 
 export { squareName } from "../engine/board/square.js";
+export { readPairs } from "../formats/pairs.js";
 
 export const knightService: ServiceDefinition<typeof KnightService, typeof KNIGHT_LIMITS> = {
   name: "knight",

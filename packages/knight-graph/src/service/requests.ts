@@ -1,21 +1,17 @@
 // From messages to the engine's terms.
 
 import * as pb from "@puzzled/api/knight";
-import type { CallContext } from "@puzzled/rpc/service";
 import { InputError, quote } from "@puzzled/runtime";
 import { Board } from "../engine/board/board.js";
-import type { Options } from "../engine/budget.js";
 import type { Graph } from "../engine/graph.js";
-import type { KnightLimits } from "../engine/limits.js";
 import { Route } from "../engine/route.js";
 import type { TourOptions } from "../engine/tours/find-tour.js";
 import { readEdgeList } from "../formats/edge-list.js";
 import { readMap } from "../formats/map.js";
 import { readMatrix } from "../formats/matrix.js";
 import type { Labels } from "../formats/matrix-layout.js";
+import type { ReadOptions } from "../formats/source.js";
 import type { TableOptions } from "../formats/table.js";
-
-export type Context = CallContext<KnightLimits>;
 
 const MAX_NUMBER_DIGITS = 1000;
 
@@ -26,14 +22,10 @@ const LABELS: Partial<Record<pb.Labels, Labels>> = {
   [pb.Labels.BOTH]: "both",
 };
 
-export function optionsOf(context: Context): Options {
-  return { stop: context.stop, limits: context.limits, reserve: (bytes) => context.reserve(bytes) };
-}
-
-export function boardOf(board: pb.Board | undefined, options: Options): Board {
+export function boardOf(board: pb.Board | undefined, options: ReadOptions): Board {
   if (!board) return new Board();
-  const { width, height, infinite, leaper, blocked, costs, layout } = board;
-  const map = layout.case === undefined ? undefined : readMap(layout.value, options);
+  const { width, height, infinite, leaper, blocked, costs, layout, encoding } = board;
+  const map = layout.case === undefined ? undefined : readMap(layout.value, { ...options, encoding });
   return new Board({
     width,
     height,
@@ -45,19 +37,25 @@ export function boardOf(board: pb.Board | undefined, options: Options): Board {
   });
 }
 
-export function graphOf({ graph }: Pick<pb.GetDistanceRequest, "graph">, options: Options): Graph {
+export function graphOf({ graph }: Pick<pb.GetDistanceRequest, "graph">, options: ReadOptions): Graph {
   if (graph.case === undefined || graph.case === "board") return boardOf(graph.value, options);
-  const { content, weighted, separator, decimalMark } = graph.value;
+  const { content, weighted, separator, decimalMark, encoding } = graph.value;
   const source = content.value ?? "";
   const table: TableOptions = {
     ...options,
     weighted,
+    encoding,
     separator: separator || undefined,
     decimalMark: decimalMark || undefined,
   };
   return graph.case === "matrix"
     ? readMatrix(source, { ...table, labels: LABELS[graph.value.labels] })
-    : readEdgeList(source, { ...table, directed: graph.value.directed, header: graph.value.header });
+    : readEdgeList(source, {
+        ...table,
+        directed: graph.value.directed,
+        header: graph.value.header,
+        rowNumbers: graph.value.rowNumbers,
+      });
 }
 
 function decimal(text: string, field: string): bigint {
@@ -86,7 +84,7 @@ export function timeLimitOf({ timeLimitSeconds }: { timeLimitSeconds: number }):
   return timeLimitSeconds === 0 ? undefined : timeLimitSeconds;
 }
 
-export function tourOptionsOf(choices: Omit<pb.TourChoices, "$typeName">, options: Options): TourOptions {
+export function tourOptionsOf(choices: Omit<pb.TourChoices, "$typeName">, options: ReadOptions): TourOptions {
   const { closed, source, seed } = choices;
   return { ...options, closed, source: source || undefined, seed, timeLimitSeconds: timeLimitOf(choices) };
 }
