@@ -32,7 +32,7 @@ export async function walks(source: string, target: string, options: WalksOption
   };
   const client = await connect(knightService, options);
   let count = "";
-  for await (const { digits } of client.streamWalkCount(request)) count += digits;
+  for await (const part of client.streamWalkCount(request)) count += warnOf(part).digits;
   print(options.json ? JSON.stringify({ count }) : count);
 }
 

@@ -186,9 +186,9 @@ function weightColumn(
 ): number {
   const exact = others.find((index) => /^weight$/i.test(names[index]));
   if (exact !== undefined) return exact;
-  const isUsable = (cell: string): boolean => isValue(cell) || cell.startsWith("{");
+  const isUsable = (cell: string): boolean => isNumber(cell) || cell.startsWith("{");
   const numeric = others.filter(
-    (index) => !ID_NAME.test(names[index]) && (column(index).length === 0 || column(index).some(isUsable)),
+    (index) => !ID_NAME.test(names[index]) && (column(index).every(isValue) || column(index).some(isUsable)),
   );
   const chosen =
     numeric.find((index) => WEIGHT_NAME.test(names[index])) ?? (others.length === 1 ? numeric[0] : undefined);

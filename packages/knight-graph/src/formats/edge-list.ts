@@ -94,9 +94,10 @@ function networkOf(text: string, columns: Columns, options: EdgeListOptions, bud
   const weighted = options.weighted ?? false;
   const merged = withoutRepeats(adjacencyOf(ids.size, edges), weighted, () => {
     const seen = new Map<number, number>();
-    const earlier = (edge: number): number =>
-      seen.get(edges.sources[edge] * ids.size + edges.targets[edge]) ??
-      (seen.set(edges.sources[edge] * ids.size + edges.targets[edge], edge), edge);
+    const earlier = (edge: number): number => {
+      const key = edges.sources[edge] * ids.size + edges.targets[edge];
+      return seen.get(key) ?? seen.set(key, edge).get(key) ?? edge;
+    };
     const edge = edges.weights.findIndex((weight, index) => edges.weights[earlier(index)] !== weight);
     const apart = options.directed ? "" : `${option("directed")} keeps the two ways apart, and `;
     const ends = `from ${quote(labels[edges.sources[edge]])} to ${quote(labels[edges.targets[edge]])}`;

@@ -34,7 +34,7 @@ export function* edgeRows(
     if (cells.length < 2 || (separator === " " && PLAIN_COMMENT.test(line))) return false;
     known ??= labelsIn(text, separator);
     if (!isEdge(cells) && (separator === " " || cells.length !== known.width)) return false;
-    if (known.labels.has(cells[0])) return true;
+    if (known.labels.has(cells[0]) || cells[0] === "#") return true;
     if (PLAIN_COMMENT.test(line)) return false;
     const isCommentedOut = known.labels.has(cells[0].replace(/^(?:#|%|\/\/)/, ""));
     const isRow = !isCommentedOut && (separator !== " " || known.labels.has(cells[1]));

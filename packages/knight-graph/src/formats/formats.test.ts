@@ -7,23 +7,12 @@ import {
   type EdgeListOptions,
   type MatrixOptions,
   matrixCsv,
-  type Network,
   readEdgeList,
   readMap,
   readMatrix,
   shortestPath,
 } from "../index.js";
-import { csvOf, failureOf, pick, randomCells } from "../test-support/slow.js";
-
-/** Each edge as "from>to", with "=number" unless that is 1. */
-function edgesOf(network: Network): string {
-  const { offsets, targets, weights } = network.edges;
-  const edges = Array.from(targets, (target, edge) => {
-    const weight = weights?.[edge] ?? 1;
-    return `${network.nameOf(offsets.findIndex((offset) => offset > edge) - 1)}>${network.nameOf(target)}${weight === 1 ? "" : `=${weight}`}`;
-  });
-  return `${network.size}: ${edges.sort().join(" ")}`;
-}
+import { csvOf, edgesOf, failureOf, pick, randomCells } from "../test-support/slow.js";
 
 describe("maps", () => {
   const clean = readMap(".#3.\n...9\n");
@@ -123,9 +112,9 @@ describe("matrices", () => {
   });
 
   it.each<[string, string, MatrixOptions, string]>([
-    ["0,1,2,3\n1,0,1,0\n2,2,0,1\n3,0,0,0\n", "--labels both", { labels: "both" }, NUMBERED],
-    ["0,1,2\n1,0,1\n2,1,0\n", "--labels none", { labels: "none" }, "3: 1>2 1>3=2 2>1 2>3 3>1=2 3>2"],
-    ["0;1,500\n0;0\n", "--decimal-mark", { decimalMark: "." }, "2: 1>2=1500"],
+    ["0,1,2,3\n1,0,1,0\n2,2,0,1\n3,0,0,0\n", "`labels=both`", { labels: "both" }, NUMBERED],
+    ["0,1,2\n1,0,1\n2,1,0\n", "`labels=none`", { labels: "none" }, "3: 1>2 1>3=2 2>1 2>3 3>1=2 3>2"],
+    ["0;1,500\n0;0\n", "`decimalMark`", { decimalMark: "." }, "2: 1>2=1500"],
   ])("name the doubt in %j, which %s settles", (file, flag, options, expected) => {
     expect(failureOf(() => readMatrix(file))).toMatchObject({
       reason: "AMBIGUOUS_FILE",
@@ -200,7 +189,7 @@ describe("edge lists", () => {
   it.each([
     ["# nothing\n", "EMPTY_FILE", undefined],
     ["a,b\nb,c,1,2\n", "RAGGED_ROW", 2],
-    ['a,b\n"two\nlines",b\n', "BAD_CELL", 2],
+    ['a,b\n"two\nlines,b\n', "BAD_CELL", 2],
     ["a,b,1\nb,c,x\n", "BAD_CELL", 2],
     ["a,b,x\nb,c,1\n", "BAD_CELL", 1],
     ["a,b\nc,d\n,c\n", "BAD_LABEL", 3],

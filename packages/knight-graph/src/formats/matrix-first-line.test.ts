@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { distance, readMatrix } from "../index.js";
 
 test.each([
-  ["0,inf\n1,0\n", "inf"],
-  ["0,inf,3\n1,0,2\n3,2,0\n", "inf"],
+  ["0,x\n1,0\n", "x"],
+  ["0,x,3\n1,0,2\n3,2,0\n", "x"],
   ["0,l,0,0\n1,0,1,2\n2,1,0,1\n3,2,1,0\n", "l"],
-  ["0 NA NA\n1 0 1\n2 1 0\n", "NA"],
+  ["0 x x\n1 0 1\n2 1 0\n", "x"],
 ])("a stray cell in the first row of %j is refused", (text, value) => {
   expect(() => readMatrix(text)).toThrow(
     expect.objectContaining({ reason: "BAD_CELL", facts: expect.objectContaining({ line: 1, value }) }),

@@ -27,7 +27,9 @@ export function checkSeparator(separator: string): Separator {
 }
 
 export function* tableRows(text: string, separator: Separator): Generator<CsvRow> {
-  for (const row of csvRows(text, separator)) if (!isFence(row.text) && !/^sep=.$/i.test(row.text)) yield row;
+  // A quote in a comment must not open a cell that swallows the lines below.
+  const safe = text.includes('"') ? text.replace(/^(?:#+|%+|\/\/+) .*/gm, (line) => line.replaceAll('"', "'")) : text;
+  for (const row of csvRows(safe, separator)) if (!isFence(row.text) && !/^sep=.$/i.test(row.text)) yield row;
 }
 
 /** The first rows, without plain comments. A fault among them ends them, and is reported when the whole file is read. */

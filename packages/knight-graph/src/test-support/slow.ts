@@ -162,3 +162,13 @@ export function failureOf(action: () => unknown): PuzzledError {
   }
   return expect.unreachable("it was expected to throw");
 }
+
+/** Each edge as "from>to", with "=number" unless that is 1. */
+export function edgesOf(network: Network): string {
+  const { offsets, targets, weights } = network.edges;
+  const edges = Array.from(targets, (target, edge) => {
+    const weight = weights?.[edge] ?? 1;
+    return `${network.nameOf(offsets.findIndex((offset) => offset > edge) - 1)}>${network.nameOf(target)}${weight === 1 ? "" : `=${weight}`}`;
+  });
+  return `${network.size}: ${edges.sort().join(" ")}`;
+}
