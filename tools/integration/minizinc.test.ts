@@ -4,7 +4,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { puzzled, type RunningServer, run, scratchFolder, serve } from "../e2e/support.js";
 import { GECODE_FLAGS, objectiveOf, parseAnswer } from "../minizinc/answer.js";
 import { CASES, pathOf } from "../minizinc/cases.js";
-import { SNIPPET_PRELUDE, SNIPPETS } from "../minizinc/snippets.js";
+import { OWN_SNIPPETS, SNIPPET_PRELUDE, SNIPPETS } from "../minizinc/snippets.js";
 import { needs } from "./support.js";
 
 const folder = join(scratchFolder(), "a folder with spaces");
@@ -62,6 +62,14 @@ describe("beside Gecode", () => {
   it.each(Object.keys(SNIPPETS))("the library's %s has the same solutions", (name) =>
     expectSameSolutions(save("snippet.mzn", `${SNIPPET_PRELUDE}\n${SNIPPETS[name]}\nsolve satisfy;`)),
   );
+
+  it.each(Object.keys(OWN_SNIPPETS))("%s has the solutions of its decomposition", async (name) => {
+    const [own, standard] = OWN_SNIPPETS[name].map((snippet) => `${SNIPPET_PRELUDE}\n${snippet}\nsolve satisfy;`);
+    const ours = await minizinc(PUZZLED_FLAGS, "-a", save("own.mzn", `include "puzzled.mzn";\n${own}`));
+    const theirs = await minizinc(GECODE_FLAGS, "-a", save("standard.mzn", standard));
+    expect(theirs.solutions.length).toBeGreaterThan(0);
+    expect(ours.solutions.sort()).toEqual(theirs.solutions.sort());
+  });
 });
 
 describe("through the minizinc command", () => {

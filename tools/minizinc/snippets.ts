@@ -11,6 +11,17 @@ export const SNIPPETS: Readonly<Record<string, string>> = {
     constraint alldifferent_except_0([100 * y, 100 * (x[4] - 1)]);`,
   circuit: "constraint circuit(x);",
   "circuit of one node": "constraint circuit([y]);",
+  subcircuit: "constraint subcircuit(x);",
+  bin_packing:
+    "constraint bin_packing(4, x, array1d(2..5, [2, 3, 0, 2])) /\\ bin_packing_capa(array1d(0..2, [3, 0, 5]), [y, x[2] - 1], [3, 2]);",
+  bin_packing_load: "constraint bin_packing_load(array1d(2..4, [y, 3, x[5]]), [x[2], x[3], x[4], 3], [1, 2, 3, 1]);",
+  "optional tasks": `array[2..4] of var opt 1..3: s;
+    constraint disjunctive(s, array1d(2..4, [2, y, 1])) /\\ cumulative(s, array1d(2..4, [3, 1, 2]), array1d(2..4, [1, x[2], 2]), 3);
+    constraint x[3] = 1 /\\ x[4] = 1 /\\ x[5] = 1;`,
+  "strict optional tasks":
+    "array[1..3] of var opt 1..3: s; constraint disjunctive_strict(s, [2, y, 0]) /\\ sum(x) = 4;",
+  "empty arrays of sets and floats": `array[1..0] of var set of 1..3: s; array[1..0] of var float: f;
+    array[1..2] of var set of 1..3: t; constraint t[1] = {} /\\ t[2] = {1, 3} /\\ sum(x) = 5;`,
   inverse: "array[0..3] of var 0..9: g; constraint inverse(array1d(2..5, [v - 1 | v in x]), g);",
   cumulative: "constraint cumulative(array1d(x), [2, max(y, 0), 1, 3], [1, 3, 2 * b, 1], y + 1);",
   disjunctive: "constraint disjunctive(array1d(x), [2, y, 0, 1]);",
@@ -33,4 +44,25 @@ export const SNIPPETS: Readonly<Record<string, string>> = {
   sets: "var set of 1..3: s; constraint card(s) = y /\\ x[2] in s /\\ (b <-> s subset {x[3], 2}) /\\ x[4] = x[5];",
   "option types":
     "var opt 1..3: o; constraint occurs(o) = b /\\ o < x[2] /\\ sum(i in 2..5 where x[i] > 2)(x[i]) = y + 3;",
+};
+
+/** A use of each constraint in puzzled.mzn, and the same for Gecode in standard MiniZinc. */
+export const OWN_SNIPPETS: Readonly<Record<string, readonly [ours: string, standard: string]>> = {
+  routes: [
+    "constraint routes(x, 2);",
+    `constraint alldifferent(x) /\\ forall(i in 2..5)(x[i] > 1 /\\ x[x[x[x[x[x[i]]]]]] = i);
+    constraint forall(i in 2..5)(sum(d in 2..3)(i = d \\/ x[i] = d \\/ x[x[i]] = d) = 1);`,
+  ],
+  "routes with optional visits": [
+    "constraint routes(x, 1, true);",
+    "constraint subcircuit(x) /\\ (x[2] = 2 -> forall(i in 2..5)(x[i] = i));",
+  ],
+  disjunctive_setup: [
+    `var opt 1..6: s; constraint x[4] = 1 /\\ x[5] = 1;
+    constraint disjunctive_setup([x[2], x[3], s], [1, y, 2], [4, 3, 4], array2d(3..4, 3..4, [9, 0, 2, 1]));`,
+    `var opt 1..6: s; constraint x[4] = 1 /\\ x[5] = 1 /\\ y >= 0;
+    constraint y = 0 \\/ x[2] + 3 <= x[3] \\/ x[3] + y <= x[2];
+    constraint absent(s) \\/ x[2] + 2 <= deopt(s) \\/ deopt(s) + 3 <= x[2];
+    constraint absent(s) \\/ y = 0 \\/ x[3] + y <= deopt(s) \\/ deopt(s) + 4 <= x[3];`,
+  ],
 };

@@ -14,7 +14,7 @@ export async function checkValues(problem: Problem, path: string, options: CspOp
   if (verdict === undefined) throw new PuzzledError("DATA_LOSS", "NO_RESULT", "the server gave no verdict");
   warnAll(warnings);
   if (options.json) {
-    print(JSON.stringify({ feasible: verdict.feasible, ...verdictJson(verdict) }));
+    print(printable(JSON.stringify({ feasible: verdict.feasible, ...verdictJson(verdict) })));
   } else if (options.out !== "-") {
     print([verdict.feasible ? "valid" : "invalid", describeCost(problem, verdict)].filter(Boolean).join(", "));
     for (const line of violationLines(verdict, Infinity)) print(printable(line));

@@ -50,13 +50,15 @@ export async function explainConflict(problem: Problem, options: CspOptions): Pr
   warnAll(response.warnings);
   if (options.json) {
     print(
-      JSON.stringify({
-        status: nameOf(STATUS_CODES, status),
-        constraints,
-        constraintCount,
-        minimal,
-        ending: endingName(ending),
-      }),
+      printable(
+        JSON.stringify({
+          status: nameOf(STATUS_CODES, status),
+          constraints,
+          constraintCount,
+          minimal,
+          ending: endingName(ending),
+        }),
+      ),
     );
   } else {
     for (const name of constraints) print(printable(name));

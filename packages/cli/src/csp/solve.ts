@@ -1,6 +1,6 @@
 import { type Progress, type Result, Status } from "@puzzled/api/csp";
 import { ALGORITHM_CODES, cspService, nameOf, STATUS_CODES } from "@puzzled/csp-core/service";
-import { PuzzledError } from "@puzzled/runtime";
+import { PuzzledError, printable } from "@puzzled/runtime";
 import { connect, noAnswer, note, print, progress } from "../shared/index.js";
 import { Assembly } from "./assembly.js";
 import { printBoard, savePicture } from "./draw.js";
@@ -24,7 +24,11 @@ export async function solveProblem(problem: Problem, options: CspOptions): Promi
   if (options.json) {
     const status = nameOf(STATUS_CODES, result.status);
     const verdict = result.verdict && verdictJson(result.verdict);
-    print(JSON.stringify({ status, ...valuesJson(problem, assembly.layout, values), ...verdict, ...runJson(result) }));
+    print(
+      printable(
+        JSON.stringify({ status, ...valuesJson(problem, assembly.layout, values), ...verdict, ...runJson(result) }),
+      ),
+    );
   } else if (solved && options.out !== "-") {
     await printBoard(problem, values, options);
   }

@@ -114,6 +114,17 @@ export const BUILTINS: Readonly<Record<string, Predicate>> = {
     condition((at) => ({ op: "or", operands: [...positive.map(at), ...negative.map((term) => not(at(term)))] })),
   ),
 
+  /** From the solver library, for `bin_packing_load`. */
+  puzzled_bin_load: predicate(["ints", "constants", "constant", "int"], (bins, sizes, bin, load) => {
+    requireOneEach(sizes, "sizes", bins, "items");
+    return computation(load, (at) =>
+      sum(
+        bins.map((term) => binary("eq", at(term), constant(bin))),
+        sizes,
+      ),
+    );
+  }),
+
   /** From the solver library, for if-then-else. */
   puzzled_if: predicate(["bool", "int", "int", "int"], (test, ifTrue, ifFalse, result) =>
     computation(result, (at) => ({ op: "if", test: at(test), ifTrue: at(ifTrue), ifFalse: at(ifFalse) })),

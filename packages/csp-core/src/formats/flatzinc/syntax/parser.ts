@@ -114,25 +114,23 @@ class Parser {
   }
 
   /** What every declaration has: `type: name annotations`. */
-  private heading(line: number): { type: Type; name: string; annotations: readonly Annotation[] } {
+  private heading(): { type: Type; name: string; annotations: readonly Annotation[] } {
     const type = this.type();
     this.scanner.expect(":");
     const name = this.scanner.takeName();
-    if (type.isVariable && (type.base === "float" || type.base === "set")) {
-      throw new InputError("UNSUPPORTED", `${quote(name)} is ${REFUSALS[type.base]}`, { line, value: name });
-    }
     return { type, name, annotations: this.values.annotations() };
   }
 
   private scalar(line: number): void {
-    const { type, name, annotations } = this.heading(line);
+    const { type, name, annotations } = this.heading();
     const isFree = type.isVariable && this.scanner.token !== "=";
     if (!isFree) this.scanner.expect("=");
     const value = isFree ? this.newVariable(name, type, line) : this.admit(this.values.value(), name, type, line);
     this.values.declare(name, value, line);
-    if (find(annotations, "output_var") && isTerm(value)) {
+    if (find(annotations, "output_var") === undefined) return;
+    requireIntegral(name, type, line);
+    if (isTerm(value))
       this.outputs.push({ name, isBoolean: type.base === "bool", indexSets: undefined, terms: [value] });
-    }
   }
 
   private array(line: number): void {
@@ -144,11 +142,12 @@ class Parser {
     const length = Math.max(0, scanner.takeInteger());
     scanner.expect("]");
     scanner.expectWord("of");
-    const { type, name, annotations } = this.heading(line);
+    const { type, name, annotations } = this.heading();
     const entries = this.entries(name, type, length, line);
     this.values.declare(name, entries, line);
 
     const output = find(annotations, "output_array");
+    if (output !== undefined && length > 0) requireIntegral(name, type, line);
     if (output === undefined || !entries.every(isTerm)) return;
     const [indexSets] = output.args;
     const isShape = isList(indexSets) && indexSets.every((set) => set instanceof IntSet);
@@ -176,6 +175,7 @@ class Parser {
   }
 
   private newVariable(name: string, type: Type, line: number): Term {
+    requireIntegral(name, type, line);
     this.memory.checkVariables(this.variables.length + 1);
     this.memory.charge(COST.variable);
     const variable = new Variable(this.variables.length, name, type.domain, type.base === "bool", line);
@@ -195,6 +195,15 @@ class Parser {
     }
     return value;
   }
+}
+
+/**
+ * Refuses a float or set variable. It is called only for one that must be searched or printed, since MiniZinc also
+ * declares empty arrays of these types.
+ */
+function requireIntegral(name: string, { isVariable, base }: Type, line: number): void {
+  if (isVariable && (base === "float" || base === "set"))
+    throw new InputError("UNSUPPORTED", `${quote(name)} is ${REFUSALS[base]}`, { line, value: name });
 }
 
 function hasType(value: Value, { isVariable, base }: Type): boolean {

@@ -32,6 +32,12 @@ export function randomProgram(random: Random, predicates: readonly Specification
   const argument = (letter: string, length: number): Argument => {
     if (letter === "s") return listOf(someValues());
     if (letter === "D") return arrayOf((random.below(2) ? [1, -1] : [-1, 1]).map(constantOf));
+    if (letter === "n" || letter === "z") return constantOf(between(0, letter === "n" ? 3 : 1));
+    if (letter === "m") return arrayOf([0, 1, 2, 3].map(() => constantOf(between(0, 2))));
+    if (letter === "t") {
+      const rows = [0, 1, 2, 3].flatMap((state) => someValues().map((value) => [state, value, between(0, 3)]));
+      return arrayOf(rows.flat().map(constantOf));
+    }
     if (letter < "a") return arrayOf(Array.from({ length }, () => argument(letter.toLowerCase(), 0)));
     if (letter === "c" || (letter === "i" && random.below(5) === 0)) return constantOf(between(-2, 3));
     const bit = random.below(2);

@@ -2,7 +2,8 @@
 
 /**
  * `shape` has a letter for each argument: `i` an integer, `b` a Boolean, `c` a constant and `s` a set, which `holds` gets
- * as a list. Capitals are arrays, all of one length.
+ * as a list. `n` is a constant in 0..3, `z` one in 0..1, `m` a 2×2 matrix and `t` an automaton's transitions. Capitals are
+ * arrays, all of one length.
  */
 export interface Specification {
   readonly name: string;
@@ -87,7 +88,62 @@ function isCircuit(next: List, first: number): boolean {
   return node === 0 && seen.size === next.length;
 }
 
+/** The cycles of a list of successors, or undefined if it is no permutation. */
+function cyclesOf(x: List, first: number): List[] | undefined {
+  const next = x.map((value) => value - first);
+  if (!next.every((_, node) => next.includes(node))) return undefined;
+  const cycleFrom = (start: number, node = start): List => [
+    node,
+    ...(next[node] === start ? [] : cycleFrom(start, next[node])),
+  ];
+  return next.map((_, node) => cycleFrom(node)).filter((cycle) => cycle[0] === Math.min(...cycle));
+}
+
+const loadOf = (bins: List, sizes: List, bin: number): number =>
+  dot(
+    bins.map((each) => Number(each === bin)),
+    sizes,
+  );
+
 const GLOBALS = [
+  rule(
+    "puzzled_subcircuit",
+    "Iz",
+    (x: List, first: number) => (cyclesOf(x, first)?.filter(({ length }) => length > 1).length ?? 2) <= 1,
+  ),
+  rule(
+    "puzzled_routes",
+    "Izzz",
+    (x: List, first: number, depots: number, optional: number) =>
+      cyclesOf(x, first)?.every(
+        (cycle) => (optional === 1 && cycle.length === 1) || cycle.filter((node) => node < depots).length === 1,
+      ) === true,
+  ),
+  rule("puzzled_regular", "Itns", (x: List, rows: List, start: number, accepting: List) => {
+    const step = (state: number, value: number): number =>
+      rows.find((_, i) => i % 3 === 2 && rows[i - 2] === state && rows[i - 1] === value) ?? NaN;
+    return accepting.some((state) => state === x.reduce(step, start));
+  }),
+  rule(
+    "puzzled_bin_packing",
+    "IzNI",
+    (bins: List, first: number, sizes: List, capacities: List) =>
+      bins.every((bin) => bin - first in capacities) &&
+      capacities.every((capacity, bin) => loadOf(bins, sizes, first + bin) <= capacity),
+  ),
+  rule(
+    "puzzled_bin_load",
+    "INci",
+    (bins: List, sizes: List, bin: number, load: number) => loadOf(bins, sizes, bin) === load,
+  ),
+  rule("puzzled_tasks", "IIBZm", (s: List, d: List, present: List, family: List, setup: List) => {
+    const running = [...s.keys()].filter((i) => present[i] * d[i] > 0);
+    const precedes = (i: number, j: number): boolean => s[i] + d[i] + setup[2 * family[i] + family[j]] <= s[j];
+    return (
+      d.every((each) => each >= 0) &&
+      running.every((i) => running.every((j) => i === j || precedes(i, j) || precedes(j, i)))
+    );
+  }),
   rule("fzn_all_different_int", "I", (x: List) => new Set(x).size === x.length),
   rule("fzn_global_cardinality_low_up", "ICCC", (x: List, cover: List, least: List, most: List) =>
     cover.every((value, i) => least[i] <= countOf(x, value) && countOf(x, value) <= most[i]),

@@ -1,0 +1,8 @@
+predicate puzzled_subcircuit(array[int] of var int: x, int: first);
+
+predicate fzn_subcircuit(array[int] of var int: x) =
+  if length(x) = 0 then
+    true
+  else
+    forall(v in x)(v in index_set(x)) /\ puzzled_subcircuit(x, min(index_set(x)))
+  endif;
