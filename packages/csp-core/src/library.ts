@@ -153,7 +153,7 @@ type Task<T> = (model: Model | undefined, run: Run) => T;
 
 async function* stream<E>(spec: ModelSpec, options: SolveOptions, task: Task<AsyncIterable<E>>): AsyncGenerator<E> {
   const { algorithm, seed, threads, steps, timeLimitSeconds, gap, signal, limits } = options;
-  const start = options.start && new Field(options.start, ["start"]).integers();
+  const start = options.start && readIntegers(new Field(options.start, ["start"]), Int32Array, new MemoryAccount());
   const run = beginRun({ algorithm, seed, threads, steps, timeLimitSeconds, gap, start, stop: stopOf({ signal }) });
   const model = readInTime(run, limits, (account) => compileModel(spec, account));
   yield* task(model, run);
