@@ -16,7 +16,7 @@ export type { Ending } from "./engine/solve/options.js";
 export type { Progress, Status } from "./engine/solve/solve.js";
 export type { ConstantSpec, ConstraintSpec, ModelData, ModelSpec, VariableSpec } from "./engine/spec/spec.js";
 export type { FlatZincEvent, FlatZincSummary } from "./formats/flatzinc/index.js";
-export type { SudokuFormat } from "./formats/sudoku.js";
+export type { ListedSudoku, SudokuFormat } from "./formats/sudoku.js";
 export {
   type Assignment,
   check,
@@ -30,6 +30,7 @@ export {
   readDimacs,
   readModel,
   readSudoku,
+  readSudokus,
   type Solution,
   type SolveEvent,
   type SolveOptions,

@@ -21,7 +21,7 @@ import type { ModelData, ModelSpec } from "./engine/spec/spec.js";
 import { readDimacsFile } from "./formats/dimacs.js";
 import * as flatZinc from "./formats/flatzinc/index.js";
 import { readModelFile } from "./formats/model-file.js";
-import { readSudokuFile, type SudokuFormat } from "./formats/sudoku.js";
+import { chooseSudoku, type ListedSudoku, readSudokuFile, type SudokuFormat } from "./formats/sudoku.js";
 
 export interface ReadOptions {
   /** Limits that differ from their defaults. */
@@ -145,6 +145,15 @@ export function readDimacs(
 
 /** Reads a sudoku from the contents of a text file. */
 export function readSudoku(contents: Uint8Array | string, options: SudokuFormat & ReadOptions = {}): SudokuGrid {
+  const { cells, boxWidth } = chooseSudoku(readSudokus(contents, options).sudokus, options.puzzle);
+  return { cells, boxWidth };
+}
+
+/** Reads every sudoku of a collection. The warnings tell of what was passed over. */
+export function readSudokus(
+  contents: Uint8Array | string,
+  options: SudokuFormat & ReadOptions = {},
+): { sudokus: ListedSudoku[]; warnings: string[] } {
   return readSudokuFile(contents, options, new MemoryAccount(options));
 }
 

@@ -7,6 +7,7 @@ import { countSolutions, explainConflict, listSolutions } from "./complete.js";
 import { addMiniZincCommands } from "./minizinc.js";
 import { addCspOptions, type CellOption, type CspOptions, cells, MAX_UINT32, type Problem } from "./options.js";
 import { solveProblem } from "./solve.js";
+import { forEachSudoku, type SudokuOptions } from "./sudokus.js";
 
 export function addCommands(group: Command): void {
   const define = (name: string, description: string, ...examples: string[]): Command =>
@@ -61,12 +62,11 @@ export function addCommands(group: Command): void {
   )
     .argument("<file>", "one line or a grid, with . or 0 for an empty cell, or - for standard input")
     .option("--box-width <n>", "the columns in a box (default: as drawn, or else as square as can be)", size)
-    .option("--symbols <characters>", "the characters that stand for 1, 2, 3 and so on, such as 0123456789ABCDEF");
-  addCspOptions(sudoku).action((path: string, options: CspOptions & { boxWidth?: number; symbols?: string }) => {
-    const { boxWidth, symbols } = options;
-    const file = readInput(path, limitsOf(cspService.limits, options).maxSudokuBytes, "maxSudokuBytes");
-    return runTask({ kind: { case: "sudoku", value: { file, boxWidth, symbols } } }, options);
-  });
+    .option("--symbols <characters>", "the characters that stand for 1, 2, 3 and so on, such as 0123456789ABCDEF")
+    .option("--puzzle <n>", "which sudoku of a file that holds several, from 1 (default: each in turn)", size);
+  addCspOptions(sudoku).action((path: string, options: SudokuOptions) =>
+    forEachSudoku(path, options, (problem) => runTask(problem, options)),
+  );
 
   const solve = define(
     "solve",

@@ -29,6 +29,8 @@ test.each([
   ["1 2\n2 3", "BAD_DIMACS", 1],
   ["c x\ne 1 2\np edge 2 1", "BAD_DIMACS", 2],
   ["p cnf 3 1\n1 2 0", "BAD_DIMACS", 1],
+  ["p band 3 2\ne 1 2 3", "BAD_DIMACS", 1],
+  ["Title\n1 2\np edge 2 1\ne 1 2", "BAD_DIMACS", 2],
   ["p edge 0 0", "BAD_DIMACS", 1],
   ["p edge 4 3\ne 1 2\ne 2 3", "BAD_DIMACS", 1],
   [`${PATH}e 0 1`, "BAD_DIMACS", 4],

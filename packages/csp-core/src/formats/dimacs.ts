@@ -1,5 +1,5 @@
 import { InputError, quote } from "@puzzled/runtime";
-import { type Line, textLines } from "@puzzled/text";
+import { isComment, type Line, skipProse, textLines } from "@puzzled/text";
 import { SimpleGraph } from "../engine/puzzles/graph.js";
 import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 import { textOf } from "./text-file.js";
@@ -8,22 +8,25 @@ const HEADER = /^p\s+(?:(?:edges?|col|graph)\s+)?(\d+)\s+(\d+)$/i;
 const EDGE = /^e\s+(\d+)\s+(\d+)(\s+-?\d+(?:\.\d+)?)?$/i;
 const VERTEX_WEIGHT = /^n\s+\d+\s+-?[\d.]+$/i;
 /** Besides comments, the format has lines that describe geometry and generators, which say nothing about the edges. */
-const IGNORED = /^(?:[c#%]|```|\/\/|[dvx]\s)/i;
+const IGNORED = /^(?:c|[dvx]\s)/i;
+/** A p, e or n line with a number in it, or a line of only numbers. Anything else above the p line is a title. */
+const COULD_BE_DATA = /^\s*(?:p\W+(?:\w+\W+)?\d|p\s+(?:edges?|col|cnf)\b|[en]\W*\d|\d+[\s,;]+\d+[\d\s,;]*$)/i;
 
 /** Reads a graph in the DIMACS format: `p edge VERTICES EDGES`, then `e U V` for each edge, with vertices counted from 1. */
 export function readDimacsFile(
   file: Uint8Array | string,
-  meter: MemoryAccount,
+  memory: MemoryAccount,
   encoding?: string,
 ): { graph: SimpleGraph; warnings: string[] } {
-  const lines = textLines(textOf(file, meter, encoding));
-  const { vertexCount, edgeCount, line: headerLine } = readHeader(lines, meter);
+  const whole = textOf(file, memory, encoding);
+  const lines = skipProse(textLines(whole), ({ text }) => COULD_BE_DATA.test(text));
+  const { vertexCount, edgeCount, line: headerLine } = readHeader(lines.next().value, whole, memory);
   const ends: number[] = [];
   let firstLoop: number | undefined;
   let hasWeights = false;
 
   for (const line of lines) {
-    meter.charge(8 * BYTES.entry);
+    memory.charge(8 * BYTES.entry);
     const text = line.text.trim();
     const edge = EDGE.exec(text);
     if (edge !== null) {
@@ -70,31 +73,25 @@ export function selfLoopWarning({ selfLoops }: SimpleGraph): string {
   return `skipped ${selfLoops === 1 ? "a self-loop" : `${selfLoops} self-loops`}, since no vertex can differ from itself`;
 }
 
-/** Reads up to the p line. Whatever stands above it is a title or a comment, unless it is an edge. */
 function readHeader(
-  lines: Iterator<Line>,
-  meter: MemoryAccount,
+  line: Line | undefined,
+  whole: string,
+  memory: MemoryAccount,
 ): { vertexCount: number; edgeCount: number; line: number } {
   const expected = 'a line such as "p edge 5 7", with the numbers of vertices and edges';
-  let firstOther: Line | undefined;
-  for (let next = lines.next(); !next.done; next = lines.next()) {
-    meter.charge(BYTES.entry);
-    const line = next.value;
-    const text = line.text.trim();
-    const header = HEADER.exec(text);
-    if (header !== null) {
-      const vertexCount = Number(header[1]);
-      if (vertexCount === 0) throw badLine(line, "at least one vertex");
-      meter.checkVariables(vertexCount, { line: line.number });
-      meter.charge(vertexCount * 8 * BYTES.entry);
-      return { vertexCount, edgeCount: Number(header[2]), line: line.number };
-    }
-    if (/^p\s+(?:edges?|col|cnf|\d+)\b/i.test(text)) throw badLine(line, expected);
-    if (EDGE.test(text)) throw badLine(line, `${expected}, before the first edge`);
-    if (!IGNORED.test(text)) firstOther ??= line;
+  if (line === undefined) {
+    for (const other of textLines(whole))
+      if (!isComment(other.text) && !IGNORED.test(other.text.trim())) throw badLine(other, expected);
+    throw new InputError("EMPTY_FILE", `the file is empty, or holds only comments; expected ${expected}`, { expected });
   }
-  if (firstOther !== undefined) throw badLine(firstOther, expected);
-  throw new InputError("EMPTY_FILE", `the file is empty, or holds only comments; expected ${expected}`, { expected });
+  const header = HEADER.exec(line.text.trim());
+  if (header === null)
+    throw badLine(line, EDGE.test(line.text.trim()) ? `${expected}, before the first edge` : expected);
+  const vertexCount = Number(header[1]);
+  if (vertexCount === 0) throw badLine(line, "at least one vertex");
+  memory.checkVariables(vertexCount, { line: line.number });
+  memory.charge(vertexCount * 8 * BYTES.entry);
+  return { vertexCount, edgeCount: Number(header[2]), line: line.number };
 }
 
 function readVertex(digits: string, vertexCount: number, line: Line): number {

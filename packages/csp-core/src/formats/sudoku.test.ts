@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { sudokuShape } from "../engine/puzzles/sudoku.js";
-import { readSudoku } from "../library.js";
+import { readSudoku, readSudokus } from "../library.js";
 import { filledSudoku } from "../test-support/examples.js";
 import { refusal } from "../test-support/refusal.js";
 
@@ -34,6 +34,14 @@ function layOut(
 const CELLS = puzzle(3, 3);
 const GRID = layOut(CELLS);
 const LINE = GRID.replaceAll("\n", "");
+const SOLVED = filledSudoku(3, 3);
+const CSV = layOut(CELLS, { gap: ",", blank: "0" });
+const COLUMNS = [...Array(9).keys()];
+const numbered = (text, first, gap) =>
+  text
+    .split("\n")
+    .map((line, i) => first + i + gap + line)
+    .join("\n");
 const eachLine = (text: string, change: (line: string) => string) => text.split("\n").map(change).join("\n");
 
 describe("a sudoku reads the same", () => {
@@ -73,11 +81,51 @@ describe("a sudoku reads the same", () => {
     ["with stray spaces and blank lines", eachLine(GRID, (line) => `  ${line} \t\n`)],
     ["from a word processor", GRID.replaceAll("...", "…")],
     ["in UTF-16 with CRLF", Buffer.from(`\ufeff${GRID.replaceAll("\n", "\r\n")}`, "utf16le")],
+    ["with question marks", layOut(CELLS, { gap: ",", blank: "?" })],
+    ["with crosses", LINE.replaceAll(".", "x")],
+    ["from pandas", `,${COLUMNS}\n${numbered(CSV, 0, ",")}`],
+    ["from pandas, without its index", `${COLUMNS}\n${CSV}`],
+    ["from pandas, without its header", numbered(CSV, 0, ",")],
+    ["as pandas prints it", `  ${COLUMNS}\n${numbered(CSV, 0, ",")}`.replaceAll(",", " ")],
+    [
+      "from R",
+      `"",${COLUMNS.map((i) => `"V${i + 1}"`)}\n${numbered(layOut(CELLS, { gap: ",", blank: "NA" }), 1, ",")}`,
+    ],
+    ["between an id and a rating", `00ab12cd34ef ${LINE}  2.3`],
+    ["after its number", `#12 ${LINE}`],
+    ["beside its solution", `quizzes,solutions\n${LINE},${SOLVED.join("")}`],
+    ["after its solution", `id;solution;puzzle\n7;${SOLVED.join("")};${LINE}`],
+    ["above its solution", `${GRID}\n\nSolution\n${layOut(SOLVED)}`],
+    [
+      "in a grid beside its solution",
+      GRID.split("\n")
+        .map((row, i) => `${row}   ${layOut(SOLVED).split("\n")[i]}`)
+        .join("\n"),
+    ],
+    ["above a saved state", `[Puzzle]\n${GRID}\n[State]\n${layOut(CELLS.with(0, SOLVED[0]))}`],
+    ["above its rating", `${GRID}\nRating: 2.3`],
     ["gzipped, with CR", gzipSync(GRID.replaceAll("\n", "\r"))],
   ])("%s", (_, file) => {
     const grid = readSudoku(file);
     expect(grid.cells).toEqual(CELLS);
     expect(sudokuShape(grid).boxWidth).toBe(3);
+  });
+});
+
+describe("a collection gives each of its sudokus", () => {
+  const other = CELLS.toReversed();
+  const both = (write, between) => [CELLS, other].map(write).join(between);
+  test.each([
+    ["one a line", both((cells) => cells.join(""), "\n")],
+    ["with ids and ratings", `id,puzzle,rating\n${both((cells, i) => `${i},${cells.join("")},1.5`, "\n")}`],
+    ["one a line with commas", both((cells) => cells.join(), "\n")],
+    ["under headings", both((cells, i) => `Grid 0${i}\n${layOut(cells)}`, "\n")],
+    ["with blank lines between", both((cells) => layOut(cells, { gap: " " }), "\n\n")],
+    ["with nothing between", both((cells) => layOut(cells), "\n")],
+    ["from a spreadsheet", both((cells) => layOut(cells, { gap: ",", blank: "" }), "\n,,,,,,,,\n")],
+  ])("%s", (_, text) => {
+    expect(readSudokus(text).sudokus.map(({ cells }) => cells)).toEqual([CELLS, other]);
+    expect(readSudoku(text, { puzzle: 2 }).cells).toEqual(other);
   });
 });
 
@@ -97,7 +145,7 @@ describe("other sizes", () => {
   test("a grid in which 0 may be a digit names the flag that settles it", () => {
     expect(refusal(() => readSudoku(hex))).toMatchObject({
       reason: "AMBIGUOUS_SUDOKU",
-      message: expect.stringContaining("--symbols"),
+      message: expect.stringContaining("`symbols="),
     });
     expect(readSudoku(hex, { symbols: "0123456789ABCDEF" }).cells).toEqual(large);
   });
@@ -128,7 +176,9 @@ describe("a broken sudoku is refused", () => {
     [layOut(CELLS.with(80, 10), { gap: " " }), 9, '"10"'],
     [`${LINE}\n${LINE}`, undefined, "2 sudokus"],
     ["1".repeat(2_000_000), undefined, "--max-sudoku-bytes"],
-    ["ab\n".repeat(300_000), undefined, "300001 lines"],
+    [`${LINE}\n${LINE.slice(1)}\n${LINE}`, 2, "80 cells"],
+    [`${LINE}\n${GRID}`, 2, "9 cells"],
+    [`Grid 1\n${GRID}\nGrid 2\n${withRow(2, "1234")}`, 14, "4 cells"],
   ])("case %#", (text, line, cause) => {
     const error = refusal(() => readSudoku(text));
     expect([error.facts.line, error.message]).toEqual([line, expect.stringContaining(cause)]);

@@ -1,7 +1,7 @@
 /** Pictures of assignments. Whatever clashes is marked in red, so that a near miss shows where it fails. */
 import { escapeXml } from "@puzzled/text";
 import { entryName, sizeOf } from "../engine/model/names.js";
-import type { Board, GraphBoard, GridBoard, ModelBoard, QueensBoard } from "./board.js";
+import type { GraphLayout, GridLayout, Layout, ModelLayout, QueensLayout } from "./layout.js";
 import { widestNumber } from "./text.js";
 
 const INK = "#1f2933";
@@ -22,8 +22,8 @@ interface Picture {
 }
 
 /** An SVG document, in pieces. */
-export function* drawSvg(board: Board, values: readonly number[]): Generator<string> {
-  const { title, elements, ...size } = pictureOf(board, values);
+export function* drawSvg(layout: Layout, values: readonly number[]): Generator<string> {
+  const { title, elements, ...size } = pictureOf(layout, values);
   const [width, height] = [size.width + 2 * MARGIN, size.height + 2 * MARGIN];
   const scale = Math.min(1, MAX_PIXELS / Math.max(width, height));
   yield `<svg xmlns="http://www.w3.org/2000/svg" width="${Math.ceil(width * scale)}" height="${Math.ceil(height * scale)}"`;
@@ -34,25 +34,25 @@ export function* drawSvg(board: Board, values: readonly number[]): Generator<str
 }
 
 /** How many things the picture of a board draws. */
-export function markCount(board: Board, valueCount: number): number {
-  return valueCount + (board.kind === "graph" ? board.graph.edges.length / 2 : 0);
+export function markCount(layout: Layout, valueCount: number): number {
+  return valueCount + (layout.kind === "graph" ? layout.graph.edges.length / 2 : 0);
 }
 
-function pictureOf(board: Board, values: readonly number[]): Picture {
-  switch (board.kind) {
+function pictureOf(layout: Layout, values: readonly number[]): Picture {
+  switch (layout.kind) {
     case "queens":
       return {
-        title: `${board.size} queens`,
-        width: board.size * CELL,
-        height: board.size * CELL,
-        elements: queens(board, values),
+        title: `${layout.size} queens`,
+        width: layout.size * CELL,
+        height: layout.size * CELL,
+        elements: queens(layout, values),
       };
     case "grid":
-      return gridPicture(board, values);
+      return gridPicture(layout, values);
     case "graph":
-      return graphPicture(board, values);
+      return graphPicture(layout, values);
     case "model":
-      return modelPicture(board, values);
+      return modelPicture(layout, values);
   }
 }
 
@@ -70,7 +70,7 @@ function clashes(
   return (position) => keys.some((keyOf, i) => tallies[i].get(keyOf(position)) !== 1);
 }
 
-function* queens({ size, given }: QueensBoard, values: readonly number[]): Generator<string> {
+function* queens({ size, given }: QueensLayout, values: readonly number[]): Generator<string> {
   const isAttacked = clashes(size, [(row) => values[row], (row) => values[row] + row, (row) => values[row] - row]);
   const side = size * CELL;
   yield `<rect width="${side}" height="${side}" fill="#f3ead7"/>`;
@@ -96,7 +96,7 @@ function label(x: number, y: number, text: string | number, attributes: string):
   return `<text x="${x}" y="${y}" dy=".35em" ${attributes}>${text}</text>`;
 }
 
-function gridPicture({ side, boxWidth, boxHeight, given }: GridBoard, values: readonly number[]): Picture {
+function gridPicture({ side, boxWidth, boxHeight, given }: GridLayout, values: readonly number[]): Picture {
   const cell = cellSize(values);
   const extent = side * cell;
   const [rowOf, columnOf] = [(i: number) => Math.floor(i / side), (i: number) => i % side];
@@ -129,7 +129,7 @@ function tint(value: number): string {
 }
 
 /** The vertices stand in a ring, grouped by colour and numbered from 1, as in a DIMACS file. */
-function graphPicture({ graph: { vertexCount, edges } }: GraphBoard, values: readonly number[]): Picture {
+function graphPicture({ graph: { vertexCount, edges } }: GraphLayout, values: readonly number[]): Picture {
   const radius = Math.max(3 * CELL, Math.ceil((vertexCount * CELL) / (2 * Math.PI)));
   const centre = radius + CELL / 2;
   const places: [number, number][] = new Array(vertexCount);
@@ -161,7 +161,7 @@ function graphPicture({ graph: { vertexCount, edges } }: GraphBoard, values: rea
 }
 
 /** A table with a row for each run along an array's last dimension. Equal values have the same colour. */
-function modelPicture({ arrays }: ModelBoard, values: readonly number[]): Picture {
+function modelPicture({ arrays }: ModelLayout, values: readonly number[]): Picture {
   const rows = arrays.flatMap(({ name, first, shape }) => {
     const [outer, length] = [shape.slice(0, -1), shape.at(-1) ?? 1];
     return Array.from({ length: sizeOf(outer) }, (_, row) => ({

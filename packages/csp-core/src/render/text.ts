@@ -1,6 +1,6 @@
 import { entryName, sizeOf } from "../engine/model/names.js";
 import type { NamedArray } from "../engine/model/types.js";
-import type { Board, GridBoard } from "./board.js";
+import type { GridLayout, Layout } from "./layout.js";
 
 /** A larger chessboard would not fit a terminal. */
 const MAX_DRAWN_QUEENS = 40;
@@ -9,20 +9,20 @@ const COMMA = 0x2c;
 const SPACE = 0x20;
 
 /** An assignment as plain text, in pieces of bounded size. */
-export function* drawText(board: Board, values: readonly number[]): Generator<string> {
-  switch (board.kind) {
+export function* drawText(layout: Layout, values: readonly number[]): Generator<string> {
+  switch (layout.kind) {
     case "queens":
-      if (board.size > MAX_DRAWN_QUEENS) yield* numberLine(values);
+      if (layout.size > MAX_DRAWN_QUEENS) yield* numberLine(values);
       else yield* values.map((queen) => `${values.map((_, column) => (column === queen ? "Q" : ".")).join(" ")}\n`);
       break;
     case "grid":
-      yield* gridLines(board, values);
+      yield* gridLines(layout, values);
       break;
     case "graph":
       yield* numberLine(values);
       break;
     case "model":
-      for (const array of board.arrays)
+      for (const array of layout.arrays)
         yield* arrayLines(array, values.slice(array.first, array.first + sizeOf(array.shape)));
       break;
   }
@@ -58,7 +58,7 @@ export function widestNumber(values: readonly number[]): number {
   return Math.max(String(least).length, String(most).length);
 }
 
-function* gridLines({ side, boxWidth, boxHeight }: GridBoard, values: readonly number[]): Generator<string> {
+function* gridLines({ side, boxWidth, boxHeight }: GridLayout, values: readonly number[]): Generator<string> {
   const width = widestNumber(values);
   const boxes = Array.from({ length: side / boxWidth }, (_, box) => box * boxWidth);
   for (let row = 0; row < side; row++) {

@@ -27,6 +27,7 @@ import {
   verdictMessage,
 } from "./messages.js";
 import { type LoadedProblem, readerFor } from "./problem.js";
+import { readProblem } from "./read-problem.js";
 import { type Context, runFor } from "./run.js";
 
 /** A value in a message: as a number in a list, and again encoded. */
@@ -126,19 +127,19 @@ export const handlers: Handlers<typeof CspService, CspLimits> = {
   async *draw(request, context) {
     if (!(request.format in DrawingFormat)) throw badOption("format", request.format, "a value of DrawingFormat");
     const read = await readerFor(request.problem, "draw");
-    const { model, board } = read(new MemoryAccount(context));
+    const { model, layout } = read(new MemoryAccount(context));
     const isText = request.format === DrawingFormat.TEXT;
     if (!isText)
       checkLimit(
         context.limits,
         "maxDrawingMarks",
-        markCount(board, namedCount(model)),
+        markCount(layout, namedCount(model)),
         "the number of marks in the picture",
       );
     context.reserve(namedCount(model) * LISTED_VALUE_BYTES);
     const values = toList(declaredValues(model, assignmentFrom(model, request.values)));
     let text = "";
-    for (const piece of isText ? drawText(board, values) : drawSvg(board, values)) {
+    for (const piece of isText ? drawText(layout, values) : drawSvg(layout, values)) {
       text += piece;
       if (text.length < DRAWING_CHARACTERS_PER_MESSAGE) continue;
       yield { text };
@@ -146,6 +147,8 @@ export const handlers: Handlers<typeof CspService, CspLimits> = {
     }
     yield { text };
   },
+
+  readProblem,
 
   async *solveFlatZinc(request, context) {
     yield* (await import("./flatzinc.js")).answerFlatZinc(request, context);

@@ -1,4 +1,4 @@
-/** Turns a Problem message into a model and a board. */
+/** Turns a Problem message into a model and a layout. */
 import type { Coloring, MagicSquare, Problem, Queens, Sudoku } from "@puzzled/api/csp";
 import { InputError, PuzzledError } from "@puzzled/runtime";
 import type { Model } from "../engine/model/types.js";
@@ -12,13 +12,13 @@ import { Field } from "../engine/spec/field.js";
 import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 import type { ModelSpec } from "../engine/spec/spec.js";
 import { readDimacsFile, selfLoopWarning } from "../formats/dimacs.js";
-import { readSudokuFile } from "../formats/sudoku.js";
-import type { Board } from "../render/board.js";
+import { chooseSudoku, type ListedSudoku, readSudokuFile } from "../formats/sudoku.js";
+import type { Layout } from "../render/layout.js";
 import { specOf } from "./model-message.js";
 
 export interface LoadedProblem {
   readonly model: Model;
-  readonly board: Board;
+  readonly layout: Layout;
   readonly warnings: string[];
 }
 
@@ -90,7 +90,7 @@ async function ownModelReader(
 }
 
 function ownModel(model: Model): LoadedProblem {
-  return { model, board: { kind: "model", arrays: model.arrays }, warnings: [] };
+  return { model, layout: { kind: "model", arrays: model.arrays }, warnings: [] };
 }
 
 function readyMade(
@@ -113,7 +113,7 @@ function readyMade(
 function queensPuzzle({ size, placed }: Queens, meter: MemoryAccount): Puzzle {
   meter.checkVariables(size);
   const given = new Set(placed.map(({ row }) => row));
-  return { spec: queens(size, placed), board: { kind: "queens", size, given }, warnings: [] };
+  return { spec: queens(size, placed), layout: { kind: "queens", size, given }, warnings: [] };
 }
 
 function magicPuzzle({ size, given: cells }: MagicSquare, meter: MemoryAccount): Puzzle {
@@ -121,36 +121,39 @@ function magicPuzzle({ size, given: cells }: MagicSquare, meter: MemoryAccount):
   const given = new Set(cells.map(({ row, column }) => row * size + column));
   return {
     spec: magicSquare(size, cells),
-    board: { kind: "grid", side: size, boxWidth: size, boxHeight: size, given },
+    layout: { kind: "grid", side: size, boxWidth: size, boxHeight: size, given },
     warnings: [],
   };
 }
 
-function sudokuPuzzle(
-  { text, file, cells, symbols, ...message }: Sudoku,
+export function sudokusOf(
+  { text, file, cells, ...message }: Sudoku,
   meter: MemoryAccount,
   encoding?: string,
-): Puzzle {
+): { sudokus: ListedSudoku[]; warnings: string[] } {
   requireOneSource({ text: text !== "", file: file.length > 0, cells: cells.length > 0 });
   meter.checkVariables(cells.length);
   meter.charge(cells.length * BYTES.node);
   const boxWidth = message.boxWidth || undefined;
-  const grid =
-    cells.length > 0
-      ? { cells, boxWidth }
-      : readSudokuFile(text || file, { boxWidth, symbols: symbols || undefined, encoding }, meter);
-  const given = new Set(Array.from(grid.cells).flatMap((value, position) => (value === 0 ? [] : [position])));
-  return { spec: sudoku(grid), board: { kind: "grid", ...sudokuShape(grid), given }, warnings: [] };
+  if (cells.length > 0) return { sudokus: [{ cells, boxWidth, line: 0 }], warnings: [] };
+  return readSudokuFile(text || file, { boxWidth, symbols: message.symbols || undefined, encoding }, meter);
+}
+
+function sudokuPuzzle(message: Sudoku, meter: MemoryAccount, encoding?: string): Puzzle {
+  const { sudokus, warnings } = sudokusOf(message, meter, encoding);
+  const grid = chooseSudoku(sudokus, message.puzzle || undefined);
+  const given = new Set(grid.cells.flatMap((value, position) => (value === 0 ? [] : [position])));
+  return { spec: sudoku(grid), layout: { kind: "grid", ...sudokuShape(grid), given }, warnings };
 }
 
 function coloringPuzzle(message: Coloring, purpose: Purpose, meter: MemoryAccount, encoding?: string): Puzzle {
   const { graph, warnings } = graphOf(message, meter, encoding);
   const spec =
     message.colors === undefined && purpose !== "search" ? anyColoring(graph) : coloring(graph, message.colors);
-  return { spec, board: { kind: "graph", graph }, warnings };
+  return { spec, layout: { kind: "graph", graph }, warnings };
 }
 
-function graphOf(
+export function graphOf(
   { text, file, graph: numbers }: Coloring,
   meter: MemoryAccount,
   encoding?: string,

@@ -1,4 +1,4 @@
-import { InputError } from "@puzzled/runtime";
+import { InputError, option } from "@puzzled/runtime";
 import type { ModelSpec } from "../spec/spec.js";
 import { requireWithin } from "./cells.js";
 
@@ -59,7 +59,7 @@ function squarestWidth(side: number): number {
   if (width < side || side === 1) return width;
   throw new InputError(
     "BAD_SUDOKU",
-    `a side of ${side} does not divide into boxes; for a Latin square, give --box-width ${side}`,
+    `a side of ${side} does not divide into boxes; for a Latin square, give ${option("boxWidth", side)}`,
     { value: side },
   );
 }
