@@ -1,6 +1,6 @@
 /** Finds the sudokus in a text and cuts them into cells, however they are set out. It does not know what a cell means. */
 import { InputError, quote } from "@puzzled/runtime";
-import { type Line, textLines } from "@puzzled/text";
+import { type Line, splitLines } from "@puzzled/text";
 import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 import {
   CELL,
@@ -25,9 +25,9 @@ const ATTACHED_HEADING = /^\W*(?:state|solution|solved|answer)\b/i;
 const MIN_SIDE = 4;
 
 export function findGrids(text: string, memory: MemoryAccount, warnings: string[]): Grid[] {
-  const lines = [...textLines(text)]
+  const lines = [...splitLines(text)]
     .map(({ number, text }) => ({ number, text: withoutComment(text) }))
-    .filter(({ text }) => /\S/.test(text));
+    .filter(({ text }) => /[\S\t]/.test(text));
   const oneLiners = findOneLiners(lines);
   if (oneLiners) return oneLiners;
   const dashIsBlank = lines.some(({ text }) => !looksLikeHeading(text) && /\d/.test(text) && text.includes("-"));
