@@ -46,7 +46,10 @@ function* quotedRows(text: string, start: number, firstLine: number, separator: 
     for (; number < firstLine + lines; number++) offset = endOfLine(text, offset) + 1;
     // csv-parse keeps the quotes of a cell that has spaces after them.
     const cells = record.map((cell) => cell.replace(/^"(.*)"\s+$/s, "$1").trim());
-    const kept = separator === " " && cells.some(Boolean) ? cells.filter(Boolean) : cells;
+    const kept =
+      separator === " " && cells.some(Boolean)
+        ? cells.filter((cell, index) => cell !== "" || (index === 0 && text.startsWith('""', rowStart)))
+        : cells;
     if (offset > rowStart + 1) rows.push({ number: rowNumber, text: text.slice(rowStart, offset - 1), cells: kept });
     return null;
   }

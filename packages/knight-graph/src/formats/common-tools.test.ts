@@ -70,7 +70,7 @@ test.each([
   [",a,b,c\na,NA,1,0\nb,0,NA,1\nc,0,0,NA\n", CHAIN, QUIET],
   [",NA,EU\nNA,0,1\nEU,NA,0\n", "2: NA>EU", QUIET],
   [",name,a,b,c\n0,a,0,1,0\n1,b,0,0,1\n2,c,0,0,0\n", CHAIN, QUIET],
-  [",0,1\n0,0,1\n1,0,0\n", "2: 0>1", /taken for labels/],
+  [",0,1\n0,0,1\n1,0,0\n", "2: 0>1", /labels are taken/],
   [",#a,%b\n#a,0,1\n# part two\n%b,0,0\n", "2: #a>%b", QUIET],
 ])("the matrix %j", (file, edges, warnings) => {
   expect(read(readMatrix, file)).toEqual({ edges, warnings: expect.stringMatching(warnings) });

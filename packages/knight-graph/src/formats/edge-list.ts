@@ -129,7 +129,7 @@ class FirstRowDoubts {
   }
 
   report({ header, source, direction }: Columns, options: EdgeListOptions): void {
-    if (!this.first || this.rowsBelow < 2 || source > 0 || direction >= 0) return;
+    if (!this.first || this.rowsBelow === 0 || source > 0 || direction >= 0) return;
     const { number, text, cells } = this.first;
     if (
       this.columnCountsUp &&

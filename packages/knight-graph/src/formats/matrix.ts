@@ -30,8 +30,12 @@ export function readMatrix(source: Source, options: MatrixOptions = {}): Network
   for (const { number, used, text } of rows.above.filter(({ number }) => number < top).slice(-10)) {
     if (used > 1 && !isComment(text)) warn(options, number, `${quote(text)} is taken for a title`);
   }
-  if (!options.labels && (header?.labels ?? rowLabels)?.every(isValue)) {
-    warn(options, top, `the numbers of the ${LABEL_PLACES[layout.labels]} are taken for labels`);
+  // Numbers might be cells, and words with spaces between them might be a title.
+  const isChoice =
+    (header?.labels ?? rowLabels)?.every(isValue) ||
+    (layout.labels === "columns" && /\S \S/.test(header?.row.text ?? ""));
+  if (isChoice && !options.labels) {
+    warn(options, top, `labels are taken from the ${LABEL_PLACES[layout.labels]}; ${option("labels")} says otherwise`);
   }
   checkLimit(budget.limits, "maxVertices", body.length, "the matrix's number of rows");
   const { labels, vertexOfColumn } = matchLabels(layout);
