@@ -36,7 +36,10 @@ export class BucketBlobs implements BlobStore {
       throw new InputError("BAD_OPTION", "--bucket must be s3://BUCKET[/PREFIX] or http[s]://HOST/BUCKET[/PREFIX]");
     const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env;
     if (!accessKeyId || !secretAccessKey)
-      throw new InputError("BAD_OPTION", "--bucket needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY in the environment");
+      throw new InputError(
+        "BAD_OPTION",
+        "--bucket needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY in the environment",
+      );
     const region = env.AWS_REGION || DEFAULT_REGION;
     const host = endpoint ?? (env.AWS_ENDPOINT_URL?.replace(/\/$/, "") || `https://s3.${region}.amazonaws.com`);
     this.bucketUrl = `${host}/${bucket}`;
@@ -66,7 +69,9 @@ export class BucketBlobs implements BlobStore {
   async removeAll(id: string): Promise<void> {
     try {
       for (let isTruncated = true; isTruncated; ) {
-        const page = String(await this.send("GET", `?list-type=2&prefix=${encodeURIComponent(`${this.prefix}${id}/`)}`));
+        const page = String(
+          await this.send("GET", `?list-type=2&prefix=${encodeURIComponent(`${this.prefix}${id}/`)}`),
+        );
         for (const key of elements(page, "Key")) await this.send("DELETE", `/${key}`);
         isTruncated = elements(page, "IsTruncated")[0] === "true";
       }

@@ -5,7 +5,16 @@ import { DATA_FOLDER } from "./disk.js";
 import { storeError } from "./errors.js";
 import { LevelDatabase } from "./level-database.js";
 import { expiryPrefix, ID_LENGTH, indexPrefixes, LAST, segmentKey, under } from "./level-keys.js";
-import { digest, isVisible, type JobRecord, type Log, Phase, type Segment, SegmentSchema, serviceOf } from "./record.js";
+import {
+  digest,
+  isVisible,
+  type JobRecord,
+  type Log,
+  Phase,
+  type Segment,
+  SegmentSchema,
+  serviceOf,
+} from "./record.js";
 import type { Claim, JobFilter, Queue, RecordStore } from "./store.js";
 
 function byTurn(a: JobRecord, b: JobRecord): number {
@@ -130,7 +139,9 @@ export class LevelRecords implements RecordStore {
     return this.read([], async (database) => {
       const now = performance.now();
       const lapsed = [...database.open.values()]
-        .filter(({ record: { phase }, lapsesAt }) => phase === Phase.DELETING || (phase !== Phase.WAITING && lapsesAt <= now))
+        .filter(
+          ({ record: { phase }, lapsesAt }) => phase === Phase.DELETING || (phase !== Phase.WAITING && lapsesAt <= now),
+        )
         .map(({ record }) => record);
       const expired = await database.level.values({ gt: "expiry/", lt: expiryPrefix(Date.now()), limit }).all();
       return [...lapsed, ...expired.flatMap((id) => database.get(String(id)) ?? [])].slice(0, limit);

@@ -59,7 +59,12 @@ function secondsUntilDue({ phase, leaseSeconds }: JobRecord): number | null {
   return phase === Phase.HELD || phase === Phase.UPLOADING ? leaseSeconds : null;
 }
 
-async function writeRow(sql: Sql, previous: JobRecord | undefined, next: JobRecord, segments: Segment[]): Promise<boolean> {
+async function writeRow(
+  sql: Sql,
+  previous: JobRecord | undefined,
+  next: JobRecord,
+  segments: Segment[],
+): Promise<boolean> {
   const { job, phase, queueTime } = next;
   const values = [
     job.id,
@@ -148,9 +153,14 @@ export class PostgresRecords implements RecordStore {
       state ? `state = ${parameter(state)}::bigint` : "state IS NOT NULL",
       kind && `kind = ${parameter(kind)}::bigint`,
       before && `id < ${parameter(before)}`,
-      ...labelTerms(caller, labels).map((term) => `id IN (SELECT job FROM puzzled.labels WHERE term = ${parameter(term)})`),
+      ...labelTerms(caller, labels).map(
+        (term) => `id IN (SELECT job FROM puzzled.labels WHERE term = ${parameter(term)})`,
+      ),
     ];
-    return this.select(`${conditions.filter(Boolean).join(" AND ")} ORDER BY id DESC LIMIT ${parameter(limit)}`, values);
+    return this.select(
+      `${conditions.filter(Boolean).join(" AND ")} ORDER BY id DESC LIMIT ${parameter(limit)}`,
+      values,
+    );
   }
 
   async segments(id: string, log: Log, offset: number, limit: number): Promise<Segment[]> {
@@ -211,7 +221,10 @@ export class PostgresRecords implements RecordStore {
   }
 
   private async select(where: string, values: unknown[]): Promise<JobRecord[]> {
-    const rows = await this.database.query<{ record: Buffer }>(`SELECT record FROM puzzled.jobs WHERE ${where}`, values);
+    const rows = await this.database.query<{ record: Buffer }>(
+      `SELECT record FROM puzzled.jobs WHERE ${where}`,
+      values,
+    );
     return rows.map(({ record }) => decodeRecord(record));
   }
 }

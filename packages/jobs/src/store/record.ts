@@ -5,14 +5,8 @@ import { type Job, JobSchema, Kind } from "@puzzled/api/jobs";
 
 export { Log, Phase, type Segment, SegmentSchema } from "@puzzled/api/gen/jobstore/v1/record";
 
-/** One revision of a job. It is never changed in place: `revise` makes the next. */
+/** One revision of a job. It is never changed in place. */
 export type JobRecord = Readonly<Omit<StoredRecord, "job"> & { job: Readonly<Job> }>;
-
-export type RecordChange = Partial<Omit<JobRecord, "job" | "revision">> & { job?: Partial<Job> };
-
-export function revise(record: JobRecord, change: RecordChange): JobRecord {
-  return { ...record, ...change, job: { ...record.job, ...change.job }, revision: record.revision + 1 };
-}
 
 export function encodeRecord(record: JobRecord): Uint8Array {
   return toBinary(StoredRecordSchema, { ...record, job: toBinary(JobSchema, record.job) });
@@ -24,7 +18,7 @@ export function decodeRecord(bytes: Uint8Array): JobRecord {
 }
 
 /** Whether its caller can see it: it has been accepted, and not deleted. */
-export function isVisible(record: JobRecord | undefined): record is JobRecord & { isVisible?: true } {
+export function isVisible(record: JobRecord | undefined): record is JobRecord {
   return record !== undefined && record.phase !== Phase.UPLOADING && record.phase !== Phase.DELETING;
 }
 

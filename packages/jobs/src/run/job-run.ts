@@ -1,0 +1,162 @@
+import { State } from "@puzzled/api/jobs";
+import { abortError, CANCELLED, onAbort, REQUEST_ID } from "@puzzled/rpc/server";
+import { PuzzledError, toPuzzledError } from "@puzzled/runtime";
+import { infoOf } from "../kinds.js";
+import { LEASE_LOST, Lease } from "../lifecycle/lease.js";
+import { storedRequests, storedResponses } from "../lifecycle/logs.js";
+import type { Repository } from "../lifecycle/repository.js";
+import { type Revision, WAITING_FOR_A_WORKER } from "../lifecycle/revision.js";
+import { isStoreOutage } from "../store/errors.js";
+import { isVisible, type JobRecord } from "../store/record.js";
+import { TASKS } from "../tasks/index.js";
+import { type Attempt, interrupted } from "../tasks/task.js";
+import { EventWriter } from "./event-writer.js";
+import type { Solvers } from "./solvers.js";
+
+/** An attempt that lasts this long is no sign of a job that kills its worker, however it ends. */
+const STEADY_SECONDS = 60;
+
+/** Whether the job was turned away or sent back, and did no harm. */
+function isDeferral(error: PuzzledError): boolean {
+  const isBusy = error.code === "RESOURCE_EXHAUSTED" && error.facts.retryAfterMs !== undefined;
+  return isBusy || isStoreOutage(error) || ["NO_REPLICA", "SHUTTING_DOWN"].includes(error.reason);
+}
+
+function isLostWorker({ code, reason }: PuzzledError): boolean {
+  return code === "UNAVAILABLE" || code === "CANCELLED" || reason === "WORKER_CRASHED" || reason === "STALLED";
+}
+
+/** One attempt at a job that this gateway has claimed: the call to the solver, and the writing of what comes back. */
+export class JobRun {
+  private readonly controller = new AbortController();
+  private readonly lease: Lease;
+  private readonly writer: EventWriter;
+  /** By `performance.now`, when the call reached a replica and when it ended. */
+  private startedAt: number | undefined;
+  private endedAt: number | undefined;
+
+  constructor(
+    readonly claimed: JobRecord,
+    private readonly repository: Repository,
+    private readonly solvers: Solvers,
+  ) {
+    this.lease = new Lease(repository, claimed, { waitsForStore: true, stamp: (revision) => this.stamp(revision) });
+    this.writer = new EventWriter(repository, this.lease);
+    for (const signal of [this.lease.signal, this.writer.failed])
+      onAbort(signal, (error) => this.controller.abort(error));
+  }
+
+  /** Whether it is about to need a worker that it has not been given yet. */
+  get isStarting(): boolean {
+    return this.startedAt === undefined && this.endedAt === undefined;
+  }
+
+  get seconds(): number {
+    return this.startedAt === undefined ? 0 : ((this.endedAt ?? performance.now()) - this.startedAt) / 1000;
+  }
+
+  /** Makes the call, and resolves once its worker is free, with the failure if there was one. */
+  async solve(): Promise<PuzzledError | undefined> {
+    const { signal } = this.controller;
+    try {
+      const task = TASKS[this.claimed.job.kind];
+      if (!task) throw new PuzzledError("UNAVAILABLE", "NO_REPLICA", "this gateway is too old for its kind of job");
+      for await (const entry of task(this.attempt())) await this.writer.add(entry);
+      return undefined;
+    } catch (error) {
+      return signal.aborted ? abortError(signal) : toPuzzledError(error);
+    } finally {
+      this.endedAt = performance.now();
+      this.controller.abort(CANCELLED);
+    }
+  }
+
+  /** Stores how the call ended, and gives the job up. */
+  async conclude(failure: PuzzledError | undefined): Promise<void> {
+    const { limits, records, store } = this.repository;
+    const { id } = this.claimed.job;
+    if (failure && isDeferral(failure)) this.writer.withdrawStart();
+    try {
+      await this.writer.end((revision) => {
+        if (!failure) revision.finish(State.SUCCEEDED, limits);
+        else if (isDeferral(failure)) revision.enqueue(`${WAITING_FOR_A_WORKER}, because ${failure.message}`);
+        else if (isLostWorker(failure)) revision.lose(failure.message, limits);
+        else revision.finish(State.FAILED, limits, failure);
+      });
+    } catch (error) {
+      // The events could not be stored, as when they would pass a quota.
+      if (error !== LEASE_LOST)
+        await this.lease.write((revision) => revision.finish(State.FAILED, limits, toPuzzledError(error)));
+      // A blob may have been written after the job's deletion had removed the others.
+      else if (!isVisible(await records.get(id))) await store.blobs.removeAll(id);
+    } finally {
+      this.lease.end();
+    }
+  }
+
+  /** Ends the call, so that the job goes back to the queue with all that it has found. */
+  handBack(): void {
+    this.controller.abort(interrupted("its gateway shut down"));
+  }
+
+  /** Gives up on a store that does not answer. */
+  abandon(): void {
+    this.lease.end();
+  }
+
+  private stamp(revision: Revision): void {
+    const runSeconds = this.claimed.job.runSeconds + this.seconds;
+    revision.set(this.seconds >= STEADY_SECONDS ? { lostAttempts: 0 } : {}, { runSeconds });
+  }
+
+  private attempt(): Attempt {
+    const { job } = this.claimed;
+    return {
+      job,
+      history: (offset) => (job.attempts > 0 ? storedResponses(this.repository.segments, job, offset) : nothing()),
+      call: (rewrite) => this.call(rewrite),
+    };
+  }
+
+  private async *call(rewrite: (request: Uint8Array) => Uint8Array): AsyncGenerator<Uint8Array> {
+    const { id, kind, caller } = this.claimed.job;
+    const stored = storedRequests(this.repository.segments, id);
+    const { request, isUpload } = (await stored.next()).value;
+    const first = rewrite(request);
+    /** A failure to read the input, which the transport would report only as a cancelled call. */
+    let unread: unknown;
+    async function* requests(): AsyncGenerator<Uint8Array> {
+      yield first;
+      try {
+        for await (const { request } of stored) yield request;
+      } catch (error) {
+        unread = error;
+        throw error;
+      }
+    }
+    const { method, uploadMethod = method } = infoOf(kind);
+    const call = {
+      method: isUpload ? uploadMethod : method,
+      requests: requests(),
+      signal: this.controller.signal,
+      deadline: Infinity,
+      caller,
+      metadata: [[REQUEST_ID, id] as [string, string]],
+      responseHeaders: [],
+      responseTrailers: [],
+    };
+    try {
+      yield* this.solvers.invoke(call, () => this.noteStart());
+    } catch (error) {
+      throw unread ?? error;
+    }
+  }
+
+  private noteStart(): void {
+    if (this.startedAt !== undefined) return;
+    this.startedAt = performance.now();
+    this.writer.started();
+  }
+}
+
+async function* nothing(): AsyncGenerator<Uint8Array> {}
