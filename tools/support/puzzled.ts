@@ -1,5 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
@@ -31,13 +34,18 @@ export function serve(
 ): Promise<RunningServer> {
   const isOneService = ["csp", "jigsaw", "knight"].includes(args[0]);
   const ports = { PUZZLED_PORT: "0", ...(isOneService ? {} : { PUZZLED_HTTP_PORT: "0" }) };
+  // Its jobs must not mix with those of a server that someone runs in this folder.
+  const dataDir = join(tmpdir(), `puzzled-data-${randomUUID()}`);
   const child = spawn(process.execPath, [PUZZLED, "serve", ...args], {
-    env: { ...process.env, ...ports, ...env },
+    env: { ...process.env, ...ports, PUZZLED_DATA_DIR: dataDir, ...env },
     stdio: ["ignore", "ignore", "pipe"],
   });
   const killChild = (): boolean => child.kill("SIGKILL");
   process.setMaxListeners(0).once("exit", killChild);
-  const exited = once(child, "close").finally(() => process.off("exit", killChild));
+  const exited = once(child, "close").finally(() => {
+    process.off("exit", killChild);
+    rmSync(dataDir, { recursive: true, force: true });
+  });
   const logs: Record<string, unknown>[] = [];
   const stop = async (signal: NodeJS.Signals = "SIGTERM"): Promise<number | null> => {
     child.kill(signal);

@@ -4,6 +4,7 @@ import { CspService } from "@puzzled/api/csp";
 import { GatewayService, GetStatusResponseSchema } from "@puzzled/api/gateway";
 import { JigsawService } from "@puzzled/api/jigsaw";
 import { KnightService } from "@puzzled/api/knight";
+import type { Solvers } from "@puzzled/jobs";
 import { type Call, encode, type Invoke, type Route, serviceLabels } from "@puzzled/rpc/server";
 import { single } from "@puzzled/rpc/service";
 import { Batcher } from "./fan-out/batch.js";
@@ -13,6 +14,7 @@ import { type PoolOptions, ReplicaPool } from "./replicas/pool.js";
 import type { Target } from "./replicas/targets.js";
 import { Forwarder } from "./routing/forwarder.js";
 import { SearchForwarder } from "./routing/search-forwarder.js";
+import { solversOf } from "./solvers.js";
 
 const SERVICES = { jigsaw: JigsawService, csp: CspService, knight: KnightService } satisfies Record<
   string,
@@ -33,6 +35,8 @@ export interface GatewayOptions extends PoolOptions {
 export interface Gateway {
   /** The three services, and GatewayService. */
   routes: Route[];
+  /** What runs jobs. */
+  solvers: Solvers;
   /** Resolves once the replicas have had their first check. */
   ready(): Promise<void>;
   close(): void;
@@ -64,6 +68,7 @@ export function createGateway(options: GatewayOptions): Gateway {
     raceStream: (call) => racer.raceStream(call),
     getStatus: (call) => status(call, pools),
   } satisfies Record<keyof typeof GatewayService.method, Invoke>;
+  const invoke: Invoke = (call) => methods[call.method.localName](call);
 
   return {
     routes: [
@@ -75,8 +80,9 @@ export function createGateway(options: GatewayOptions): Gateway {
           wrapUp: () => forwarder.wrapUp(),
         }),
       ),
-      { service: GatewayService, invoke: (call) => methods[call.method.localName](call) },
+      { service: GatewayService, invoke },
     ],
+    solvers: solversOf(forwarders, invoke),
     async ready() {
       await Promise.all(pools.map((pool) => pool.refresh()));
     },

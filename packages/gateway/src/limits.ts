@@ -1,3 +1,4 @@
+import { JOB_LIMITS } from "@puzzled/jobs";
 import { defineLimits, type LimitValues } from "@puzzled/runtime";
 
 export const GATEWAY_LIMITS = defineLimits({
@@ -13,6 +14,7 @@ export const GATEWAY_LIMITS = defineLimits({
     unit: "bytes",
     description: "the uploads kept on disk to survive a lost replica, all together",
   },
+  ...JOB_LIMITS,
 });
 
 export type GatewayLimits = LimitValues<typeof GATEWAY_LIMITS>;

@@ -17,11 +17,12 @@ import {
   RaceStreamRequestSchema,
   RaceStreamResponseSchema,
 } from "@puzzled/api/gateway";
-import { type Call, decodeRequest, encode, splitOff, withField } from "@puzzled/rpc/server";
+import { type Call, contentOf, decodeRequest, encode, splitOff, withField } from "@puzzled/rpc/server";
 import { MAX_REPLY_BYTES, replyTooLarge, single } from "@puzzled/rpc/service";
 import { checkLimit, PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import type { GatewayLimits } from "../limits.js";
 import type { Forwarder } from "../routing/forwarder.js";
+import { Leader } from "./leader.js";
 import { callStatus, Subcalls } from "./subcall.js";
 
 const DEFAULT_ALGORITHMS = [Algorithm.AUTO, Algorithm.TABU, Algorithm.ANNEALING, Algorithm.MIN_CONFLICTS];
@@ -77,8 +78,11 @@ export class Racer {
   }
 
   async *raceStream(call: Call): AsyncGenerator<Uint8Array> {
-    const { taken } = splitOff(await single(call.requests), [RaceStreamRequestSchema.field.race]);
-    const { winner, entrants } = await this.run(call, Buffer.concat(taken));
+    const { taken, rest } = splitOff(await single(call.requests), [RaceStreamRequestSchema.field.race]);
+    const leader = decodeRequest(RaceStreamRequestSchema, rest).solutions ? new Leader() : undefined;
+    const running = this.run(call, Buffer.concat(taken), leader);
+    if (leader) yield* leader.eventsUntil(running);
+    const { winner, entrants } = await running;
     for (const value of winner.headers.slice(0, -1))
       yield encode(RaceStreamResponseSchema, { event: { case: "header", value } });
     for (const value of winner.chunks) yield encode(RaceStreamResponseSchema, { event: { case: "chunk", value } });
@@ -86,18 +90,33 @@ export class Racer {
     yield encode(RaceStreamResponseSchema, { event: { case: "race", value } });
   }
 
-  private async run(call: Call, bytes: Uint8Array): Promise<{ winner: Finisher; entrants: Entrant[] }> {
-    const { taken, rest } = splitOff(bytes, [RaceRequestSchema.field.problem]);
-    const problem = Buffer.concat(taken);
-    const request = decodeRequest(RaceRequestSchema, rest);
+  private async run(
+    call: Call,
+    bytes: Uint8Array,
+    leader?: Leader,
+  ): Promise<{ winner: Finisher; entrants: Entrant[] }> {
+    const { problem, options } = RaceRequestSchema.field;
+    const request = decodeRequest(RaceRequestSchema, splitOff(bytes, [problem, options]).rest);
+    const { taken: start, rest } = splitOff(contentOf(bytes, options), [SearchOptionsSchema.field.start]);
+    request.options = decodeRequest(SearchOptionsSchema, rest);
+    // The problem and the start may be large, and go to every entrant as they came.
+    const shared = withField(
+      withField(
+        encode(SolveStreamRequestSchema, { omitSolutionValues: !leader }),
+        SolveStreamRequestSchema.field.options,
+        withField(new Uint8Array(0), SearchOptionsSchema.field.start, Buffer.concat(start)),
+      ),
+      SolveStreamRequestSchema.field.problem,
+      contentOf(bytes, problem),
+    );
     const entrants = this.entrantsOf(request);
-    call.reserve?.(ENTRANT_COPIES * entrants.length * problem.length);
+    call.reserve?.(ENTRANT_COPIES * entrants.length * shared.length);
     const subcalls = new Subcalls(call);
     let winner: Finisher | undefined;
     let refusal: PuzzledError | undefined;
     const searches = entrants.map(async (entrant) => {
       try {
-        const result = await this.search(entrant, request, problem, subcalls);
+        const result = await this.search(entrant, request, shared, subcalls, leader);
         if (!winner || (!settles(winner.result) && isBetter(result, winner.result)))
           winner = Object.assign(entrant, { result });
         if (settles(result)) subcalls.cancel();
@@ -132,17 +151,14 @@ export class Racer {
   private async search(
     entrant: Entrant,
     { options }: RaceRequest,
-    problem: Uint8Array,
+    shared: Uint8Array,
     subcalls: Subcalls,
+    leader: Leader | undefined,
   ): Promise<Result> {
     const settings = encode(SolveStreamRequestSchema, {
       options: { ...create(SearchOptionsSchema, options), seed: entrant.seed, algorithm: entrant.algorithm },
-      omitSolutionValues: true,
     });
-    const call = subcalls.create(
-      CspService.method.solveStream,
-      withField(settings, SolveStreamRequestSchema.field.problem, problem),
-    );
+    const call = subcalls.create(CspService.method.solveStream, Buffer.concat([settings, shared]));
     const responses = this.forwarder.invoke(call, {
       onReplica({ address }) {
         entrant.replica = address;
@@ -152,6 +168,7 @@ export class Racer {
       const { event } = fromBinary(SolveStreamResponseSchema, response);
       if (event.case === "header") entrant.headers.push(event.value);
       if (event.case === "chunk") entrant.chunks.push(event.value);
+      if (event.case === "solution") leader?.offer(entrant.chunks.splice(0), event.value);
       if (event.case === "result") entrant.result = event.value;
     }
     if (!entrant.result)

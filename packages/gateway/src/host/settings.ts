@@ -17,6 +17,9 @@ export interface GatewayHostOptions extends HostOptions, Partial<Record<ServiceN
   backendServerName?: string;
   backendToken?: string;
   spoolDir?: string;
+  dataDir: string;
+  databaseUrl?: string;
+  bucket?: string;
 }
 
 function targets(text: string): Target[] {
@@ -61,6 +64,14 @@ export function gatewayFlags(): FlagGroups {
         hostName,
       ),
       setting("--backend-token <token>", "the bearer token sent to replicas"),
+    ],
+    "Jobs (gateway only):": [
+      setting("--data-dir <folder>", "where jobs are kept; it is made at the first job").default("puzzled-data"),
+      setting("--database-url <url>", "keep the queue and the records in PostgreSQL, for several gateways to share"),
+      setting(
+        "--bucket <url>",
+        "keep large inputs and events in s3://BUCKET or http[s]://HOST/BUCKET (default: --data-dir)",
+      ),
     ],
   };
 }

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { openStore, startJobs } from "@puzzled/jobs";
 import { limitsOf } from "@puzzled/rpc/flags";
 import { type Front, type Host, serve } from "@puzzled/rpc/host";
 import { Certificates } from "@puzzled/rpc/server";
@@ -29,16 +30,23 @@ function startGateway(options: GatewayHostOptions, { services, telemetry }: Host
 }
 
 async function startFront(options: GatewayHostOptions, host: Host, hasGateway: boolean): Promise<Front> {
+  const store = hasGateway ? await openStore(options) : undefined;
   const gateway = hasGateway ? startGateway(options, host) : undefined;
   await gateway?.ready();
+  const limits = limitsOf(GATEWAY_LIMITS, options);
+  const jobs = store && gateway && startJobs({ store, limits, solvers: gateway.solvers, telemetry: host.telemetry });
   const { allowedHosts = [], corsOrigins = [], httpPort = gateway ? DEFAULT_HTTP_PORT : "off" } = options;
   const isSecured = Boolean(options.token || options.tokenFile || options.tlsCert);
   const pageFolder = gateway && fileURLToPath(new URL("./web/", import.meta.url));
   return {
-    routes: gateway?.routes ?? host.services,
+    routes: gateway && jobs ? [...gateway.routes, jobs.route] : host.services,
     httpPort: httpPort === "off" ? undefined : httpPort,
     http: (router) => httpListener(router, { host: options.host, allowedHosts, corsOrigins, isSecured, pageFolder }),
-    close: () => gateway?.close(),
+    drain: () => void jobs?.drain(),
+    async close() {
+      await jobs?.close();
+      gateway?.close();
+    },
   };
 }
 

@@ -27,6 +27,7 @@ const HTTP_STATUSES: Partial<Record<StatusName, number>> = {
 /** Faults of the HTTP request itself, which have statuses of their own. */
 const HTTP_STATUSES_BY_REASON: Partial<Record<string, number>> = {
   UNKNOWN_ROUTE: 404,
+  NEEDS_GET: 405,
   NEEDS_POST: 405,
   BAD_CONTENT_TYPE: 415,
   NEEDS_HTTP2: 505,

@@ -2,6 +2,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { createRegistry, type DescMessage } from "@bufbuild/protobuf";
 import { GatewayService } from "@puzzled/api/gateway";
+import { JobService } from "@puzzled/api/jobs";
 import { Reservation, type SharedReservation } from "@puzzled/rpc/service";
 import { type PackedError, packError } from "@puzzled/runtime";
 import { jsonToBinary } from "./from-json.js";
@@ -30,7 +31,9 @@ function heapNeededFor(json: Uint8Array): number {
 function convert({ typeName, json, memory }: JsonTask): JsonResult {
   try {
     new Reservation(memory).reserve(heapNeededFor(json));
-    const schema = createRegistry(GatewayService.file, ...GatewayService.file.dependencies).getMessage(typeName);
+    const schema = createRegistry(
+      ...[GatewayService, JobService].flatMap(({ file }) => [file, ...file.dependencies]),
+    ).getMessage(typeName);
     return { binary: jsonToBinary(schema as DescMessage, json) };
   } catch (error) {
     return { error: packError(error) };

@@ -1,10 +1,12 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { JigsawService } from "@puzzled/api/jigsaw";
+import { JobService } from "@puzzled/api/jobs";
 import type { Router } from "@puzzled/rpc/server";
 import { pathOf } from "@puzzled/rpc/service";
 import { PuzzledError, quote } from "@puzzled/runtime";
 import { sendError } from "./errors.js";
 import { Exchange } from "./exchange.js";
+import { answerJobRoute, JOB_ROUTES } from "./job-routes.js";
 import { checkHost, checkOrigin, type OriginPolicy } from "./origins.js";
 import { loadPage, type PageFile } from "./page.js";
 import { plainJson, protocolOf } from "./protocols.js";
@@ -23,6 +25,8 @@ export function httpListener(router: Router, options: HttpOptions): RequestListe
   const methods = new Map(router.methods.map((method) => [pathOf(method), method]));
   const upload = JigsawService.method.reconstructUpload;
   if (methods.has(pathOf(upload))) methods.set(PUZZLE_ROUTE, upload);
+  const hasJobs = methods.has(pathOf(JobService.method.watch));
+  const { heartbeatMs = DEFAULT_HEARTBEAT_MS } = options;
   const page = options.pageFolder ? loadPage(options.pageFolder) : new Map<string, PageFile>();
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
@@ -36,6 +40,8 @@ export function httpListener(router: Router, options: HttpOptions): RequestListe
       return response.writeHead(200, file.headers).end(file.body);
 
     checkOrigin(request, response, options);
+    if (path.startsWith(JOB_ROUTES) && hasJobs)
+      return answerJobRoute(router, { request, response, path, query: new URLSearchParams(query) }, heartbeatMs);
     const method = methods.get(path);
     if (!method) {
       const advice = `POST to /PACKAGE.SERVICE/METHOD, such as ${[...methods.keys()][0]}`;
@@ -51,7 +57,7 @@ export function httpListener(router: Router, options: HttpOptions): RequestListe
       path === PUZZLE_ROUTE
         ? plainJson(exchange, puzzleUpload(new URLSearchParams(query), exchange.body()))
         : protocolOf(exchange);
-    return respond(router, exchange, protocol, options.heartbeatMs ?? DEFAULT_HEARTBEAT_MS);
+    return respond(router, exchange, protocol, heartbeatMs);
   }
 
   return (request, response) => {

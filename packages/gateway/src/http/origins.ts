@@ -74,10 +74,19 @@ export function checkOrigin(
     [...cors.exposedHeaders, REQUEST_ID, WAITING_HEADER, "retry-after"].join(", "),
   );
   if (method !== "OPTIONS") return;
-  response.setHeader("access-control-allow-methods", "POST");
+  response.setHeader("access-control-allow-methods", "GET, POST");
   response.setHeader(
     "access-control-allow-headers",
-    [...cors.allowedHeaders, "authorization", REQUEST_ID, "traceparent", "tracestate", "baggage"].join(", "),
+    [
+      ...cors.allowedHeaders,
+      "authorization",
+      REQUEST_ID,
+      "traceparent",
+      "tracestate",
+      "baggage",
+      "last-event-id",
+      "idempotency-key",
+    ].join(", "),
   );
   response.setHeader("access-control-max-age", 7200);
 }

@@ -1,6 +1,7 @@
 // The ways to make a call on the HTTP port: plain JSON, Connect (connectrpc.com/docs/protocol) and gRPC-Web. Binary
 // messages pass through undecoded, and every request is read within the call's limits.
 import { type DescMethod, fromBinary, toJsonString } from "@bufbuild/protobuf";
+import { JobService } from "@puzzled/api/jobs";
 import { codeNumber, encodeStatus, enveloped, type Metadata, statusMessage } from "@puzzled/rpc/server";
 import { type Stream, streamsIn, streamsOut } from "@puzzled/rpc/service";
 import { InputError, PuzzledError, quote } from "@puzzled/runtime";
@@ -14,14 +15,16 @@ const GRPC_WEB_TRAILERS_FLAG = 0x80;
 export interface Protocol {
   contentType: string;
   requests: Stream<Uint8Array>;
-  /** A response message as it goes in the body. */
-  encode(message: Uint8Array): Uint8Array;
+  /** A response message as it goes in the body, whole or in parts. */
+  encode(message: Uint8Array): Uint8Array | Uint8Array[];
   /** Absent if the body is one message, which is sent when the call has ended. */
   stream?: {
     /** The last bytes of the body. */
     end(error: PuzzledError | undefined, trailers: Metadata): Uint8Array | undefined;
     /** Whether an error that comes before the first message is given as the HTTP status. */
     failsWithStatus?: boolean;
+    /** Whether such a stream settles on status 200 as soon as its call has to wait. */
+    beginsWhenWaiting?: boolean;
     /** Bytes that clients skip between two messages. Envelopes have none. */
     heartbeat?: Uint8Array;
   };
@@ -31,9 +34,18 @@ function toJson({ output }: DescMethod, message: Uint8Array, alwaysEmitImplicit:
   return toJsonString(output, fromBinary(output, message), { alwaysEmitImplicit });
 }
 
+/** The viewers of a job are given the same arrays, so each of its events is turned to JSON once. */
+const eventLines = new WeakMap<Uint8Array, Uint8Array>();
+
+export function jsonLine(method: DescMethod, message: Uint8Array): Uint8Array {
+  const line = eventLines.get(message) ?? Buffer.from(`${toJson(method, message, true)}\n`);
+  if (method === JobService.method.watch) eventLines.set(message, line);
+  return line;
+}
+
 /** One JSON object, or one a line if the method streams. Zeros are written out, so that none looks like a missing field. */
 export function plainJson({ method }: Exchange, requests: Stream<Uint8Array>): Protocol {
-  const encode = (message: Uint8Array): Uint8Array => Buffer.from(`${toJson(method, message, true)}\n`);
+  const encode = (message: Uint8Array): Uint8Array => jsonLine(method, message);
   if (!streamsOut(method)) return { contentType: "application/json", requests, encode };
   return {
     contentType: "application/x-ndjson",
@@ -105,7 +117,7 @@ function inEnvelopes(
   exchange: Exchange,
   messages: Stream<Uint8Array>,
   format: string,
-): Pick<Protocol, "requests" | "encode"> {
+): { requests: Stream<Uint8Array>; encode(message: Uint8Array): Uint8Array } {
   if (format === "proto") return { requests: messages, encode: (message) => enveloped(0, message) };
   return {
     requests: fromJson(messages, exchange),

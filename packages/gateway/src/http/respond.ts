@@ -47,7 +47,8 @@ async function respondWhole(router: Router, exchange: Exchange, call: IncomingCa
   const { response, admission } = exchange;
   let body: Uint8Array;
   try {
-    body = protocol.encode(await single(router.invoke(call)));
+    const encoded = protocol.encode(await single(router.invoke(call)));
+    body = Array.isArray(encoded) ? Buffer.concat(encoded) : encoded;
   } finally {
     passHeaders(call, exchange);
     for (const [name, value] of call.responseTrailers) response.appendHeader(`trailer-${name}`, value);
@@ -68,7 +69,7 @@ async function respondInParts(
   exchange: Exchange,
   call: IncomingCall,
   protocol: Protocol,
-  { end, failsWithStatus, heartbeat }: NonNullable<Protocol["stream"]>,
+  { end, failsWithStatus, beginsWhenWaiting, heartbeat }: NonNullable<Protocol["stream"]>,
   heartbeatMs: number,
 ): Promise<void> {
   const { request, response, signal } = exchange;
@@ -96,24 +97,28 @@ async function respondInParts(
 
   // A proxy stops sending a request once the response has begun, so neither of these begins one before the upload's end.
   call.onWaiting = () => {
-    if (body || failsWithStatus || !request.complete) return;
+    if (body || (failsWithStatus && !beginsWhenWaiting) || !request.complete) return;
     response.setHeader(WAITING_HEADER, "true");
     begin();
   };
   let beats = 0;
+  let isInsideMessage = false;
   const timer = setInterval(() => {
     if (!body && (!request.complete || (failsWithStatus && ++beats < BEATS_BEFORE_STATUS))) return;
     const { output, writer } = begin();
-    if (heartbeat && !writer.isWriting && output.writableLength === 0) output.write(heartbeat);
+    if (heartbeat && !isInsideMessage && !writer.isWriting && output.writableLength === 0) output.write(heartbeat);
   }, heartbeatMs);
 
   let error: PuzzledError | undefined;
   try {
     for await (const message of router.invoke(call)) {
       signal.throwIfAborted();
-      const bytes = protocol.encode(message);
-      writing = begin().writer.write(Buffer.from(bytes.subarray(0, SLICE_BYTES)), bytes.subarray(SLICE_BYTES));
-      await untilAborted(signal, writing);
+      for (const bytes of [protocol.encode(message)].flat()) {
+        isInsideMessage = true;
+        writing = begin().writer.write(Buffer.from(bytes.subarray(0, SLICE_BYTES)), bytes.subarray(SLICE_BYTES));
+        await untilAborted(signal, writing);
+      }
+      isInsideMessage = false;
       timer.refresh();
     }
   } catch (failure) {
@@ -127,5 +132,6 @@ async function respondInParts(
   }
   // If the client never takes the rest of a message, the exchange closes its connection.
   await writing;
-  if (!response.destroyed) begin().output.end(end(error, call.responseTrailers));
+  const last = end(error, call.responseTrailers);
+  if (!response.destroyed) begin().output.end(last);
 }

@@ -15,6 +15,9 @@ import { type Continuation, continuationOf } from "./continuation.js";
 import { WaitingCalls } from "./queue.js";
 import { notSpooled, Spool, type SpoolSpace } from "./spool.js";
 
+/** A replica with no free worker says so at once, so one that has been silent for this long has started the call. */
+const REFUSAL_MS = 100;
+
 export interface ForwarderOptions {
   spoolSpace: SpoolSpace;
   countRetry(service: string, reason: string): void;
@@ -109,6 +112,7 @@ export class Forwarder {
       };
       let wasRefused = false;
       this.waiting.noteSent(call);
+      const starting = call.onStart && setTimeout(call.onStart, REFUSAL_MS);
       try {
         for await (const response of replica.invoke(attempt)) {
           if (!continuation.accept(response)) continue;
@@ -134,6 +138,7 @@ export class Forwarder {
           throw wasRefused ? busy("no replica can take the upload just now") : notSpooled(requests.overflow);
         if (failure.reason !== NO_FREE_WORKER) this.options.countRetry(this.pool.name, failure.reason);
       } finally {
+        clearTimeout(starting);
         this.waiting.noteEnded(call, !wasRefused);
       }
     }

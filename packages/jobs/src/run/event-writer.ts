@@ -129,7 +129,7 @@ export class EventWriter {
     const { job } = this.lease.record;
     const time = timestampNow();
     const events: Uint8Array[] = [];
-    const changes: Partial<Job> = { progress: create(ProgressSchema, { ...job.progress }) };
+    const changes: Partial<Job> = { progress: { ...create(ProgressSchema), ...job.progress } };
     if (this.isStartPending) {
       events.push(changeEvent(job.eventCount, { state: State.RUNNING }));
       Object.assign(changes, { state: State.RUNNING, attempts: job.attempts + 1, startTime: job.startTime ?? time });

@@ -120,14 +120,19 @@ export class JobRun {
 
   private async *call(rewrite: (request: Uint8Array) => Uint8Array): AsyncGenerator<Uint8Array> {
     const { id, kind, caller } = this.claimed.job;
-    const stored = storedRequests(this.repository.segments, id);
-    const { request, isUpload } = (await stored.next()).value;
+    const { segments } = this.repository;
+    let opened: ReturnType<typeof storedRequests> | undefined = storedRequests(segments, id);
+    const { request, isUpload } = (await opened.next()).value;
     const first = rewrite(request);
     /** A failure to read the input, which the transport would report only as a cancelled call. */
     let unread: unknown;
     async function* requests(): AsyncGenerator<Uint8Array> {
+      const [stored, isAgain] = [opened ?? storedRequests(segments, id), !opened];
+      opened = undefined;
       yield first;
+      if (!isUpload) return;
       try {
+        if (isAgain) await stored.next();
         for await (const { request } of stored) yield request;
       } catch (error) {
         unread = error;
@@ -137,7 +142,8 @@ export class JobRun {
     const { method, uploadMethod = method } = infoOf(kind);
     const call = {
       method: isUpload ? uploadMethod : method,
-      requests: requests(),
+      requests: { [Symbol.asyncIterator]: requests },
+      onStart: () => this.noteStart(),
       signal: this.controller.signal,
       deadline: Infinity,
       caller,
@@ -146,14 +152,17 @@ export class JobRun {
       responseTrailers: [],
     };
     try {
-      yield* this.solvers.invoke(call, () => this.noteStart());
+      for await (const response of this.solvers.invoke(call)) {
+        this.noteStart();
+        yield response;
+      }
     } catch (error) {
       throw unread ?? error;
     }
   }
 
   private noteStart(): void {
-    if (this.startedAt !== undefined) return;
+    if (!this.isStarting) return;
     this.startedAt = performance.now();
     this.writer.started();
   }

@@ -3,8 +3,8 @@ import type { Service } from "../store/record.js";
 
 /** What jobs need of the gateway. */
 export interface Solvers {
-  /** Makes one call, with no failover. `onStart` is told when it has stopped waiting and reached a replica. */
-  invoke(call: Call, onStart?: () => void): AsyncIterable<Uint8Array>;
+  /** Makes one call, with no failover. It reads the requests anew for each replica that it offers them to. */
+  invoke(call: Call): AsyncIterable<Uint8Array>;
   /** Whether any replica could take a call. */
   isServing(service: Service): boolean;
   /** How many more calls would start at once. */

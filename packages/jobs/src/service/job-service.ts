@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import * as api from "@puzzled/api/jobs";
-import { type Call, decodeRequest, encode, onAbort, SMALL_MESSAGE_BYTES } from "@puzzled/rpc/server";
+import { type Call, callerOf, decodeRequest, encode, onAbort, SMALL_MESSAGE_BYTES } from "@puzzled/rpc/server";
 import { single } from "@puzzled/rpc/service";
 import { InputError, PuzzledError, quote, toPuzzledError } from "@puzzled/runtime";
 import { validate as isUuid } from "uuid";
@@ -19,10 +19,6 @@ const DEFAULT_PAGE_SIZE = 50;
 const MAX_PAGE_SIZE = 200;
 
 type Responses = AsyncGenerator<Uint8Array>;
-
-function callerOf({ caller = "anonymous" }: Call): string {
-  return caller;
-}
 
 async function requestOf<D extends DescMessage>(schema: D, call: Call): Promise<MessageShape<D>> {
   const bytes = await single(call.requests);
@@ -107,7 +103,7 @@ export class JobHandlers implements Record<keyof typeof api.JobService.method, (
       onAbort(signal, (error) => either.abort(error)),
     );
     try {
-      yield* watch(this.repository, request, callerOf(call), either.signal);
+      yield* watch(this.repository, request, callerOf(call), { ...call, signal: either.signal });
     } catch (error) {
       throw await this.explain(error, request.id, call);
     } finally {

@@ -1,3 +1,4 @@
+import { fromBinary } from "@bufbuild/protobuf";
 import { ResultSchema, SolutionSchema } from "@puzzled/api/csp";
 import { RaceResponseSchema } from "@puzzled/api/gateway";
 import { GetResponseSchema, type Job, Kind } from "@puzzled/api/jobs";
@@ -5,7 +6,7 @@ import { encode, withField } from "@puzzled/rpc/server";
 import { MAX_REPLY_BYTES } from "@puzzled/rpc/service";
 import { fieldFor, infoOf } from "../kinds.js";
 import { storedResponses } from "../lifecycle/logs.js";
-import { contentOf, eventOf, without } from "../messages.js";
+import { eventOf, without } from "../messages.js";
 import type { Segments } from "../store/segments.js";
 
 /** Leaves room for the job itself. */
@@ -36,8 +37,8 @@ async function find(
 function resultWithoutValues(kind: Kind, result: Uint8Array): Uint8Array {
   const { values } = ResultSchema.field;
   if (kind !== Kind.RACE) return kind === Kind.CSP ? without(result, values) : result;
-  const inner = RaceResponseSchema.field.result;
-  return withField(without(result, inner), inner, without(contentOf(result, inner), values));
+  const race = fromBinary(RaceResponseSchema, result);
+  return encode(RaceResponseSchema, { ...race, result: race.result && { ...race.result, values: [] } });
 }
 
 /** An encoded GetResponse: the job, with its best solution and its result from among its events. */

@@ -1,10 +1,10 @@
 import type { DescMessage } from "@bufbuild/protobuf";
 import { type Kind, type SubmitRequest, SubmitRequestSchema, SubmitUploadRequestSchema } from "@puzzled/api/jobs";
-import { type Call, decodeRequest, splitOff } from "@puzzled/rpc/server";
+import { type Call, contentOf, decodeRequest, splitOff } from "@puzzled/rpc/server";
 import { single, streamsIn } from "@puzzled/rpc/service";
 import { InputError, quote } from "@puzzled/runtime";
 import { fieldFor, infoOf } from "../kinds.js";
-import { contentOf, taskOf } from "../messages.js";
+import { taskOf } from "../messages.js";
 import { Fingerprint } from "./fingerprint.js";
 
 const MAX_KEY_BYTES = 256;

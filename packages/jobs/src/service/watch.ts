@@ -1,4 +1,5 @@
 import type { WatchRequest } from "@puzzled/api/jobs";
+import type { Call } from "@puzzled/rpc/server";
 import { PuzzledError } from "@puzzled/runtime";
 import { notFound, type Repository } from "../lifecycle/repository.js";
 import { isVisible, type JobRecord } from "../store/record.js";
@@ -8,7 +9,7 @@ export async function* watch(
   repository: Repository,
   { id, offset }: WatchRequest,
   caller: string,
-  signal: AbortSignal,
+  { signal, onWaiting }: Pick<Call, "signal" | "onWaiting">,
 ): AsyncGenerator<Uint8Array> {
   const following = repository.feed.follow(id.toLowerCase());
   try {
@@ -26,6 +27,7 @@ export async function* watch(
         next++;
       }
       if (record.job.done) return;
+      if (next === offset) onWaiting?.();
     }
     throw notFound(id);
   } finally {

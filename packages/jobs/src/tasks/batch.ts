@@ -1,13 +1,16 @@
 import { fromBinary } from "@bufbuild/protobuf";
-import { Ending, ResultSchema, SolveResponseSchema } from "@puzzled/api/csp";
+import { Ending, SolveResponseSchema } from "@puzzled/api/csp";
 import { BatchRequestSchema, type BatchResponse, BatchResponseSchema } from "@puzzled/api/gateway";
-import { checkFew, encode, fieldsOf } from "@puzzled/rpc/server";
+import { checkFew, contentOf, encode, fieldsOf } from "@puzzled/rpc/server";
 import { PuzzledError, STATUS_NAMES } from "@puzzled/runtime";
-import { contentOf, decodeWithoutLists, MAX_FIELDS, without } from "../messages.js";
-import { type Attempt, type Entry, endedEarly, interrupted } from "./task.js";
+import { decodeWithoutLists, without } from "../messages.js";
+import { type Attempt, type Entry, endedEarly } from "./task.js";
 
 const FIELD = BatchResponseSchema.field;
 const ANSWERS = BatchResponseSchema.fields.filter(({ oneof }) => oneof);
+
+/** Far more than any gateway takes. It only bounds the time spent on a request that will be refused. */
+const MAX_FIELDS = 2 ** 21;
 
 function indexAndStatus(response: Uint8Array): BatchResponse {
   return fromBinary(BatchResponseSchema, without(response, ...ANSWERS));
@@ -20,9 +23,9 @@ function setback(response: Uint8Array, { status }: BatchResponse): PuzzledError 
     return new PuzzledError(STATUS_NAMES[code], reason, message, {
       retryAfterMs: 1000 * retryAfterSeconds || undefined,
     });
-  const result = contentOf(contentOf(response, FIELD.cspSolve), SolveResponseSchema.field.result);
-  return decodeWithoutLists(ResultSchema, result).ending === Ending.STOPPED
-    ? interrupted("a replica shut down")
+  const { result } = decodeWithoutLists(SolveResponseSchema, contentOf(response, FIELD.cspSolve));
+  return result?.ending === Ending.STOPPED
+    ? new PuzzledError("UNAVAILABLE", "REPLICA_LOST", "a replica stopped during a search")
     : undefined;
 }
 

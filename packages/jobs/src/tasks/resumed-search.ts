@@ -1,7 +1,7 @@
 import { type DescField, type DescMessage, fromBinary } from "@bufbuild/protobuf";
 import { Ending, SearchOptionsSchema, SolutionSchema, Status, type Verdict, VerdictSchema } from "@puzzled/api/csp";
-import { decodeRequest, encode, withField } from "@puzzled/rpc/server";
-import { contentOf, eventOf, without } from "../messages.js";
+import { contentOf, decodeRequest, encode, withField } from "@puzzled/rpc/server";
+import { eventOf, without } from "../messages.js";
 import { type Attempt, type Entry, interrupted } from "./task.js";
 
 const DEFAULT_TIME_LIMIT_SECONDS = 60;

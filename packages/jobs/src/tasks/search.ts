@@ -1,5 +1,6 @@
-import { fromBinary } from "@bufbuild/protobuf";
+import { create, fromBinary } from "@bufbuild/protobuf";
 import {
+  type Result,
   ResultSchema,
   SolveStreamRequestSchema,
   type SolveStreamResponse,
@@ -12,12 +13,11 @@ import {
   RaceStreamResponseSchema,
 } from "@puzzled/api/gateway";
 import { encode, withField } from "@puzzled/rpc/server";
-import { contentOf, decodeWithoutLists, eventOf, without } from "../messages.js";
+import { decodeWithoutLists, eventOf, without } from "../messages.js";
 import { ResumedSearch } from "./resumed-search.js";
 import { type Attempt, type Entry, endedEarly } from "./task.js";
 
-function resultEntry(search: ResumedSearch, responses: Uint8Array[], encoded: Uint8Array): Entry {
-  const result = decodeWithoutLists(ResultSchema, encoded);
+function resultEntry(search: ResumedSearch, responses: Uint8Array[], result: Result = create(ResultSchema)): Entry {
   search.checkFinal(result);
   const { cost, objective, feasible } = result.verdict ?? {};
   return { responses, role: "result", progress: feasible && result.optimization ? { cost, objective } : undefined };
@@ -55,7 +55,12 @@ export async function* searchTask(attempt: Attempt): AsyncGenerator<Entry> {
     if (name === "chunk") chunks.push(response);
     else if (name === "solution") yield* search.solution([...chunks.splice(0), response], content);
     else if (name === "progress") yield { responses: [later(response, runSeconds)], role: "progress" };
-    else if (name === "result") return yield resultEntry(search, [...chunks, later(response, runSeconds)], content);
+    else if (name === "result")
+      return yield resultEntry(
+        search,
+        [...chunks, later(response, runSeconds)],
+        decodeWithoutLists(ResultSchema, content),
+      );
     else yield { responses: [response] };
   }
   throw endedEarly();
@@ -76,7 +81,7 @@ export async function* raceTask(attempt: Attempt): AsyncGenerator<Entry> {
     parts.push(response);
     if (name === "solution") yield* search.solution(parts.splice(0), content);
     else if (name === "race")
-      return yield resultEntry(search, parts, contentOf(content, RaceResponseSchema.field.result));
+      return yield resultEntry(search, parts, decodeWithoutLists(RaceResponseSchema, content).result);
   }
   throw endedEarly();
 }

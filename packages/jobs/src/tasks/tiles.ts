@@ -7,8 +7,8 @@ import {
   TileOptionsSchema,
   TileSummarySchema,
 } from "@puzzled/api/jigsaw";
-import { decodeRequest, encode, withField } from "@puzzled/rpc/server";
-import { contentOf, eventOf } from "../messages.js";
+import { contentOf, decodeRequest, encode, withField } from "@puzzled/rpc/server";
+import { eventOf } from "../messages.js";
 import { type Attempt, type Entry, endedEarly } from "./task.js";
 
 /** The field has the same number in an upload's first message. */

@@ -19,6 +19,8 @@ export interface Host {
 /** What stands between a process's ports and its own services: a gateway, or only an HTTP port. */
 export interface Front extends Pick<ServerParts, "routes" | "http"> {
   httpPort?: number;
+  /** Called at the signal to shut down, while the ports still take calls. */
+  drain?(): void;
   /** Called when the ports have closed. */
   close?(): void | Promise<void>;
 }
@@ -101,6 +103,7 @@ export async function serve(plan: ServerPlan, options: HostOptions): Promise<voi
 
   const signal = await signalled;
   telemetry.log.info({ signal }, "shutting down");
+  front.drain?.();
   await server.shutdown(signal === "SIGTERM" ? options.drainSeconds : 0);
   await front.close?.();
   await Promise.all([...services.map((service) => service.close()), telemetry.close()]);

@@ -78,6 +78,7 @@ export class WorkerPool {
     upload?: ResumableUpload,
   ): AsyncGenerator<Uint8Array> {
     const slot = await this.slots.acquire(call);
+    call.onStart?.();
     const channel = call.method.methodKind === "unary" ? undefined : new MessageChannel();
     const stream = channel && new PortStream(channel.port1);
     const { result, cancel } = this.start(call, request, slot, { port: channel?.port2 });

@@ -24,6 +24,8 @@ export interface Call {
   caller?: string;
   /** Told that the call has to wait for a worker, perhaps more than once. */
   onWaiting?: () => void;
+  /** Told that a long call has been given a worker, perhaps more than once. */
+  onStart?: () => void;
 }
 
 /** The response header that a server sends at once, before any message, when a call has to wait for a worker. */
