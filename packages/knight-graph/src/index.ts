@@ -3,7 +3,7 @@ export { InputError } from "@puzzled/runtime";
 export { Board, type BoardMap, type BoardOptions } from "./engine/board/board.js";
 export { type Square, squareName, type Window } from "./engine/board/square.js";
 export type { Options, TimedOptions } from "./engine/budget.js";
-export type { Graph, Vertex } from "./engine/graph.js";
+export type { Graph, Vertex } from "./engine/graph/graph.js";
 export type { KnightLimits } from "./engine/limits.js";
 export type { Network } from "./engine/network/network.js";
 export { countShortestPaths, type PathCount } from "./engine/paths/count-paths.js";
@@ -13,7 +13,7 @@ export { type DistanceMap, type DistanceMapOptions, distanceMap } from "./engine
 export { allShortestPaths, type Path, shortestPath } from "./engine/paths/shortest-path.js";
 export type { Batch, Route } from "./engine/route.js";
 export { findTour, type Tour, type TourOptions } from "./engine/tours/find-tour.js";
-export type { NoTourReason } from "./engine/tours/refusals.js";
+export type { NoTourReason } from "./engine/tours/impossibility.js";
 export { type CountOptions, countWalks } from "./engine/walks/count-walks.js";
 export { matrixPower } from "./engine/walks/matrix-power.js";
 export type { EdgeListOptions } from "./formats/edge-columns.js";

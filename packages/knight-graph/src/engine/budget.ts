@@ -1,10 +1,20 @@
-import { checkLimit, InputError, limitExceeded, PuzzledError, resolveLimits, Stop } from "@puzzled/runtime";
+import {
+  type Cancellable,
+  CancelledError,
+  checkLimit,
+  DeadlineError,
+  InputError,
+  limitExceeded,
+  PuzzledError,
+  resolveLimits,
+  type Stop,
+  stopOf,
+  WorkMeter,
+} from "@puzzled/runtime";
 import { KNIGHT_LIMITS, type KnightLimits } from "./limits.js";
 
-/** What every question accepts. */
-export interface Options {
-  /** Ends the work early. A question with no partial answer then throws, with the reason `STOPPED`. */
-  stop?: Stop;
+/** What every question accepts. When it is cancelled, one with no partial answer throws, with the reason `STOPPED`. */
+export interface Options extends Cancellable {
   /** Limits that differ from their defaults. */
   limits?: Partial<KnightLimits>;
   /** Told of each large allocation before it is made. It may throw to refuse. */
@@ -29,14 +39,17 @@ export function wasStopped(error: unknown): boolean {
   return error instanceof PuzzledError && error.reason === "STOPPED";
 }
 
-/** Holds one question to its limits. Work is counted in steps of about a nanosecond. */
+/** Holds one question to its limits on work, memory and output, and polls its stop. Work is counted in steps of about a nanosecond. */
 export class Budget {
   readonly limits: KnightLimits;
-  private spent = 0;
-  private nextPoll = 0;
+  private readonly meter = new WorkMeter(STEPS_BETWEEN_POLLS);
+  private readonly stop: Stop | undefined;
 
   constructor(private readonly options: Options = {}) {
     this.limits = limitsOf(options);
+    this.stop = options.signal ? stopOf(options) : options.stop;
+    // The first step polls, so that work which is cancelled already does not start.
+    this.meter.sliceEnd = 0;
   }
 
   /** A budget that time bounds in place of work. */
@@ -51,7 +64,7 @@ export class Budget {
       });
     }
     checkLimit(limits, "maxTimeLimitSeconds", seconds, "the time limit in seconds", { field });
-    return Budget.unmetered({ ...options, stop: (options.stop ?? new Stop()).within(seconds) });
+    return Budget.unmetered({ ...options, stop: stopOf(options).within(seconds) });
   }
 
   /** A budget with no limit on work, for work that something else bounds, such as the reader of a stream. */
@@ -61,7 +74,7 @@ export class Budget {
 
   /** Refuses at once if `steps` more would pass the limit. `task` is a phrase such as "counting these walks". */
   expect(steps: number, task: string): void {
-    if (this.spent + steps <= this.limits.maxWork) return;
+    if (this.meter.steps + steps <= this.limits.maxWork) return;
     throw limitExceeded("maxWork", this.limits.maxWork, `${task} needs ${roughly(steps)} steps of work`);
   }
 
@@ -77,8 +90,7 @@ export class Budget {
 
   /** Records work. Throws once the stop has gone off or the limit is passed. */
   spend(steps: number): void {
-    this.spent += steps;
-    if (this.spent >= this.nextPoll) this.poll();
+    if (this.meter.spend(steps)) this.poll();
   }
 
   reserve(bytes: number): void {
@@ -86,12 +98,10 @@ export class Budget {
   }
 
   private poll(): void {
-    this.nextPoll = this.spent + STEPS_BETWEEN_POLLS;
-    const { stop } = this.options;
-    if (stop?.cancelled) throw new PuzzledError("CANCELLED", "STOPPED", "the work was stopped before it had an answer");
-    if (stop?.expired)
-      throw new PuzzledError("DEADLINE_EXCEEDED", "STOPPED", "time ran out before there was an answer");
-    if (this.spent > this.limits.maxWork) {
+    const { stop } = this;
+    if (stop?.cancelled) throw new CancelledError("STOPPED", "the work was stopped before it had an answer");
+    if (stop?.expired) throw new DeadlineError("STOPPED", "time ran out before there was an answer");
+    if (this.meter.steps > this.limits.maxWork) {
       throw limitExceeded("maxWork", this.limits.maxWork, "the answer needs more steps of work than are allowed");
     }
   }

@@ -21,11 +21,11 @@ export class Route implements Iterable<string> {
 }
 
 /** Vertices that are known by whole-number ids. */
-export interface Indexed {
+export interface IndexedVertices {
   batchOf(ids: number[]): Batch;
 }
 
-export function routeThrough(ids: number[] | Int32Array, graph: Indexed): Route {
+export function routeThrough(ids: number[] | Int32Array, graph: IndexedVertices): Route {
   return new Route(ids.length, function* (size) {
     for (let start = 0; start < ids.length; start += size) {
       const part = ids.slice(start, start + size);

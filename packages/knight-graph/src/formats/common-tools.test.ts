@@ -25,6 +25,7 @@ test.each([
   ['"from" "to"\n"1" 5 6\n"2" 6 7\n', "3: 5>6 6>7", QUIET],
   ['"V1" "V2" "V3"\n"1" "a" "b" 2\n"2" "b" "c" 3\n', COSTS, /row numbers/],
   ["#,source,target\n1,a,b\n2,b,c\n", CHAIN, QUIET],
+  ['"1","2","8"\n"2","3","1"\n', "3: 1>2=8 2>3", QUIET],
   ["0,a,b\n1,b,c\n", CHAIN, /row numbers/],
   ["0,5,6\n1,6,7\n2,7,5\n", "6: 0>5=6 1>6=7 2>7=5", /`rowNumbers`/],
   ["source,target,id\na,b,0\nb,c,1\n", CHAIN, QUIET],

@@ -147,7 +147,7 @@ export function columnsOf(text: string, options: EdgeListOptions): Columns {
       column(0).every((cell) => /^\d+$/.test(cell)) &&
       (names.length === widest
         ? ID_NAME.test(names[0])
-        : rows.every(({ text }) => /^"\d+"\W+\d/.test(text)) ||
+        : rows.every(({ text }) => /^"\d+"[\s,;]+\d/.test(text)) ||
           (direction < 0 &&
             (isNamed || countsUp(column(0))) &&
             rows.some(({ cells }) => !isEdge(cells)) &&

@@ -133,6 +133,7 @@ class FirstRowDoubts {
     const { number, text, cells } = this.first;
     if (
       this.columnCountsUp &&
+      this.rowsBelow > 1 &&
       options.rowNumbers === undefined &&
       !/^(source|from|src)\W.*\w\W+\w/i.test(header?.text ?? "")
     ) {

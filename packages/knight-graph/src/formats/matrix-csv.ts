@@ -1,7 +1,7 @@
 import { csvField } from "@puzzled/text";
 import { Board } from "../engine/board/board.js";
 import { Budget } from "../engine/budget.js";
-import type { Graph } from "../engine/graph.js";
+import type { Graph } from "../engine/graph/graph.js";
 import type { Network } from "../engine/network/network.js";
 import type { CountOptions } from "../engine/walks/count-walks.js";
 import { matrixPower, matrixSize } from "../engine/walks/matrix-power.js";

@@ -33,7 +33,7 @@ export function readMatrix(source: Source, options: MatrixOptions = {}): Network
   // Numbers might be cells, and words with spaces between them might be a title.
   const isChoice =
     (header?.labels ?? rowLabels)?.every(isValue) ||
-    (layout.labels === "columns" && /\S \S/.test(header?.row.text ?? ""));
+    ((rowLabels ?? []).every(isValue) && /\S \S/.test(header?.row.text ?? ""));
   if (isChoice && !options.labels) {
     warn(options, top, `labels are taken from the ${LABEL_PLACES[layout.labels]}; ${option("labels")} says otherwise`);
   }

@@ -2,7 +2,7 @@ import { InputError } from "@puzzled/runtime";
 import type { Board } from "../engine/board/board.js";
 import type { Square, Window } from "../engine/board/square.js";
 import type { Budget, Options } from "../engine/budget.js";
-import type { Vertex } from "../engine/graph.js";
+import type { Vertex } from "../engine/graph/graph.js";
 import { type DistanceMap, distanceMap } from "../engine/paths/distance-map.js";
 import type { Route } from "../engine/route.js";
 

@@ -1,4 +1,4 @@
-import { InputError } from "@puzzled/runtime";
+import { InputError, option } from "@puzzled/runtime";
 import type { Board } from "../engine/board/board.js";
 import { columnName, inWindow } from "../engine/board/square.js";
 import { Budget } from "../engine/budget.js";
@@ -16,7 +16,7 @@ export function drawText(board: Board, options: PictureOptions = {}): string {
   const { window } = scene;
   if (Math.max(window.width, window.height) > MAX_SIDE) {
     const value = `${window.width}x${window.height}`;
-    const message = `the picture has ${value} squares, and the limit for text is ${MAX_SIDE}x${MAX_SIDE}; choose a --window, or draw it as SVG`;
+    const message = `the picture has ${value} squares, and the limit for text is ${MAX_SIDE}x${MAX_SIDE}; choose a ${option("window")}, or draw it as SVG`;
     throw new InputError("LIMIT_EXCEEDED", message, {
       field: "window",
       value,

@@ -3,7 +3,7 @@
 import * as pb from "@puzzled/api/knight";
 import { InputError, quote } from "@puzzled/runtime";
 import { Board } from "../engine/board/board.js";
-import type { Graph } from "../engine/graph.js";
+import type { Graph } from "../engine/graph/graph.js";
 import { Route } from "../engine/route.js";
 import type { TourOptions } from "../engine/tours/find-tour.js";
 import { readEdgeList } from "../formats/edge-list.js";

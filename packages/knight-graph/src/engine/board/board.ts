@@ -1,8 +1,7 @@
-import { InputError, quote } from "@puzzled/runtime";
-import type { Vertex } from "../graph.js";
+import { InputError, option, quote } from "@puzzled/runtime";
 import type { Batch } from "../route.js";
 import { Leaper } from "./leaper.js";
-import { parseSquare, type Square, SquareMap, squareName, type Window } from "./square.js";
+import { parseSquare, type Square, SquareMap, squareName, type Vertex, type Window } from "./square.js";
 
 /** A board's squares one by one, as `readMap` gives them. */
 export interface BoardMap {
@@ -118,7 +117,7 @@ export class Board {
     const field = "window";
     if (!window) {
       if (!this.infinite) return { x: 0, y: 0, width: this.width, height: this.height };
-      throw new InputError("BAD_WINDOW", "the infinite board needs a window (--window), to say which squares", {
+      throw new InputError("BAD_WINDOW", `the infinite board needs a ${option("window")}, to say which squares`, {
         field,
       });
     }

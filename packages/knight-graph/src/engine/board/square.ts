@@ -4,6 +4,9 @@ export interface Square {
   y: number;
 }
 
+/** A name such as "G3", "-3,4" or a label; or a square's coordinates. */
+export type Vertex = string | Square;
+
 export function isSameSquare(one: Square, other: Square): boolean {
   return one.x === other.x && one.y === other.y;
 }

@@ -1,6 +1,5 @@
 import { InputError, quote } from "@puzzled/runtime";
-import { parseSquare, squareName } from "../board/square.js";
-import type { Vertex } from "../graph.js";
+import { parseSquare, squareName, type Vertex } from "../board/square.js";
 import type { Batch } from "../route.js";
 import { type Adjacency, reversed, sameEdges } from "./adjacency.js";
 import { LabelIndex } from "./labels.js";
@@ -10,7 +9,7 @@ export class Network {
   /** The number of vertices. */
   readonly size: number;
   private index: LabelIndex | undefined;
-  private turned: Adjacency | undefined;
+  private transposed: Adjacency | undefined;
 
   /** @internal */
   constructor(
@@ -28,8 +27,8 @@ export class Network {
 
   /** @internal */
   get reversedEdges(): Adjacency {
-    this.turned ??= reversed(this.edges);
-    return this.turned;
+    this.transposed ??= reversed(this.edges);
+    return this.transposed;
   }
 
   /** Whether some edge has no edge back. */

@@ -1,16 +1,16 @@
 import type { Board } from "../board/board.js";
 import type { Square } from "../board/square.js";
 import { Budget, type Options } from "../budget.js";
-import { EmptyBoard } from "../far/empty-board.js";
-import { planeDistanceOf } from "../far/plane-distance.js";
-import { mainLegs } from "../far/shrink.js";
-import { farDistance } from "../far/way.js";
-import type { Graph, Vertex } from "../graph.js";
-import { isFar } from "../search/choose.js";
+import type { Graph, Vertex } from "../graph/graph.js";
+import { isSparse } from "../search/choose.js";
 import { MinHeap } from "../search/min-heap.js";
+import { EmptyBoard } from "../sparse/empty-board.js";
+import { planeDistanceOf } from "../sparse/plane-distance.js";
+import { mainRuns } from "../sparse/shrink.js";
+import { sparseDistance } from "../sparse/sparse-path.js";
 import { planeWalks } from "../walks/plane-walks.js";
 import { isUnhindered } from "../walks/reach.js";
-import { farGeodesics, type Geodesics, searchedGeodesics } from "./geodesics.js";
+import { type PathDag, searchedPathDag, sparsePathDag } from "./path-dag.js";
 
 export interface PathCount {
   count: bigint;
@@ -22,25 +22,23 @@ export interface PathCount {
 const MOVES_TO_GET_CLEAR = 12;
 /** Below this distance, adding up the paths square by square is as quick as any formula. */
 const SHORT_DISTANCE = 100;
-/** The ways over a patch of free squares this large are too many to follow. */
-const MAX_FREE_TRAIL = 1000;
+/** Paths across more zero-cost squares than this are too many to count one by one. */
+const MAX_ZERO_COST_PATH = 1000;
 
 /** The exact number of shortest paths. */
 export function countShortestPaths(graph: Graph, source: Vertex, target: Vertex, options: Options = {}): PathCount {
   const budget = new Budget(options);
-  if (isFar(graph, budget)) {
+  if (isSparse(graph, budget)) {
     const start = graph.locate(source, "source");
     const end = graph.locate(target, "target");
-    const distance = farDistance(graph, start, end, budget);
-    return { distance, count: distance === Infinity ? 0n : countFar(graph, start, end, distance, budget) };
+    const distance = sparseDistance(graph, start, end, budget);
+    return { distance, count: distance === Infinity ? 0n : countOnSparseBoard(graph, start, end, distance, budget) };
   }
-  const geodesics = searchedGeodesics(graph, source, target, budget);
-  return geodesics
-    ? { distance: geodesics.distance, count: addUp(geodesics, budget) }
-    : { distance: Infinity, count: 0n };
+  const dag = searchedPathDag(graph, source, target, budget);
+  return dag ? { distance: dag.distance, count: countAlongDag(dag, budget) } : { distance: Infinity, count: 0n };
 }
 
-function countFar(board: Board, start: Square, end: Square, distance: number, budget: Budget): bigint {
+function countOnSparseBoard(board: Board, start: Square, end: Square, distance: number, budget: Budget): bigint {
   const { leaper } = board;
   const dx = Math.abs(end.x - start.x);
   const dy = Math.abs(end.y - start.y);
@@ -48,25 +46,25 @@ function countFar(board: Board, start: Square, end: Square, distance: number, bu
   // On two rows, and along a straight line of moves, there is no choice to make.
   if (leaper.isKnight && narrowSide <= 2) return 1n;
   if (distance === planeDistanceOf(leaper)(dx, dy) && leaper.isMove(dx / distance, dy / distance)) return 1n;
-  const byFormula = distance > SHORT_DISTANCE ? countInTheOpen(board, start, end, distance, budget) : undefined;
+  const byFormula = distance > SHORT_DISTANCE ? countByFormula(board, start, end, distance, budget) : undefined;
   if (byFormula !== undefined) return byFormula;
-  const breadth = Math.min(...mainLegs(leaper, Math.max(dx, dy), Math.min(dx, dy)).map(({ times }) => times));
+  const breadth = Math.min(...mainRuns(leaper, Math.max(dx, dy), Math.min(dx, dy)).map(({ times }) => times));
   const squares = distance * Math.min(1 + breadth / 2, narrowSide);
   const isSearched = !board.isEmpty || !leaper.isKnight;
   budget.expect(squares * ((isSearched ? 15_000 : 1500) + distance / 20), "counting these paths");
-  return addUp(farGeodesics(board, start, end, distance, budget), budget);
+  return countAlongDag(sparsePathDag(board, start, end, distance, budget), budget);
 }
 
 /** A square some moves from one end, and the number of shortest ways between the two. */
-interface Foothold extends Square {
+interface FrontierSquare extends Square {
   ways: bigint;
 }
 
 /**
- * Where nothing hinders them, shortest paths are the infinite board's walks of that length. This
- * steps in from both ends until that holds between the footholds, which it may never do.
+ * Where no edge or obstacle is within reach, the shortest paths are the infinite board's walks of that length, which have
+ * a formula. This advances a frontier from each end until that holds between the two frontiers, and gives up if it never does.
  */
-function countInTheOpen(
+function countByFormula(
   board: Board,
   start: Square,
   end: Square,
@@ -74,30 +72,40 @@ function countInTheOpen(
   budget: Budget,
 ): bigint | undefined {
   const empty = new EmptyBoard(board, budget);
-  let near: Foothold[] = [{ ...start, ways: 1n }];
-  let far: Foothold[] = [{ ...end, ways: 1n }];
+  let near: FrontierSquare[] = [{ ...start, ways: 1n }];
+  let far: FrontierSquare[] = [{ ...end, ways: 1n }];
   for (let taken = 0; taken <= MOVES_TO_GET_CLEAR; taken++) {
     const between = distance - 2 * taken;
     budget.spend(200 * near.length * far.length);
     if (near.every((first) => far.every((second) => isUnhindered(board, first, second, between)))) {
-      return joinFootholds(board, near, far, between, budget);
+      return joinFrontiers(board, near, far, between, budget);
     }
     // Steps are counted as moves, which a square with a cost would upset.
     if (board.obstacles.some(({ cost }) => cost !== Infinity)) return undefined;
-    near = stepIn(board, near, (x, y) => empty.lowerBound(x, y, end) < distance - taken);
-    far = stepIn(board, far, (x, y) => empty.lowerBound(x, y, start) < distance - taken);
+    near = advanceFrontier(board, near, (x, y) => empty.lowerBound(x, y, end) < distance - taken);
+    far = advanceFrontier(board, far, (x, y) => empty.lowerBound(x, y, start) < distance - taken);
   }
   return undefined;
 }
 
-function stepIn(board: Board, footholds: Foothold[], isOnTime: (x: number, y: number) => boolean): Foothold[] {
-  const reached = footholds.flatMap(({ x, y, ways }) =>
+function advanceFrontier(
+  board: Board,
+  frontier: FrontierSquare[],
+  isOnShortestPath: (x: number, y: number) => boolean,
+): FrontierSquare[] {
+  const reached = frontier.flatMap(({ x, y, ways }) =>
     board.leaper.moves.map(({ dx, dy }) => ({ x: x + dx, y: y + dy, ways })),
   );
-  return merged(reached.filter(({ x, y }) => board.costAt(x, y) === 1 && isOnTime(x, y)));
+  return merged(reached.filter(({ x, y }) => board.costAt(x, y) === 1 && isOnShortestPath(x, y)));
 }
 
-function joinFootholds(board: Board, near: Foothold[], far: Foothold[], moves: number, budget: Budget): bigint {
+function joinFrontiers(
+  board: Board,
+  near: FrontierSquare[],
+  far: FrontierSquare[],
+  moves: number,
+  budget: Budget,
+): bigint {
   const offsets = merged(
     near.flatMap((first) => far.map(({ x, y, ways }) => ({ x: x - first.x, y: y - first.y, ways: ways * first.ways }))),
   );
@@ -109,17 +117,17 @@ function joinFootholds(board: Board, near: Foothold[], far: Foothold[], moves: n
   return count;
 }
 
-function merged(footholds: Foothold[]): Foothold[] {
-  const bySquare = new Map<string, Foothold>();
-  for (const { x, y, ways } of footholds) {
+function merged(frontier: FrontierSquare[]): FrontierSquare[] {
+  const bySquare = new Map<string, FrontierSquare>();
+  for (const { x, y, ways } of frontier) {
     const key = `${x},${y}`;
     bySquare.set(key, { x, y, ways: ways + (bySquare.get(key)?.ways ?? 0n) });
   }
   return [...bySquare.values()];
 }
 
-/** Passes the counts down from rank to rank, holding only the ranks under way. */
-function addUp({ source, target, next, rank }: Geodesics, budget: Budget): bigint {
+/** Counts paths by dynamic programming over the DAG, in order of falling rank. Only unfinished ranks are held. */
+function countAlongDag({ source, target, next, rank }: PathDag, budget: Budget): bigint {
   const layers = new Map<number, Map<number, bigint>>();
   const ranks = new MinHeap();
   const pass = (id: number, level: number, ways: bigint): void => {
@@ -135,7 +143,8 @@ function addUp({ source, target, next, rank }: Geodesics, budget: Budget): bigin
   /** Across squares that cost nothing the rank stays level, and each way over them is followed by itself. */
   const spread = (trail: number[], level: number, ways: bigint, work: number): void => {
     budget.spend(work + 2 * trail.length);
-    if (trail.length > MAX_FREE_TRAIL) budget.expect(Infinity, "counting paths over so many squares that cost nothing");
+    if (trail.length > MAX_ZERO_COST_PATH)
+      budget.expect(Infinity, "counting paths over so many squares that cost nothing");
     for (const further of next(trail[trail.length - 1])) {
       const lower = rank(further);
       if (lower < level) pass(further, lower, ways);

@@ -1,12 +1,12 @@
 import { InputError } from "@puzzled/runtime";
 import { Board } from "../board/board.js";
 import { Budget, type TimedOptions, wasStopped } from "../budget.js";
-import { movesIn } from "../far/course.js";
-import { shrink } from "../far/shrink.js";
-import type { Graph } from "../graph.js";
-import { spaceOf } from "../search/choose.js";
+import type { Graph } from "../graph/graph.js";
+import { searchGraphOf } from "../search/choose.js";
 import { Grid } from "../search/grid.js";
-import type { Space } from "../search/space.js";
+import type { SearchGraph } from "../search/search-graph.js";
+import { movesIn } from "../sparse/runs.js";
+import { shrink } from "../sparse/shrink.js";
 import { FarthestPair } from "./farthest-pair.js";
 
 export interface DiameterOptions extends TimedOptions {
@@ -31,14 +31,14 @@ export function diameter(graph: Graph, options: DiameterOptions = {}): Diameter 
     throw new InputError("BAD_BOARD", "the infinite board has no diameter; give the board a size", { field: "board" });
   }
   if (graph instanceof Board && graph.isEmpty) return ofEmptyBoard(graph, reachableOnly, budget);
-  const space = spaceOf(graph, budget);
+  const space = searchGraphOf(graph, budget);
   const { distance, ids, proved } = search(space, reachableOnly, budget);
   const [source, target] = space.batchOf(ids).names();
   return { diameter: distance / space.scale, source, target, proved };
 }
 
 function search(
-  space: Space,
+  space: SearchGraph,
   reachableOnly: boolean,
   budget: Budget,
 ): { distance: number; ids: number[]; proved: boolean } {
@@ -53,7 +53,7 @@ function search(
   return { distance: pair.distance, ids: [pair.source, pair.target], proved };
 }
 
-/** Searches a small board, and stretches its farthest pair by the legs that were cut out to make it. */
+/** Searches a small board, and stretches its farthest pair by the runs that were cut out to make it. */
 function ofEmptyBoard(board: Board, reachableOnly: boolean, budget: Budget): Diameter {
   const { leaper } = board;
   const isWide = board.width >= board.height;

@@ -2,11 +2,11 @@ import { checkLimit, InputError } from "@puzzled/runtime";
 import { Board } from "../board/board.js";
 import type { Square, Window } from "../board/square.js";
 import { Budget, type Options } from "../budget.js";
-import { EmptyBoard } from "../far/empty-board.js";
-import { farDistance } from "../far/way.js";
-import type { Graph, Vertex } from "../graph.js";
+import type { Graph, Vertex } from "../graph/graph.js";
 import { Grid } from "../search/grid.js";
-import { NetworkSpace } from "../search/network-space.js";
+import { NetworkSearch } from "../search/network-search.js";
+import { EmptyBoard } from "../sparse/empty-board.js";
+import { sparseDistance } from "../sparse/sparse-path.js";
 
 export interface DistanceMapOptions extends Options {
   /** The squares to cover. Default: the whole board. Required on the infinite board. */
@@ -30,7 +30,7 @@ export function distanceMap(graph: Graph, source: Vertex, options: DistanceMapOp
     return boardMap(graph, graph.locate(source, "source"), graph.checkWindow(options.window), budget);
   if (options.window) throw new InputError("BAD_WINDOW", "only a board takes a window", { field: "window" });
   const network = graph.namedLike(source);
-  const space = new NetworkSpace(network, budget);
+  const space = new NetworkSearch(network, budget);
   const field = space.from(space.locate(source, "source"));
   return { size: network.size, at: (index) => field(index) / space.scale, nameAt: (index) => network.nameOf(index) };
 }
@@ -66,7 +66,7 @@ function distancesFrom(board: Board, source: Square, window: Window, budget: Bud
     return (x, y) => field(grid.idAt(x - region.x, y - region.y));
   }
   budget.expect(oneByOne, "finding each square's distance, so far from the source or an obstacle,");
-  return (x, y) => farDistance(board, source, { x, y }, budget);
+  return (x, y) => sparseDistance(board, source, { x, y }, budget);
 }
 
 /** A part of the board that holds a shortest path from the source to each square of the window. */

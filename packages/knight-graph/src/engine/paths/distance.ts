@@ -1,15 +1,15 @@
 import { Budget, type Options } from "../budget.js";
-import { farDistance } from "../far/way.js";
-import type { Graph, Vertex } from "../graph.js";
-import { isFar, spaceOf } from "../search/choose.js";
+import type { Graph, Vertex } from "../graph/graph.js";
+import { isSparse, searchGraphOf } from "../search/choose.js";
+import { sparseDistance } from "../sparse/sparse-path.js";
 
 /** The fewest moves, or the least cost where there are costs. `Infinity` when no path leads there. */
 export function distance(graph: Graph, source: Vertex, target: Vertex, options: Options = {}): number {
   const budget = new Budget(options);
-  if (isFar(graph, budget)) {
-    return farDistance(graph, graph.locate(source, "source"), graph.locate(target, "target"), budget);
+  if (isSparse(graph, budget)) {
+    return sparseDistance(graph, graph.locate(source, "source"), graph.locate(target, "target"), budget);
   }
-  const space = spaceOf(graph, budget);
+  const space = searchGraphOf(graph, budget);
   return space.between(space.locate(source, "source"), space.locate(target, "target")) / space.scale;
 }
 
@@ -20,14 +20,14 @@ export function distances(
   options: Options = {},
 ): number[] {
   const budget = new Budget(options);
-  if (isFar(graph, budget)) {
+  if (isSparse(graph, budget)) {
     return pairs.map(([source, target], index) => {
       budget.spend(500);
       const start = graph.locate(source, `pairs[${index}].source`);
-      return farDistance(graph, start, graph.locate(target, `pairs[${index}].target`), budget);
+      return sparseDistance(graph, start, graph.locate(target, `pairs[${index}].target`), budget);
     });
   }
-  const space = spaceOf(graph, budget);
+  const space = searchGraphOf(graph, budget);
   const sources = pairs.map(([source], index) => space.locate(source, `pairs[${index}].source`));
   const targets = pairs.map(([, target], index) => space.locate(target, `pairs[${index}].target`));
   const bySource = indicesByValue(sources);

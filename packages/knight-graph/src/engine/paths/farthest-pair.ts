@@ -1,6 +1,6 @@
 import { InputError } from "@puzzled/runtime";
 import type { Budget } from "../budget.js";
-import type { Space } from "../search/space.js";
+import type { SearchGraph } from "../search/search-graph.js";
 
 const VERTICES_PER_SLICE = 2 ** 16;
 
@@ -23,7 +23,7 @@ export class FarthestPair {
   private readonly symmetric: boolean;
 
   constructor(
-    private readonly space: Space,
+    private readonly space: SearchGraph,
     private readonly reachableOnly: boolean,
     private readonly budget: Budget,
   ) {

@@ -1,11 +1,11 @@
 import { checkLimit } from "@puzzled/runtime";
 import { Budget, type Options } from "../budget.js";
-import { movesIn, routeAlong } from "../far/course.js";
-import { farDistance, farWay } from "../far/way.js";
-import type { Graph, Vertex } from "../graph.js";
+import type { Graph, Vertex } from "../graph/graph.js";
 import { type Route, routeThrough } from "../route.js";
-import { isFar } from "../search/choose.js";
-import { farGeodesics, type Geodesics, pathsOf, searchedGeodesics } from "./geodesics.js";
+import { isSparse } from "../search/choose.js";
+import { movesIn, routeAlong } from "../sparse/runs.js";
+import { sparseDistance, sparsePath } from "../sparse/sparse-path.js";
+import { type PathDag, pathsOf, searchedPathDag, sparsePathDag } from "./path-dag.js";
 
 export interface Path {
   /** Its cost, which is its number of moves where there are no costs. */
@@ -19,25 +19,25 @@ export function shortestPath(graph: Graph, source: Vertex, target: Vertex, optio
   const budget = new Budget(options);
   const checkMoves = (moves: number): void =>
     checkLimit(budget.limits, "maxPathMoves", moves, "the path's number of moves");
-  if (isFar(graph, budget)) {
+  if (isSparse(graph, budget)) {
     const start = graph.locate(source, "source");
-    const way = farWay(graph, start, graph.locate(target, "target"), budget);
-    if (!way) return undefined;
-    checkMoves(movesIn(way.course));
-    return { distance: way.cost, route: routeAlong(graph, start, way.course) };
+    const compact = sparsePath(graph, start, graph.locate(target, "target"), budget);
+    if (!compact) return undefined;
+    checkMoves(movesIn(compact.runs));
+    return { distance: compact.cost, route: routeAlong(graph, start, compact.runs) };
   }
-  const geodesics = searchedGeodesics(graph, source, target, budget);
-  if (!geodesics) return undefined;
-  const ids = [geodesics.source];
-  for (let at = geodesics.source; at !== geodesics.target; at = ids[ids.length - 1]) {
-    for (const id of stepDown(geodesics, at, budget)) ids.push(id);
+  const dag = searchedPathDag(graph, source, target, budget);
+  if (!dag) return undefined;
+  const ids = [dag.source];
+  for (let at = dag.source; at !== dag.target; at = ids[ids.length - 1]) {
+    for (const id of stepDown(dag, at, budget)) ids.push(id);
   }
   checkMoves(ids.length - 1);
-  return { distance: geodesics.distance, route: routeThrough(ids, geodesics) };
+  return { distance: dag.distance, route: routeThrough(ids, dag) };
 }
 
 /** The fewest moves that lead to a lower rank: just one, except across squares that cost nothing. */
-function stepDown({ next, rank }: Geodesics, start: number, budget: Budget): number[] {
+function stepDown({ next, rank }: PathDag, start: number, budget: Budget): number[] {
   const level = rank(start);
   const parents = new Map([[start, start]]);
   for (const id of parents.keys()) {
@@ -61,20 +61,20 @@ export function* allShortestPaths(
   target: Vertex,
   options: Options = {},
 ): Generator<Path> {
-  const geodesics = geodesicsToList(graph, source, target, new Budget(options));
-  if (!geodesics) return;
-  for (const ids of pathsOf(geodesics, Budget.unmetered(options))) {
-    yield { distance: geodesics.distance, route: routeThrough(ids.slice(), geodesics) };
+  const dag = geodesicsToList(graph, source, target, new Budget(options));
+  if (!dag) return;
+  for (const ids of pathsOf(dag, Budget.unmetered(options))) {
+    yield { distance: dag.distance, route: routeThrough(ids.slice(), dag) };
   }
 }
 
-function geodesicsToList(graph: Graph, source: Vertex, target: Vertex, budget: Budget): Geodesics | undefined {
-  if (!isFar(graph, budget)) return searchedGeodesics(graph, source, target, budget);
+function geodesicsToList(graph: Graph, source: Vertex, target: Vertex, budget: Budget): PathDag | undefined {
+  if (!isSparse(graph, budget)) return searchedPathDag(graph, source, target, budget);
   const start = graph.locate(source, "source");
   const end = graph.locate(target, "target");
-  const distance = farDistance(graph, start, end, budget);
+  const distance = sparseDistance(graph, start, end, budget);
   if (distance === Infinity) return undefined;
   checkLimit(budget.limits, "maxVertices", distance, "the length of each path");
   budget.reserve(200 * distance);
-  return farGeodesics(graph, start, end, distance, budget);
+  return sparsePathDag(graph, start, end, distance, budget);
 }

@@ -1,10 +1,10 @@
 import { checkLimit } from "@puzzled/runtime";
 import { type Board, cellOf } from "../board/board.js";
 import type { Budget } from "../budget.js";
-import type { Vertex } from "../graph.js";
+import type { Vertex } from "../graph/graph.js";
 import type { Batch } from "../route.js";
-import { Flood } from "./flood.js";
-import type { Field, Space } from "./space.js";
+import { BucketSearch } from "./bucket-search.js";
+import type { DistanceField, SearchGraph } from "./search-graph.js";
 
 /** The cells, their copy during a search, and the distances of two searches. */
 const BYTES_PER_CELL = 10;
@@ -13,7 +13,7 @@ const BYTES_PER_CELL = 10;
  * A finite board as a byte a square, with no stored edges. A blocked margin as wide as the longest
  * jump lies round it, so that a move is an addition with no test for the edge.
  */
-export class Grid implements Space {
+export class Grid implements SearchGraph {
   readonly size: number;
   readonly scale = 1;
   readonly searchWork: number;
@@ -86,17 +86,17 @@ export class Grid implements Space {
   }
 
   between(source: number, target: number): number {
-    return new Flood(this.cells, this.symmetric, this.jumps, undefined, this.budget).run(source, target);
+    return new BucketSearch(this.cells, this.symmetric, this.jumps, undefined, this.budget).run(source, target);
   }
 
-  from(source: number, goal?: number): Field {
+  from(source: number, goal?: number): DistanceField {
     const labels = new Uint32Array(this.size);
-    new Flood(this.cells, this.symmetric, this.jumps, labels, this.budget).run(source, goal);
+    new BucketSearch(this.cells, this.symmetric, this.jumps, labels, this.budget).run(source, goal);
     return (id) => (labels[id] === 0 ? Infinity : labels[id] - 1);
   }
 
   /** A path walked backwards pays for its other end, and for the same squares between. */
-  to(target: number, goal?: number): Field {
+  to(target: number, goal?: number): DistanceField {
     const outward = this.from(target, goal);
     const { cells } = this;
     return (id) => outward(id) - cells[id] + cells[target];

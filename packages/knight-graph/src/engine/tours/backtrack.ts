@@ -1,7 +1,7 @@
 import type { Random } from "@puzzled/runtime";
 import type { Budget } from "../budget.js";
 import { degreeOf, hasEdge } from "../network/adjacency.js";
-import type { TourGraph } from "./refusals.js";
+import type { TourGraph } from "./impossibility.js";
 
 export type Attempt = Int32Array | "exhausted" | "unfinished";
 
@@ -17,7 +17,7 @@ export interface AttemptOptions {
 const NONE = -1;
 
 /**
- * Depth-first search for a route through every vertex. It goes first where there are fewest ways on
+ * Depth-first search for a route through every vertex. It goes first to the vertex with the fewest onward moves
  * (Warnsdorff, 1823), and never leaves behind a vertex that could no longer be passed through.
  */
 export function backtrack(graph: Omit<TourGraph, "start">, options: AttemptOptions): Attempt {
@@ -55,7 +55,7 @@ export function backtrack(graph: Omit<TourGraph, "start">, options: AttemptOptio
     allowed.sort((first, second) => ways[second] - ways[first] || tieBreaks[second] - tieBreaks[first]);
     for (const move of allowed) untried.push(move);
   };
-  /** A needy neighbour that is passed over can only be the tour's end. */
+  /** A neighbour with only one other way in or out, if it is not visited now, can only be the tour's end. */
   const settleEnd = (left: number, depth: number): void => {
     for (let edge = offsets[left]; edge < offsets[left + 1] && end === NONE; edge++) {
       if (visited[targets[edge]] || !isNeedy(targets[edge])) continue;

@@ -3,8 +3,8 @@ import { Board } from "../board/board.js";
 import type { Square, Window } from "../board/square.js";
 import type { Budget } from "../budget.js";
 import { backtrack } from "./backtrack.js";
+import type { NoTour } from "./impossibility.js";
 import { DX, DY, Links, moveBetween } from "./links.js";
-import type { NoTour } from "./refusals.js";
 import { searchTour } from "./search.js";
 import { type SquaresGraph, squaresGraph } from "./squares-graph.js";
 
@@ -52,8 +52,8 @@ export class Patch {
   }
 
   /**
-   * Takes the patch into the tour in `links`: one of the tour's moves nearby gives way to a path that
-   * enters from its one end, covers the patch, and leaves to its other end. False if no move will do.
+   * Splices the patch into the tour in `links`: a nearby move u-v of the tour is replaced by a path that starts
+   * at u, covers the patch, and ends at v. False if no move will do.
    */
   graft(links: Links, block: Window): boolean {
     for (const place of this.graph.places) {

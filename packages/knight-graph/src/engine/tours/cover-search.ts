@@ -2,7 +2,7 @@ import type { Random } from "@puzzled/runtime";
 import type { Budget } from "../budget.js";
 import type { Adjacency } from "../network/adjacency.js";
 import { CycleCover } from "./cycle-cover.js";
-import type { TourGraph } from "./refusals.js";
+import type { TourGraph } from "./impossibility.js";
 
 /** A search that can be carried on a round at a time. Each round gives a tour, or nothing yet. */
 export type Rounds = () => Int32Array | undefined;

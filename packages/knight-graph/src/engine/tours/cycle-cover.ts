@@ -5,7 +5,7 @@ import { type Adjacency, degreeOf, hasEdge } from "../network/adjacency.js";
 const NONE = -1;
 
 /**
- * Disjoint cycles through every vertex of an undirected graph of two colours. Finding them is a
+ * Disjoint cycles through every vertex of an undirected bipartite graph (a 2-factor). Finding them is a
  * matching problem, and so quick; they are then joined into one. A failure of the first step proves
  * that there is no closed tour.
  */
@@ -52,7 +52,7 @@ export class CycleCover {
     return true;
   }
 
-  /** Joins the cycles that lie side by side, and disturbs those that are left. Returns whether only one remains. */
+  /** Joins the cycles that lie side by side, and changes the rest at random. Returns whether only one remains. */
   joinRound(): boolean {
     const { size } = this.edges;
     let cycles = this.labelCycles();
@@ -109,8 +109,8 @@ export class CycleCover {
     this.replace(other, vertex, NONE);
   }
 
-  /** Finds a mate for `root`, not directly `shunned`, along a shortest path whose edges are in turn unused and used. */
-  private augment(root: number, shunned: number): boolean {
+  /** Finds a mate for `root`, not directly `avoided`, along a shortest augmenting path. */
+  private augment(root: number, avoided: number): boolean {
     const { offsets, targets } = this.edges;
     const { cameFrom, seenIn, queue, mates } = this;
     const search = ++this.searches;
@@ -123,7 +123,7 @@ export class CycleCover {
       this.budget.spend(20 * degree);
       for (let index = 0; index < degree; index++) {
         const other = targets[offsets[vertex] + ((index + offset) % degree)];
-        if (seenIn[other] === search || this.areMates(vertex, other) || (vertex === root && other === shunned))
+        if (seenIn[other] === search || this.areMates(vertex, other) || (vertex === root && other === avoided))
           continue;
         seenIn[other] = search;
         cameFrom[other] = vertex;

@@ -2,13 +2,13 @@ import { checkLimit, InputError, quote, Random } from "@puzzled/runtime";
 import { Board } from "../board/board.js";
 import type { Square } from "../board/square.js";
 import { Budget, type TimedOptions, wasStopped } from "../budget.js";
-import type { Graph, Vertex } from "../graph.js";
+import type { Graph, Vertex } from "../graph/graph.js";
 import { type Adjacency, reversed } from "../network/adjacency.js";
 import type { Network } from "../network/network.js";
 import { Route, routeThrough } from "../route.js";
 import { checkBoardTour, checkNetworkTour } from "./check.js";
+import { type NoTour, ruleOutByShape } from "./impossibility.js";
 import { rectangleTour } from "./rectangle.js";
-import { type NoTour, refuseByShape } from "./refusals.js";
 import { searchTour } from "./search.js";
 import { squaresGraph } from "./squares-graph.js";
 
@@ -62,7 +62,7 @@ function tourOfBoard(
       field: "board",
     });
   }
-  const route = refuseByShape(board, closed, start) ?? routeOverBoard(board, closed, start, random, budget);
+  const route = ruleOutByShape(board, closed, start) ?? routeOverBoard(board, closed, start, random, budget);
   return route instanceof Route
     ? { status: "found", closed: checkBoardTour(board, route, start, budget), route }
     : route;
@@ -79,7 +79,7 @@ function routeOverBoard(
   const area = BigInt(width) * BigInt(height);
   const isOpenGround = board.cells ? !board.cells.includes(0) : board.obstacles.every(({ cost }) => cost !== Infinity);
   if (isOpenGround && board.leaper.isKnight && area > 1) {
-    const refusal = refuseByShape(new Board({ width, height }), closed, start);
+    const refusal = ruleOutByShape(new Board({ width, height }), closed, start);
     if (refusal) return refusal;
     checkLimit(budget.limits, "maxSquares", area, "the number of squares to tour");
     budget.reserve(1.25 * board.area);

@@ -4,20 +4,20 @@ import type { Square, Window } from "../board/square.js";
 import type { Budget } from "../budget.js";
 import { Route } from "../route.js";
 import { Patch, tourOfBlock } from "./blocks.js";
+import type { NoTour } from "./impossibility.js";
 import { Links } from "./links.js";
-import type { NoTour } from "./refusals.js";
 
 /** How a side is cut: into one core that holds the start, and equal blocks on either side of it. */
-interface Cutting {
+interface SidePartition {
   block: number;
   leastCore: number;
   /** The core reaches at least this far past the start, where the board does. */
   margin: number;
 }
 
-const WIDE: Cutting = { block: 6, leastCore: 5, margin: 0 };
-const THREE_ROWS: Cutting = { block: 4, leastCore: 10, margin: 2 };
-const FOUR_ROWS: Cutting = { block: 3, leastCore: 6, margin: 2 };
+const WIDE: SidePartition = { block: 6, leastCore: 5, margin: 0 };
+const THREE_ROWS: SidePartition = { block: 4, leastCore: 10, margin: 2 };
+const FOUR_ROWS: SidePartition = { block: 3, leastCore: 6, margin: 2 };
 
 interface Span {
   start: number;
@@ -34,8 +34,8 @@ export function rectangleTour(board: Board, start: Square, random: Random, budge
   const [width, height] = isTall ? [board.height, board.width] : [board.width, board.height];
   const origin = isTall ? { x: start.y, y: start.x } : start;
   const closed = board.area % 2 === 0 && (height > 4 || (height === 3 && width >= 10));
-  const cutting = height === 3 ? THREE_ROWS : height === 4 ? FOUR_ROWS : WIDE;
-  const columns = coreOf(width, origin.x, cutting);
+  const partition = height === 3 ? THREE_ROWS : height === 4 ? FOUR_ROWS : WIDE;
+  const columns = coreOf(width, origin.x, partition);
   const rows = coreOf(height, origin.y, WIDE);
   const inCore = { x: origin.x - columns.start, y: origin.y - rows.start };
   // On a narrow board, a core's tour may leave no move to graft onto. Another one then will.
@@ -47,14 +47,14 @@ export function rectangleTour(board: Board, start: Square, random: Random, budge
     }
     const links = new Links(width, height);
     links.stamp(core, columns.start, rows.start);
-    if (!graftAll(links, columns, rows, cutting.block, budget)) continue;
+    if (!graftAll(links, columns, rows, partition.block, budget)) continue;
     return new Route(board.area, function* (size) {
       for (const [x, y] of links.follow(origin, size)) yield isTall ? board.batchAt(y, x) : board.batchAt(x, y);
     });
   }
 }
 
-function coreOf(side: number, start: number, { block, leastCore, margin }: Cutting): Span {
+function coreOf(side: number, start: number, { block, leastCore, margin }: SidePartition): Span {
   const wholeBlocks = (room: number): number => block * Math.floor(Math.max(0, room) / block);
   const before = wholeBlocks(Math.min(start - margin, side - leastCore));
   const after = wholeBlocks(side - Math.max(before + leastCore, start + margin + 1));

@@ -3,7 +3,7 @@ import type { Budget } from "../budget.js";
 import { alternates, degreeOf, depthsFrom } from "../network/adjacency.js";
 import { backtrack } from "./backtrack.js";
 import { type Rounds, searchByCover } from "./cover-search.js";
-import { type NoTour, noTour, refuseByColour, refuseByLinks, type TourGraph, withDegree } from "./refusals.js";
+import { type NoTour, noTour, ruleOutByColour, ruleOutByDegrees, type TourGraph, withDegree } from "./impossibility.js";
 
 /** Backtracking settles a graph this small by itself. */
 const TINY = 20;
@@ -23,7 +23,7 @@ export function searchTour(
 ): Int32Array | NoTour {
   const { edges, closed, start } = graph;
   const { size } = edges;
-  const refusal = refuseByLinks(graph, nameOf);
+  const refusal = ruleOutByDegrees(graph, nameOf);
   if (refusal) return refusal;
   budget.spend(100 * size);
   let starts = possibleStarts(graph);
@@ -34,7 +34,7 @@ export function searchTour(
     budget.spend(100 * size);
     const signOf = (id: number): number => 2 * colours[id] - 1;
     const surplus = colours.reduce((sum, _, id) => sum + signOf(id), 0);
-    const byColour = refuseByColour(surplus, closed, start === undefined ? undefined : signOf(start));
+    const byColour = ruleOutByColour(surplus, closed, start === undefined ? undefined : signOf(start));
     if (byColour) return byColour;
     starts = starts.filter((id) => signOf(id) !== -surplus);
     budget.spend(100 * size);
@@ -49,7 +49,7 @@ export function searchTour(
     }
   }
   for (let turn = 1; starts.length > 0; turn++) {
-    // Mostly short tries, with a try twice as long half as often.
+    // Luby's restarts: a try that is twice as long comes half as often.
     const effort = turn & -turn;
     for (let round = 0; round < effort * (size > LARGE ? 50 : 5); round++) {
       for (const nextRound of byCover) {
@@ -77,7 +77,7 @@ function possibleStarts({ edges, incoming, directed, closed, start }: TourGraph)
   return closed ? ids.slice(0, 1) : ids;
 }
 
-/** For a connected graph. Absent if some move keeps its colour however they are given. */
+/** A two-colouring of a connected graph. Absent if the graph is not bipartite. */
 function twoColours({ edges }: TourGraph): Uint8Array | undefined {
   const depths = depthsFrom(edges, 0);
   return alternates(edges, depths) ? new Uint8Array(depths.map((depth) => depth & 1)) : undefined;

@@ -2,11 +2,11 @@ import { InputError } from "@puzzled/runtime";
 import { Board } from "../board/board.js";
 import type { Square } from "../board/square.js";
 import { Budget, type Options } from "../budget.js";
-import { EmptyBoard } from "../far/empty-board.js";
-import type { Graph, Vertex } from "../graph.js";
+import type { Graph, Vertex } from "../graph/graph.js";
+import { EmptyBoard } from "../sparse/empty-board.js";
 import { DIGITS_PER_BIT, reduce } from "./arithmetic.js";
-import { MODULUS_ADVICE } from "./far-term.js";
-import { graphWalks, recurrenceWork, type Shape, steppingWork, WALKS_TASK } from "./graph-walks.js";
+import { graphWalks, recurrenceWork, steppingWork, WALKS_TASK, type WalkProblem } from "./graph-walks.js";
+import { MODULUS_ADVICE } from "./nth-term.js";
 import { planeWalks } from "./plane-walks.js";
 import { isUnhindered, reachOf } from "./reach.js";
 import { walkGraphOfBoard, walkGraphOfNetwork } from "./walk-graph.js";
@@ -73,13 +73,13 @@ function boardWalks(
   /** Refuses early what cannot be done with this many squares, each having about `degree` moves. */
   const checkSize = (squares: number, degree = 2): void => {
     const growth = Math.log2(degree);
-    const shape: Shape = { size: squares, edgeCount: degree * squares, period: 2, order: squares / 2, growth };
+    const shape: WalkProblem = { size: squares, edgeCount: degree * squares, period: 2, order: squares / 2, growth };
     if (modulus === undefined) budget.expectDigits((moves - least) * DIGITS_PER_BIT * growth, MODULUS_ADVICE);
     const byStepping = steppingWork(shape, moves - least, modulus) / 3;
     budget.expect(Math.min(byStepping, recurrenceWork(shape, length, modulus)), WALKS_TASK);
   };
   if (board.isEmpty && leaper.isKnight && Math.min(board.width, board.height) > 20) {
-    // Nothing hems the knight in, so it reaches most of the rectangle, and that is known without visiting it.
+    // No obstacle is in the knight's way, so it reaches most of the rectangle, and that is known without visiting it.
     const reach = reachOf(board, source, target, moves);
     const overlap = (start: number, size: number, side: number): number =>
       Math.min(start + size, side) - Math.max(start, 0);

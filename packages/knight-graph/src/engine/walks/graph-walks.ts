@@ -1,8 +1,8 @@
 import type { Budget } from "../budget.js";
 import { type Adjacency, alternates } from "../network/adjacency.js";
 import { bitLength, DIGITS_PER_BIT, multiplicationWork } from "./arithmetic.js";
-import { exactTerm, exactTermWork, MODULUS_ADVICE, termModulo, termModuloWork } from "./far-term.js";
 import { bitsPerMove } from "./growth.js";
+import { exactTerm, exactTermWork, MODULUS_ADVICE, termModulo, termModuloWork } from "./nth-term.js";
 import { exactRecurrence, recurrenceModulo } from "./recurrence.js";
 import { edgeWork, stepperOf } from "./stepping.js";
 import type { WalkGraph } from "./walk-graph.js";
@@ -10,7 +10,7 @@ import type { WalkGraph } from "./walk-graph.js";
 export const WALKS_TASK = "counting these walks";
 
 /** What the work of counting depends on. */
-export interface Shape extends Pick<Adjacency, "size" | "weights"> {
+export interface WalkProblem extends Pick<Adjacency, "size" | "weights"> {
   edgeCount: number;
   /** 2 when walks alternate between two halves of the graph, so that only every second length has any. */
   period: number;
@@ -20,20 +20,20 @@ export interface Shape extends Pick<Adjacency, "size" | "weights"> {
   growth: number;
 }
 
-export function steppingWork(shape: Shape, length: number, modulus: bigint | undefined): number {
+export function steppingWork(shape: WalkProblem, length: number, modulus: bigint | undefined): number {
   const perMove = shape.size + (shape.edgeCount / shape.period) * edgeWork(shape, modulus, (shape.growth * length) / 2);
   return length * (20 + perMove);
 }
 
 /** The work of finding the recurrence, in whole numbers or modulo a prime. */
-function derivationWork(shape: Shape, modulus: bigint | undefined): number {
+function derivationWork(shape: WalkProblem, modulus: bigint | undefined): number {
   const { order, period, growth } = shape;
   const primes = modulus === undefined ? 1 + (order * growth) / 400 : 1;
   const solving = 2 * order ** 2 * primes * multiplicationWork(modulus === undefined ? 400 : bitLength(modulus));
   return steppingWork(shape, 2 * order * period, modulus) + solving;
 }
 
-export function recurrenceWork(shape: Shape, length: bigint, modulus: bigint | undefined): number {
+export function recurrenceWork(shape: WalkProblem, length: bigint, modulus: bigint | undefined): number {
   // The order is not known yet; a board's symmetry often halves it.
   const order = shape.order / 2;
   const jump = modulus
@@ -47,7 +47,7 @@ export function graphWalks(graph: WalkGraph, length: bigint, modulus: bigint | u
   const { edges, depths, target } = graph;
   const period = alternates(edges, depths) ? 2 : 1;
   if (length < depths[target] || (length - BigInt(depths[target])) % BigInt(period) !== 0n) return 0n;
-  const shape: Shape = {
+  const shape: WalkProblem = {
     ...edges,
     edgeCount: edges.targets.length,
     period,
@@ -87,7 +87,7 @@ export function graphWalks(graph: WalkGraph, length: bigint, modulus: bigint | u
   );
 }
 
-/** The share of all vertices, over all moves, that a walk can be on and still end in time. */
+/** The average share of the vertices that are active at a move: reachable by then, and near enough to the target. */
 function activeShare({ depths, remaining }: WalkGraph, length: number): number {
   if (length === 0) return 0;
   return (
@@ -98,7 +98,7 @@ function activeShare({ depths, remaining }: WalkGraph, length: number): number {
 function stepThrough(
   graph: WalkGraph,
   length: number,
-  shape: Shape,
+  shape: WalkProblem,
   modulus: bigint | undefined,
   budget: Budget,
 ): bigint {
@@ -115,7 +115,7 @@ function stepThrough(
 }
 
 /** The counts at every `period`th length: twice as many as the recurrence can be long. */
-function firstTerms(graph: WalkGraph, shape: Shape, modulus: bigint | undefined, budget: Budget): bigint[] {
+function firstTerms(graph: WalkGraph, shape: WalkProblem, modulus: bigint | undefined, budget: Budget): bigint[] {
   const { edges, target, depths } = graph;
   const { order, period } = shape;
   const bits = modulus === undefined ? 2 * order * period * shape.growth : bitLength(modulus);

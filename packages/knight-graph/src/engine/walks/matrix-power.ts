@@ -1,7 +1,7 @@
 import { checkLimit, InputError } from "@puzzled/runtime";
 import { Board } from "../board/board.js";
 import { Budget } from "../budget.js";
-import type { Graph } from "../graph.js";
+import type { Graph } from "../graph/graph.js";
 import type { Adjacency } from "../network/adjacency.js";
 import { bitLength, DIGITS_PER_BIT, multiplicationWork, reduce } from "./arithmetic.js";
 import { type CountOptions, modulusOf, wholeNumber } from "./count-walks.js";

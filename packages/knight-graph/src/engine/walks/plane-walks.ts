@@ -1,6 +1,6 @@
 import type { Leaper } from "../board/leaper.js";
 import type { Budget } from "../budget.js";
-import { inverseModulo, planeDistanceOf } from "../far/plane-distance.js";
+import { inverseModulo, planeDistanceOf } from "../sparse/plane-distance.js";
 import { additionWork, DIGITS_PER_BIT, multiplicationWork, reduce } from "./arithmetic.js";
 import { BinomialProduct, binomial, binomialBits, binomialWork, type Choice } from "./binomials.js";
 import { knightWalks, knightWalksModulo } from "./knight-walks.js";
@@ -13,7 +13,7 @@ export interface PlaneWalks {
   length: number;
 }
 
-const TASK = "counting these walks with no edges to hold them in";
+const TASK = "counting these walks on a board without edges";
 /** With fewer ways than this to split the moves, the plain sum beats the knight's recurrence. */
 const FEW_SPLITS = 32;
 

@@ -1,10 +1,10 @@
-import { InputError, limitExceeded, quote } from "@puzzled/runtime";
+import { InputError, limitExceeded, option, quote } from "@puzzled/runtime";
 import type { Board } from "../board/board.js";
 import { type Square, SquareIds } from "../board/square.js";
 import type { Budget } from "../budget.js";
-import { planeDistanceOf } from "../far/plane-distance.js";
 import { type Adjacency, depthsFrom, reversed, type Weight } from "../network/adjacency.js";
 import type { Network } from "../network/network.js";
+import { planeDistanceOf } from "../sparse/plane-distance.js";
 
 /** Just the vertices that a walk from the source to the target can visit. The source is vertex 0. */
 export interface WalkGraph {
@@ -117,7 +117,7 @@ export function multiplicitiesOf(network: Network): Adjacency {
   const where = `the edge from ${quote(source)} to ${quote(network.nameOf(edges.targets[edge]))}`;
   throw new InputError(
     "NOT_WHOLE_NUMBER",
-    `${where} is ${value}, but walks multiply whole numbers; --weighted reads cells as costs, and counts each edge once`,
+    `${where} is ${value}, but walks multiply whole numbers; ${option("weighted")} reads cells as costs, and counts each edge once`,
     { value, expected: "a whole number" },
   );
 }

@@ -1,25 +1,25 @@
 import type { Board } from "../board/board.js";
 import type { Square } from "../board/square.js";
 import type { Budget } from "../budget.js";
-import { AStar } from "../far/a-star.js";
-import { EmptyBoard } from "../far/empty-board.js";
-import type { Graph, Vertex } from "../graph.js";
-import type { Indexed } from "../route.js";
-import { spaceOf } from "../search/choose.js";
+import type { Graph, Vertex } from "../graph/graph.js";
+import type { IndexedVertices } from "../route.js";
+import { searchGraphOf } from "../search/choose.js";
+import { AStar } from "../sparse/a-star.js";
+import { EmptyBoard } from "../sparse/empty-board.js";
 
-/** All the shortest paths between two vertices, as the moves that keep to one of them. */
-export interface Geodesics extends Indexed {
+/** The shortest-path DAG of two vertices: the moves that lie on some shortest path between them. */
+export interface PathDag extends IndexedVertices {
   distance: number;
   source: number;
   target: number;
   next(id: number): number[];
-  /** It never rises along a move. It stays level only where moves that cost nothing form a cycle. */
+  /** A topological order, such as the cost that is left to the target. It never rises along a move. It stays level only where moves that cost nothing form a cycle. */
   rank(id: number): number;
 }
 
 /** By searching the whole graph. Absent when the target is out of reach. */
-export function searchedGeodesics(graph: Graph, start: Vertex, end: Vertex, budget: Budget): Geodesics | undefined {
-  const space = spaceOf(graph, budget, start);
+export function searchedPathDag(graph: Graph, start: Vertex, end: Vertex, budget: Budget): PathDag | undefined {
+  const space = searchGraphOf(graph, budget, start);
   const source = space.locate(start, "source");
   const target = space.locate(end, "target");
   const remaining = space.to(target, source);
@@ -45,7 +45,7 @@ export function searchedGeodesics(graph: Graph, start: Vertex, end: Vertex, budg
 }
 
 /** On a board without a map, however large, given the two squares' `distance`. */
-export function farGeodesics(board: Board, start: Square, end: Square, distance: number, budget: Budget): Geodesics {
+export function sparsePathDag(board: Board, start: Square, end: Square, distance: number, budget: Budget): PathDag {
   const empty = new EmptyBoard(board, budget);
   const reach = distance * board.leaper.b;
   const fitsIds = (2 * reach + 1) * Math.min(2 * reach + 1, board.height) <= Number.MAX_SAFE_INTEGER;
@@ -112,7 +112,7 @@ function squaresBySearch(board: Board, start: Square, end: Square, distance: num
 }
 
 /** Every path that repeats no vertex, depth first. The array is reused from one to the next. */
-export function* pathsOf({ source, target, next }: Geodesics, budget: Budget): Generator<number[]> {
+export function* pathsOf({ source, target, next }: PathDag, budget: Budget): Generator<number[]> {
   const path: number[] = [];
   const onPath = new Set<number>();
   const untried = [[source]];

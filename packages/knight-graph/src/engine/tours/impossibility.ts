@@ -24,7 +24,7 @@ export function noTour(reason: NoTourReason, explanation: string): NoTour {
 }
 
 /** From the board's size and its listed squares alone, so at once however large it is. */
-export function refuseByShape(board: Board, closed: boolean, start: Square | undefined): NoTour | undefined {
+export function ruleOutByShape(board: Board, closed: boolean, start: Square | undefined): NoTour | undefined {
   if (board.cells) return undefined;
   const { a, b, spacing, isKnight } = board.leaper;
   const short = Math.min(board.width, board.height);
@@ -40,7 +40,7 @@ export function refuseByShape(board: Board, closed: boolean, start: Square | und
   }
   const signOf = ({ x, y }: Square): number => ((x + y) % 2 === 0 ? 1 : -1);
   const surplus = blocked.reduce((sum, square) => sum - signOf(square), (short % 2) * (long % 2));
-  const byColour = refuseByColour(surplus, closed, start && signOf(start));
+  const byColour = ruleOutByColour(surplus, closed, start && signOf(start));
   if (byColour || !isKnight || blocked.length > 0) return byColour;
   if (short === 4 && closed) {
     return noTour(
@@ -63,7 +63,7 @@ export function refuseByShape(board: Board, closed: boolean, start: Square | und
 }
 
 /** `surplus` is how many more vertices have the sign 1 than the sign -1, where each move changes the sign. */
-export function refuseByColour(surplus: number, closed: boolean, startSign: number | undefined): NoTour | undefined {
+export function ruleOutByColour(surplus: number, closed: boolean, startSign: number | undefined): NoTour | undefined {
   const excess = Math.abs(surplus);
   if (excess > (closed ? 0 : 1)) {
     const allowed = closed ? "a closed tour needs as many of each" : "a tour can take at most one more";
@@ -89,7 +89,7 @@ export interface TourGraph {
 }
 
 /** From the vertices' degrees, and from what can be reached. */
-export function refuseByLinks(graph: TourGraph, nameOf: (id: number) => string): NoTour | undefined {
+export function ruleOutByDegrees(graph: TourGraph, nameOf: (id: number) => string): NoTour | undefined {
   const { edges, incoming, directed, closed, start } = graph;
   if (edges.size === 1) return closed ? noTour("DEAD_ENDS", "there is no move to close a tour with") : undefined;
   if (!directed || closed || start !== undefined) {

@@ -1,11 +1,11 @@
-import type { Vertex } from "../graph.js";
-import type { Indexed } from "../route.js";
+import type { Vertex } from "../graph/graph.js";
+import type { IndexedVertices } from "../route.js";
 
 /** Distances by vertex id, `Infinity` where the search did not reach. */
-export type Field = (id: number) => number;
+export type DistanceField = (id: number) => number;
 
 /** A graph small enough to search whole, its vertices known by ids below `size`. */
-export interface Space extends Indexed {
+export interface SearchGraph extends IndexedVertices {
   readonly size: number;
   /** Whether every distance is the same in both directions. */
   readonly symmetric: boolean;
@@ -21,7 +21,7 @@ export interface Space extends Indexed {
   forEachMove(id: number, visit: (next: number, cost: number) => void): void;
   between(source: number, target: number): number;
   /** Distances from `source`. Given a `goal`, only those up to the goal's own are sure to be known. */
-  from(source: number, goal?: number): Field;
+  from(source: number, goal?: number): DistanceField;
   /** Distances to `target`. Given a `goal`, only those up to the goal's own are sure to be known. */
-  to(target: number, goal?: number): Field;
+  to(target: number, goal?: number): DistanceField;
 }

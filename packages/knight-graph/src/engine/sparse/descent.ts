@@ -1,31 +1,31 @@
 import type { Leaper, Move } from "../board/leaper.js";
 import type { Square } from "../board/square.js";
-import { type Course, type Leg, sumOf } from "./course.js";
+import { type Run, type Runs, sumOf } from "./runs.js";
 
 /** The moves still to make from a square, or a lower bound on them. `Infinity` off the board. */
 export type Remaining = (x: number, y: number) => number;
 
 /**
- * A course on which `remaining` falls by one with each move, down to zero. Each leg is the longest
+ * Greedy descent: a path on which `remaining` falls by one with each move, down to zero. Each run is the longest
  * straight run or zigzag that does so. There always is one when `remaining` is exact; when it is only
- * a lower bound the descent may get stuck, but a course that it does find is a shortest one.
+ * a lower bound the descent may get stuck, but a path that it does find is a shortest one.
  */
-export function descend(leaper: Leaper, start: Square, remaining: Remaining): Course | undefined {
-  const course: Course = [];
+export function descend(leaper: Leaper, start: Square, remaining: Remaining): Runs | undefined {
+  const runs: Runs = [];
   let { x, y } = start;
   for (let left = remaining(x, y); left > 0; left = remaining(x, y)) {
-    const leg = left === Infinity ? undefined : longestLeg(leaper, x, y, left, remaining);
-    if (!leg) return undefined;
-    const { dx, dy } = sumOf(leg.moves);
-    x += dx * leg.times;
-    y += dy * leg.times;
-    course.push(leg);
+    const run = left === Infinity ? undefined : longestRun(leaper, x, y, left, remaining);
+    if (!run) return undefined;
+    const { dx, dy } = sumOf(run.moves);
+    x += dx * run.times;
+    y += dy * run.times;
+    runs.push(run);
   }
-  return course;
+  return runs;
 }
 
-function longestLeg(leaper: Leaper, x: number, y: number, left: number, remaining: Remaining): Leg | undefined {
-  let best: Leg | undefined;
+function longestRun(leaper: Leaper, x: number, y: number, left: number, remaining: Remaining): Run | undefined {
+  let best: Run | undefined;
   let bestLength = 0;
   for (const move of leaper.moves) {
     if (remaining(x + move.dx, y + move.dy) !== left - 1) continue;

@@ -24,7 +24,7 @@ const PLAIN = 2;
  * when all costs are 1. A cost belongs to the square landed on, so a square's distance is final when
  * it is first seen, and one byte a square is all that the search must keep.
  */
-export class Flood {
+export class BucketSearch {
   private readonly ring: (Bucket | undefined)[] = new Array(RING).fill(undefined);
   /** The cells, with 0 in place of those already seen. */
   private readonly unseen: Uint8Array;
@@ -44,7 +44,7 @@ export class Flood {
     this.unseen = cells.slice();
   }
 
-  /** Returns the distance to `goal`, having labelled every square that is reached from one as near. Call it once. */
+  /** Returns the distance to `goal`, having labelled at least every square that is no farther. Call it once. */
   run(source: number, goal: number | undefined): number {
     const { ring, unseen, labels } = this;
     unseen[source] = 0;

@@ -1,25 +1,25 @@
 import type { Leaper, Move } from "../board/leaper.js";
-import type { Leg } from "./course.js";
+import type { Run } from "./runs.js";
 
-/** The offset that is left once some legs are taken out of a long one. */
+/** The offset that is left once some runs are taken out of a long one. */
 export interface Shrunk extends Move {
   /** Straight runs, and at most one zigzag. */
-  removed: Leg[];
+  removed: Run[];
 }
 
 /**
- * How many of each main move a shrunken path keeps. A shortest path makes other moves only to fix
- * its remainders modulo the legs and to get clear of the edges, and they displace fewer than this.
+ * How many repeats of each main run (see `mainRuns`) stay in a shrunken path. A shortest path makes other moves only to
+ * land exactly on the target and to get away from the edges, and those replace fewer than this many.
  */
 export function slackOf({ a, b, spacing }: Leaper): number {
   return (2 * (a + b)) / spacing + 4;
 }
 
 /**
- * The two legs that cover an offset with dx ≥ dy ≥ 0 soonest, if they could be made a fractional
+ * The two runs that cover an offset with dx ≥ dy ≥ 0 soonest, if they could be made a fractional
  * number of times: the straight runs on either side of it, or near an axis a run and a zigzag.
  */
-export function mainLegs({ a, b }: Leaper, dx: number, dy: number): [Leg, Leg] {
+export function mainRuns({ a, b }: Leaper, dx: number, dy: number): [Run, Run] {
   const flat = { dx: b, dy: a };
   if (a === 0 || b * dy > a * dx) {
     const determinant = b * b - a * a;
@@ -40,7 +40,7 @@ export function mainLegs({ a, b }: Leaper, dx: number, dy: number): [Leg, Leg] {
  */
 export function shrink(leaper: Leaper, dx: number, dy: number): Shrunk {
   const shrunk: Shrunk = { dx, dy, removed: [] };
-  for (const { moves, times: needed } of mainLegs(leaper, dx, dy)) {
+  for (const { moves, times: needed } of mainRuns(leaper, dx, dy)) {
     const times = Math.floor(needed) - slackOf(leaper);
     if (times <= 0) continue;
     shrunk.removed.push({ moves, times });

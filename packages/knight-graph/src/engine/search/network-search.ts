@@ -1,13 +1,13 @@
 import type { Budget } from "../budget.js";
-import type { Vertex } from "../graph.js";
+import type { Vertex } from "../graph/graph.js";
 import { type Adjacency, depthsFrom } from "../network/adjacency.js";
 import type { Network } from "../network/network.js";
 import type { Batch } from "../route.js";
 import { MinHeap } from "./min-heap.js";
-import type { Field, Space } from "./space.js";
+import type { DistanceField, SearchGraph } from "./search-graph.js";
 
 /** Searches stored edges: breadth first, or by Dijkstra's method where they have costs. */
-export class NetworkSpace implements Space {
+export class NetworkSearch implements SearchGraph {
   readonly size: number;
   readonly scale: number;
   readonly searchWork: number;
@@ -57,11 +57,11 @@ export class NetworkSpace implements Space {
     return this.from(source, target)(target);
   }
 
-  from(source: number, goal?: number): Field {
+  from(source: number, goal?: number): DistanceField {
     return this.search(this.network.edges, source, goal);
   }
 
-  to(target: number, goal?: number): Field {
+  to(target: number, goal?: number): DistanceField {
     return this.search(this.network.reversedEdges, target, goal);
   }
 
@@ -70,7 +70,7 @@ export class NetworkSpace implements Space {
     return this.scale === 1 ? Number(weights[edge]) : Math.round(Number(weights[edge]) * this.scale);
   }
 
-  private search(edges: Adjacency, source: number, goal: number | undefined): Field {
+  private search(edges: Adjacency, source: number, goal: number | undefined): DistanceField {
     if (!this.hasCosts) {
       this.budget.spend(this.searchWork);
       const depths = depthsFrom(edges, source);

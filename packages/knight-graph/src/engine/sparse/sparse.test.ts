@@ -17,12 +17,12 @@ import type { Square } from "../board/square.js";
 import { Budget } from "../budget.js";
 import { distance } from "../paths/distance.js";
 import { shortestPath } from "../paths/shortest-path.js";
-import { routeAlong } from "./course.js";
 import { detour } from "./detour.js";
-import { courseByShrinking } from "./empty-board.js";
+import { runsByShrinking } from "./empty-board.js";
 import { knightDistance } from "./knight-distance.js";
 import { knightPlaneDistance, planeDistanceOf } from "./plane-distance.js";
-import { farWay } from "./way.js";
+import { routeAlong } from "./runs.js";
+import { sparsePath } from "./sparse-path.js";
 
 const BILLION = 1_000_000_000;
 
@@ -97,8 +97,8 @@ describe("any leaper", () => {
       const [width, height] = random.shuffle(sides);
       const board = new Board({ width, height, leaper });
       const [source, target] = [squareOn(board, random), squareOn(board, random)];
-      const course = courseByShrinking(board, source, target, new Budget());
-      const cost = course ? costAlong(board, routeAlong(board, source, course), source, target) : Infinity;
+      const runs = runsByShrinking(board, source, target, new Budget());
+      const cost = runs ? costAlong(board, routeAlong(board, source, runs), source, target) : Infinity;
       expect(cost, `${leaper} on ${board}`).toBe(
         slowDistances(listsOf(board), idOf(board, source))[idOf(board, target)],
       );
@@ -130,10 +130,10 @@ describe("detours", () => {
       }
       if (board === empty) continue;
       const expected = slowDistances(listsOf(board), idOf(board, source))[idOf(board, target)];
-      const way = detour(board, source, target, new Budget());
-      const walked = way && costAlong(board, routeAlong(board, source, way.course), source, target);
-      expect([way?.cost ?? Infinity, walked ?? Infinity]).toEqual([expected, expected]);
-      expect(farWay(board, source, target, new Budget())?.cost ?? Infinity).toBe(expected);
+      const compact = detour(board, source, target, new Budget());
+      const walked = compact && costAlong(board, routeAlong(board, source, compact.runs), source, target);
+      expect([compact?.cost ?? Infinity, walked ?? Infinity]).toEqual([expected, expected]);
+      expect(sparsePath(board, source, target, new Budget())?.cost ?? Infinity).toBe(expected);
       if (expected > distance(empty, source, target)) longer++;
     }
     expect(longer).toBeGreaterThan(30);
@@ -182,7 +182,9 @@ describe("detours", () => {
       const shape = { width: 25, height: 3, leaper: [0, 1] as const };
       const squares = random.shuffle(squaresOf(new Board(shape)));
       const board = new Board({ ...shape, costs: squares.slice(0, 25).map((square) => [square, 2 + random.below(5)]) });
-      expect(farWay(board, squares[0], squares[1], new Budget())?.cost).toBe(distance(board, squares[0], squares[1]));
+      expect(sparsePath(board, squares[0], squares[1], new Budget())?.cost).toBe(
+        distance(board, squares[0], squares[1]),
+      );
     }
   });
 

@@ -2,11 +2,11 @@ import { Board } from "../board/board.js";
 import type { Move } from "../board/leaper.js";
 import type { Square } from "../board/square.js";
 import type { Budget } from "../budget.js";
-import { searchBothWays } from "./a-star.js";
-import type { Course, Leg } from "./course.js";
+import { bidirectionalSearch } from "./a-star.js";
 import { descend } from "./descent.js";
 import { knightDistance } from "./knight-distance.js";
 import { type PlaneDistance, planeDistanceOf } from "./plane-distance.js";
+import type { Run, Runs } from "./runs.js";
 import { shrink, slackOf } from "./shrink.js";
 
 /** Shortest paths on a board of any size, as if it had no obstacles. */
@@ -32,14 +32,14 @@ export class EmptyBoard {
     return this.onPlane(target.x - x, target.y - y);
   }
 
-  course(source: Square, target: Square): Course | undefined {
+  runs(source: Square, target: Square): Runs | undefined {
     if (this.lowerBound(source.x, source.y, target) === Infinity) return undefined;
     const { leaper } = this.board;
     const direct = descend(leaper, source, (x, y) => {
       this.budget.spend(leaper.isKnight ? 30 : 200);
       return this.lowerBound(x, y, target);
     });
-    return direct ?? courseByShrinking(this.board, source, target, this.budget);
+    return direct ?? runsByShrinking(this.board, source, target, this.budget);
   }
 }
 
@@ -62,10 +62,10 @@ function spanOf(start: number, end: number, side: number, room: number): Span {
 }
 
 /**
- * For when the edges are in the way. It searches a small copy of the board, with the same room
- * round both ends but most of the way between them cut out, and then puts the cut legs back.
+ * Finds a path where the board's edges make greedy descent fail. It searches a small copy of the board, which has the same
+ * room round both ends but most of the distance between them cut out, and then puts the removed runs back.
  */
-export function courseByShrinking(board: Board, source: Square, target: Square, budget: Budget): Course | undefined {
+export function runsByShrinking(board: Board, source: Square, target: Square, budget: Budget): Runs | undefined {
   const { leaper } = board;
   const room = slackOf(leaper) * leaper.b;
   const across = spanOf(source.x, target.x, board.width, room);
@@ -78,23 +78,26 @@ export function courseByShrinking(board: Board, source: Square, target: Square, 
     leaper: [leaper.a, leaper.b],
   });
   const start = { x: long.before, y: short.before };
-  const way = searchBothWays(small, start, { x: start.x + dx, y: start.y + dy }, budget);
-  if (typeof way === "string") return undefined;
+  const compact = bidirectionalSearch(small, start, { x: start.x + dx, y: start.y + dy }, budget);
+  if (typeof compact === "string") return undefined;
   const restore = (move: Move): Move =>
     long === across
       ? { dx: move.dx * across.sign, dy: move.dy * upward.sign }
       : { dx: move.dy * across.sign, dy: move.dx * upward.sign };
-  return putBack(way.course, removed, leaper.b).map(({ moves, times }) => ({ moves: moves.map(restore), times }));
+  return reinsertRuns(compact.runs, removed, leaper.b).map(({ moves, times }) => ({
+    moves: moves.map(restore),
+    times,
+  }));
 }
 
 /** A straight run fits anywhere. A zigzag goes between two rows that the path already uses. */
-function putBack(course: Course, removed: Leg[], longLeg: number): Course {
-  const isFlat = ({ moves: [move] }: Leg): boolean => move.dx === longLeg;
-  const at = Math.max(0, course.findIndex(isFlat));
-  const fitted = removed.map((leg) => {
-    if (leg.moves.length === 1) return leg;
-    const [flat] = course[at].moves;
-    return { moves: [flat, { dx: flat.dx, dy: -flat.dy }], times: leg.times };
+function reinsertRuns(runs: Runs, removed: Run[], longLeg: number): Runs {
+  const isFlat = ({ moves: [move] }: Run): boolean => move.dx === longLeg;
+  const at = Math.max(0, runs.findIndex(isFlat));
+  const fitted = removed.map((run) => {
+    if (run.moves.length === 1) return run;
+    const [flat] = runs[at].moves;
+    return { moves: [flat, { dx: flat.dx, dy: -flat.dy }], times: run.times };
   });
-  return course.toSpliced(at, 0, ...fitted);
+  return runs.toSpliced(at, 0, ...fitted);
 }

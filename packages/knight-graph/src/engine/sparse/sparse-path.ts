@@ -1,30 +1,33 @@
 import type { Board } from "../board/board.js";
 import type { Square } from "../board/square.js";
 import type { Budget } from "../budget.js";
-import { searchBothWays } from "./a-star.js";
-import { isClear, landings, movesIn, type Way } from "./course.js";
+import { bidirectionalSearch } from "./a-star.js";
 import { descend } from "./descent.js";
 import { detour } from "./detour.js";
 import { EmptyBoard } from "./empty-board.js";
 import { planeDistanceOf } from "./plane-distance.js";
+import { type CompactPath, isClear, landings, movesIn } from "./runs.js";
 
-/** Up to this many moves apart, the squares between are searched one by one for as long as is allowed. */
+/** When the ends are at most this many moves apart, A* may run for all of MAX_ROUNDS. */
 const NEAR_MOVES = 1000;
 const MAX_ROUNDS = 300_000;
-/** Further apart, just long enough to get clear of the obstacles round one end. */
+/** When they are further apart, A* runs only long enough to get past the obstacles round one end. */
 const ROUNDS_PER_OBSTACLE = 500;
 
-/** A shortest path on a board without a map, however large. */
-export function farWay(board: Board, source: Square, target: Square, budget: Budget): Way | undefined {
+/**
+ * A shortest path on a sparse board: one of any size that is stored as a list of obstacles. It tries the empty board's
+ * path, then A* from both ends, and last a search among the squares near the obstacles.
+ */
+export function sparsePath(board: Board, source: Square, target: Square, budget: Budget): CompactPath | undefined {
   const { obstacles } = board;
   const empty = new EmptyBoard(board, budget);
-  const course = empty.course(source, target);
-  if (!course) return undefined;
-  const moves = movesIn(course);
+  const runs = empty.runs(source, target);
+  if (!runs) return undefined;
+  const moves = movesIn(runs);
   budget.spend(20 * obstacles.length);
-  if (landings(source, course, obstacles).length === 0) return { course, cost: moves };
+  if (landings(source, runs, obstacles).length === 0) return { runs, cost: moves };
   const onPlane = planeDistanceOf(board.leaper);
-  const found = searchBothWays(board, source, target, budget, {
+  const found = bidirectionalSearch(board, source, target, budget, {
     maxRounds: Math.min(MAX_ROUNDS, moves <= NEAR_MOVES ? Infinity : ROUNDS_PER_OBSTACLE * obstacles.length),
     shortcut(from, to) {
       budget.spend(20_000 + 20 * obstacles.length);
@@ -38,8 +41,8 @@ export function farWay(board: Board, source: Square, target: Square, budget: Bud
   return found === "unreachable" ? undefined : found;
 }
 
-export function farDistance(board: Board, source: Square, target: Square, budget: Budget): number {
+export function sparseDistance(board: Board, source: Square, target: Square, budget: Budget): number {
   const empty = new EmptyBoard(board, budget);
   if (board.isEmpty && empty.isExact) return empty.lowerBound(source.x, source.y, target);
-  return farWay(board, source, target, budget)?.cost ?? Infinity;
+  return sparsePath(board, source, target, budget)?.cost ?? Infinity;
 }

@@ -3,8 +3,8 @@ import type { Board } from "../board/board.js";
 import { isSameSquare, type Square, SquareIds } from "../board/square.js";
 import type { Budget } from "../budget.js";
 import { MinHeap } from "../search/min-heap.js";
-import { type Course, movesIn, type Way } from "./course.js";
 import { type PlaneDistance, planeDistanceOf } from "./plane-distance.js";
+import { type CompactPath, movesIn, type Runs } from "./runs.js";
 
 const SQUARES_PER_RESERVATION = 2 ** 16;
 const BYTES_PER_SQUARE = 160;
@@ -54,14 +54,14 @@ export class AStar {
   }
 
   /** The moves from a square back to the origin. */
-  courseBackFrom(id: number): Course {
+  runsBackFrom(id: number): Runs {
     const { x, y } = this.squares;
-    const course: Course = [];
+    const runs: Runs = [];
     for (let at = id; this.parents[at] >= 0; at = this.parents[at]) {
       const parent = this.parents[at];
-      course.push({ moves: [{ dx: x[parent] - x[at], dy: y[parent] - y[at] }], times: 1 });
+      runs.push({ moves: [{ dx: x[parent] - x[at], dy: y[parent] - y[at] }], times: 1 });
     }
-    return course;
+    return runs;
   }
 
   private reach(x: number, y: number, cost: number, parent: number): void {
@@ -87,24 +87,24 @@ export class AStar {
   }
 }
 
-export interface BothWaysOptions {
+export interface BidirectionalOptions {
   /** Gives up after this many squares from each end. Default: never. */
   maxRounds?: number;
-  /** A course as short as the infinite board's that meets no obstacle between its ends, if one is easily found. */
-  shortcut?: (from: Square, to: Square) => Course | undefined;
+  /** A path as short as the infinite board's that meets no obstacle between its ends, if one is easily found. */
+  shortcut?: (from: Square, to: Square) => Runs | undefined;
 }
 
 /**
- * Runs A* from each end in turn, so that it ends soon whichever of them is hemmed in. Nothing can beat
- * the estimate of the square just settled, so a shortcut from there finishes the search.
+ * Runs A* from each end in turn, so that it ends soon if either is walled in. The square just settled has the least
+ * estimate of all, so a `shortcut` that meets that estimate from there is a shortest path, and ends the search.
  */
-export function searchBothWays(
+export function bidirectionalSearch(
   board: Board,
   source: Square,
   target: Square,
   budget: Budget,
-  { maxRounds = Infinity, shortcut }: BothWaysOptions = {},
-): Way | "unreachable" | "unfinished" {
+  { maxRounds = Infinity, shortcut }: BidirectionalOptions = {},
+): CompactPath | "unreachable" | "unfinished" {
   const forward = new AStar(board, source, target, budget);
   const backward = new AStar(board, target, source, budget);
   const extraAt = ({ x, y }: Square): number => board.costAt(x, y) - 1;
@@ -120,13 +120,13 @@ export function searchBothWays(
       if (!rest) continue;
       // A search that has reached its goal has paid for it, and the source is not to be paid for.
       const cost = search.costs[id] + movesIn(rest) + extraAt(target) - (isThere ? extraAt(square) : 0);
-      const back = search.courseBackFrom(id);
-      return { cost, course: search === forward ? [...turned(back), ...rest] : [...rest, ...back] };
+      const back = search.runsBackFrom(id);
+      return { cost, runs: search === forward ? [...reversedRuns(back), ...rest] : [...rest, ...back] };
     }
   }
   return "unfinished";
 }
 
-function turned(course: Course): Course {
-  return course.reverse().map(({ moves: [{ dx, dy }] }) => ({ moves: [{ dx: -dx, dy: -dy }], times: 1 }));
+function reversedRuns(runs: Runs): Runs {
+  return runs.reverse().map(({ moves: [{ dx, dy }] }) => ({ moves: [{ dx: -dx, dy: -dy }], times: 1 }));
 }

@@ -2,8 +2,8 @@ import type { Board, Obstacle } from "../board/board.js";
 import type { Leaper } from "../board/leaper.js";
 import { isSameSquare, type Square, SquareIds } from "../board/square.js";
 import type { Budget } from "../budget.js";
-import { type Course, isClear, landings, movesIn, type Way } from "./course.js";
 import { EmptyBoard } from "./empty-board.js";
+import { type CompactPath, isClear, landings, movesIn, type Runs } from "./runs.js";
 
 /** A square where a path may turn aside for an obstacle, and the best way to it so far. */
 interface Waypoint extends Square {
@@ -12,15 +12,15 @@ interface Waypoint extends Square {
   /** A lower bound on the cost from here to the target. */
   ahead: number;
   cost: number;
-  arrival?: { previous: Waypoint; course: Course };
+  arrival?: { previous: Waypoint; runs: Runs };
 }
 
 const TASK = "finding a way round these obstacles";
 
 /**
- * Waypoints lie within this many moves of an obstacle. One path is pulled into another by swapping the
- * two sides of short circuits, and the longest that is needed, a zigzag of each kind of move, has
- * 2(a + b) moves.
+ * Waypoints lie within this many moves of an obstacle. A shortest path can be turned into any other by repeatedly going
+ * round the other side of a short cycle of moves. The longest cycle that this needs has 2(a + b) moves, so a path that an
+ * obstacle stops from moving further passes within half of that.
  */
 function waypointMoves({ a, b, spacing }: Leaper): number {
   return Math.max(2, (a + b) / spacing - 1);
@@ -28,29 +28,34 @@ function waypointMoves({ a, b, spacing }: Leaper): number {
 
 /**
  * A shortest path past a few obstacles on a board of any size, in a time that does not grow with the
- * distance. Like a taut string, such a path can be pulled until it is an empty board's shortest path
- * from each square near an obstacle to the next, so only those squares are searched. Obstacles are
- * ignored until the best path so far lands on one. The two ends must differ.
+ * distance. As in a visibility graph, some shortest path bends only at squares near obstacles (waypoints), and follows
+ * the empty board's shortest path between them, so only waypoints are searched. An obstacle becomes `active`, and gets
+ * waypoints, only when the best path so far lands on it. The two ends must differ.
  */
-export function detour(board: Board, source: Square, target: Square, budget: Budget): Way | undefined {
+export function detour(board: Board, source: Square, target: Square, budget: Budget): CompactPath | undefined {
   const empty = new EmptyBoard(board, budget);
   if (empty.lowerBound(source.x, source.y, target) === Infinity) return undefined;
-  const heeded: Obstacle[] = [];
+  const active: Obstacle[] = [];
   let ignored = board.obstacles.filter((obstacle) => !isSameSquare(obstacle, target));
   const reach = 2 * board.leaper.b;
   for (;;) {
-    const way = searchWaypoints(empty, waypointsNear(board, heeded, [source, target], empty, budget), heeded, budget);
+    const compact = searchWaypoints(
+      empty,
+      waypointsNear(board, active, [source, target], empty, budget),
+      active,
+      budget,
+    );
     budget.spend(50 * ignored.length);
-    const cluster = new Set(way && landings(source, way.course, ignored));
-    if (cluster.size === 0) return way;
-    // A wall is heeded whole, not one square a round.
+    const cluster = new Set(compact && landings(source, compact.runs, ignored));
+    if (cluster.size === 0) return compact;
+    // A whole wall becomes active at once, not one square a round.
     for (const { x, y } of cluster) {
       budget.spend(5 * ignored.length);
       for (const other of ignored)
         if (Math.max(Math.abs(other.x - x), Math.abs(other.y - y)) <= reach) cluster.add(other);
       budget.expect(200 * cluster.size ** 2, TASK);
     }
-    for (const obstacle of cluster) heeded.push(obstacle);
+    for (const obstacle of cluster) active.push(obstacle);
     ignored = ignored.filter((obstacle) => !cluster.has(obstacle));
   }
 }
@@ -58,13 +63,13 @@ export function detour(board: Board, source: Square, target: Square, budget: Bud
 /** The source comes first, and the target second. */
 function waypointsNear(
   board: Board,
-  heeded: Obstacle[],
+  active: Obstacle[],
   [source, target]: Square[],
   empty: EmptyBoard,
   budget: Budget,
 ): Waypoint[] {
   const near = new SquareIds();
-  for (const { x, y } of heeded) near.add(x, y);
+  for (const { x, y } of active) near.add(x, y);
   for (let moves = waypointMoves(board.leaper), id = 0; moves > 0 && id < near.size; moves--) {
     budget.expect(100 * near.size ** 2, TASK);
     for (const end = near.size; id < end; id++) {
@@ -84,7 +89,7 @@ function waypointsNear(
   });
   // The obstacles have the first ids.
   const between = near.x
-    .map((x, id) => waypoint({ x, y: near.y[id] }, heeded[id]?.cost ?? 1))
+    .map((x, id) => waypoint({ x, y: near.y[id] }, active[id]?.cost ?? 1))
     .filter((square) => !isSameSquare(square, source) && !isSameSquare(square, target));
   const all = [waypoint(source, 1), waypoint(target, board.costAt(target.x, target.y)), ...between];
   return all.filter(({ landing, ahead }) => landing + ahead !== Infinity);
@@ -94,9 +99,9 @@ function waypointsNear(
 function searchWaypoints(
   empty: EmptyBoard,
   waypoints: Waypoint[],
-  heeded: Obstacle[],
+  active: Obstacle[],
   budget: Budget,
-): Way | undefined {
+): CompactPath | undefined {
   const [source, target] = waypoints;
   const open = new Set(waypoints);
   source.cost = 0;
@@ -104,21 +109,21 @@ function searchWaypoints(
     open.delete(from);
     budget.spend(100 * open.size);
     for (const to of open) {
-      const toll = from.cost + to.landing - 1;
-      const least = toll + empty.lowerBound(from.x, from.y, to);
+      const baseCost = from.cost + to.landing - 1;
+      const least = baseCost + empty.lowerBound(from.x, from.y, to);
       if (least >= to.cost || least + to.ahead >= target.cost) continue;
-      const course = empty.course(from, to);
-      if (!course || toll + movesIn(course) >= to.cost) continue;
-      budget.spend(10 * heeded.length * course.length);
-      if (!isClear(from, to, course, heeded)) continue;
-      to.cost = toll + movesIn(course);
-      to.arrival = { previous: from, course };
+      const runs = empty.runs(from, to);
+      if (!runs || baseCost + movesIn(runs) >= to.cost) continue;
+      budget.spend(10 * active.length * runs.length);
+      if (!isClear(from, to, runs, active)) continue;
+      to.cost = baseCost + movesIn(runs);
+      to.arrival = { previous: from, runs };
     }
   }
   if (target.cost === Infinity) return undefined;
-  const courses: Course[] = [];
-  for (let { arrival } = target; arrival; arrival = arrival.previous.arrival) courses.push(arrival.course);
-  return { cost: target.cost, course: courses.reverse().flat() };
+  const parts: Runs[] = [];
+  for (let { arrival } = target; arrival; arrival = arrival.previous.arrival) parts.push(arrival.runs);
+  return { cost: target.cost, runs: parts.reverse().flat() };
 }
 
 /** Ties go to the one nearer the target. */

@@ -3,34 +3,34 @@ import type { Move } from "../board/leaper.js";
 import { isSameSquare, type Square } from "../board/square.js";
 import { Route } from "../route.js";
 
-/** One move, or two in turn, made `times` over. */
-export interface Leg {
+/** One move (a straight run) or two in turn (a zigzag), repeated `times` times. */
+export interface Run {
   moves: readonly Move[];
   times: number;
 }
 
-/** A path as a few legs, however many moves it has. */
-export type Course = Leg[];
+/** A run-length encoded path: a billion moves take only a few runs. */
+export type Runs = Run[];
 
 /** A shortest path, with what it costs. */
-export interface Way {
-  course: Course;
+export interface CompactPath {
+  runs: Runs;
   cost: number;
 }
 
-export function movesIn(course: Course): number {
-  return course.reduce((total, leg) => total + leg.moves.length * leg.times, 0);
+export function movesIn(runs: Runs): number {
+  return runs.reduce((total, run) => total + run.moves.length * run.times, 0);
 }
 
 export function sumOf(moves: readonly Move[]): Move {
   return moves.reduce((sum, move) => ({ dx: sum.dx + move.dx, dy: sum.dy + move.dy }));
 }
 
-/** Those of `squares` that the course lands on, in a time that does not grow with its length. */
-export function landings<S extends Square>(start: Square, course: Course, squares: readonly S[]): S[] {
+/** Those of `squares` that the path lands on, in a time that does not grow with its length. */
+export function landings<S extends Square>(start: Square, runs: Runs, squares: readonly S[]): S[] {
   const found: S[] = [];
   let { x, y } = start;
-  for (const { moves, times } of course) {
+  for (const { moves, times } of runs) {
     const { dx, dy } = sumOf(moves);
     for (const move of moves) {
       x += move.dx;
@@ -47,12 +47,12 @@ export function landings<S extends Square>(start: Square, course: Course, square
   return found;
 }
 
-export function routeAlong(board: Board, start: Square, course: Course): Route {
-  return new Route(movesIn(course) + 1, function* (size) {
+export function routeAlong(board: Board, start: Square, runs: Runs): Route {
+  return new Route(movesIn(runs) + 1, function* (size) {
     let { x, y } = start;
     let xs = [x];
     let ys = [y];
-    for (const { moves, times } of course) {
+    for (const { moves, times } of runs) {
       for (let made = 0; made < times * moves.length; made++) {
         if (xs.length === size) {
           yield board.batchAt(xs, ys);
@@ -70,7 +70,7 @@ export function routeAlong(board: Board, start: Square, course: Course): Route {
   });
 }
 
-/** Whether a course lands on none of the obstacles before its end, `to`. */
-export function isClear(from: Square, to: Square, course: Course, obstacles: readonly Square[]): boolean {
-  return landings(from, course, obstacles).every((square) => isSameSquare(square, to));
+/** Whether a path lands on none of the obstacles before its end, `to`. */
+export function isClear(from: Square, to: Square, runs: Runs, obstacles: readonly Square[]): boolean {
+  return landings(from, runs, obstacles).every((square) => isSameSquare(square, to));
 }
