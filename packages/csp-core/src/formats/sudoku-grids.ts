@@ -137,10 +137,12 @@ function withoutPadding(all: Row[]): Row[] {
 /** Drops a first row or column that counts 0, 1, 2 or 1, 2, 3 or A, B, C, as pandas and R write them. */
 function withoutLabels(rows: Row[]): { rows: Row[]; labels: string } {
   const counts = (cells: readonly string[]): boolean =>
-    ["0", "1", "A"].includes(cells[0]) &&
-    cells.every(
-      (cell, index) => cell === (cells[0] === "A" ? String.fromCharCode(65 + index) : String(Number(cells[0]) + index)),
-    );
+    [0, 1, 10].some((first) => {
+      const label = (index: number): string => (first === 10 ? String.fromCharCode(65 + index) : String(first + index));
+      // One of a long run of labels may be missing.
+      const wrong = cells.filter((cell, index) => cell !== label(index));
+      return wrong.length === 0 || (wrong.length === 1 && wrong[0] === "" && cells.length > 8);
+    });
   const withoutFirstColumn = (part: Row[]): Row[] =>
     counts(part.map(({ cells }) => cells[0])) ? part.map((row) => ({ ...row, cells: row.cells.slice(1) })) : [];
   const top = rows[0]?.cells ?? [];

@@ -43,7 +43,7 @@ export function withoutComment(line: string): string {
   if (isFence(line)) return "";
   return line
     .replace(/^\s*#(?=\w+[\s,;]+[\d._*?-]{81})/, "")
-    .replace(/(?:^\s*"?(?:%|#(?!N\/A))|\s#|(?:^|\s)\/\/).*/, "")
+    .replace(/(?:^\s*"?(?:%|#(?!N\/A|[A-Z/0]+[?!]))|\s#|(?:^|\s)\/\/).*/, "")
     .normalize("NFKC")
     .replaceAll("—", "---")
     .replaceAll("–", "--")
@@ -68,7 +68,7 @@ export function isRule(text: string): boolean {
 
 /** Numerical programs save 5 as `5.0` or `5.000e+00`. */
 export function withoutZeroFraction(cell: string): string {
-  return /^\d{1,2}\.\d+(?:e[+-]\d+)?$/i.test(cell) && Number.isInteger(Number(cell)) ? String(Number(cell)) : cell;
+  return /^\d{1,2}(?:\.\d+)?(?:e[+-]\d+)?$/i.test(cell) && Number.isInteger(Number(cell)) ? String(Number(cell)) : cell;
 }
 
 /** The width of a box, if bars or wider gaps divide each row evenly, or rules or blank lines divide the rows. */

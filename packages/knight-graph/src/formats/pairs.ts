@@ -41,12 +41,16 @@ export function readPairs(source: Source, options: PairsOptions = {}): [source: 
       hasHeader = true;
       return false;
     }
-    if (options.squares) return [...splits(line)].some((cells) => 2 * cells.filter(parseSquare).length >= cells.length);
+    if (options.squares)
+      return [...splits(line)].some(
+        (cells) => cells.length > 0 && 2 * cells.filter(parseSquare).length >= cells.length,
+      );
     if (pairIn(line)) return true;
     if (!isComment(line.text)) warn(options, line.number, `${quote(line.text)} is taken for a title`);
     return false;
   }
   for (const line of skipProse(textLines(text), couldBeData)) {
+    if (/^[\s,;]*$/.test(line.text)) continue;
     const pair = pairIn(line);
     const message = (): string => `found ${quote(line.text)}; expected two vertices, such as "A1 H8"`;
     if (!pair || (options.squares && !pair.every(parseSquare)))

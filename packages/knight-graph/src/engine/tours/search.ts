@@ -49,7 +49,7 @@ export function searchTour(
     }
   }
   for (let turn = 1; starts.length > 0; turn++) {
-    // Luby's restarts: a try that is twice as long comes half as often.
+    // Restarts of length 1, 2, 1, 4, 1, 2, 1, 8: a try that is twice as long comes half as often.
     const effort = turn & -turn;
     for (let round = 0; round < effort * (size > LARGE ? 50 : 5); round++) {
       for (const nextRound of byCover) {
