@@ -10,10 +10,10 @@ const VARIANTS = {
   SHARED_KERNEL: `${FLAGS} --enable threads --sharedMemory --maximumMemory 65536`,
 };
 
-async function compile(flags) {
+async function compile(entry, flags) {
   let binary;
   const folder = fileURLToPath(new URL("kernel", import.meta.url));
-  const { error } = await asc.main(["index.ts", "--baseDir", folder, "--outFile", "kernel.wasm", ...flags.split(" ")], {
+  const { error } = await asc.main([entry, "--baseDir", folder, "--outFile", "kernel.wasm", ...flags.split(" ")], {
     stderr: process.stderr,
     writeFile(_name, contents) {
       binary = contents;
@@ -23,8 +23,12 @@ async function compile(flags) {
   return Buffer.from(binary).toString("base64");
 }
 
-let source = "// Generated from kernel/ by build-kernel.mjs. Each module is in base64.\n";
-for (const [name, flags] of Object.entries(VARIANTS))
-  source += `export const ${name}: string = "${await compile(flags)}";\n`;
+const KERNELS = { "kernel-binary.ts": "index.ts", "tile-kernel-binary.ts": "tiles/index.ts" };
+
 mkdirSync(new URL("src/gen", import.meta.url), { recursive: true });
-writeFileSync(new URL("src/gen/kernel-binary.ts", import.meta.url), source);
+for (const [file, entry] of Object.entries(KERNELS)) {
+  let source = "// Generated from kernel/ by build-kernel.mjs. Each module is in base64.\n";
+  for (const [name, flags] of Object.entries(VARIANTS))
+    source += `export const ${name}: string = "${await compile(entry, flags)}";\n`;
+  writeFileSync(new URL(`src/gen/${file}`, import.meta.url), source);
+}

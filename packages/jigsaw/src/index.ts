@@ -24,9 +24,32 @@ export type { Bounds, JigsawLimits, Size } from "./engine/limits.js";
 export type { Placements } from "./engine/puzzle/checked-board.js";
 export type { Piece, Puzzle } from "./engine/puzzle/puzzle.js";
 export type { Uniqueness } from "./engine/search/index.js";
+export type { TileLayout } from "./engine/tiles/geometry.js";
+export { type LayoutToScore, scoreTiles, type TileScore } from "./engine/tiles/judge/score.js";
+export type { TileDraft, TileFrame } from "./engine/tiles/layout.js";
+export { paintTiles } from "./engine/tiles/paint.js";
+export {
+  type RebuildOptions,
+  rebuildTiles,
+  solveTiles,
+  type TileEvent,
+  type TileResult,
+} from "./engine/tiles/rebuild.js";
+export { type ShuffledTiles, type ShuffleOptions, shuffleTiles } from "./engine/tiles/shuffle.js";
+export { type ColourPicture, cutTiles, type TileSet } from "./engine/tiles/tile-set.js";
 export type { FileSource } from "./formats/lines.js";
 export type { ReadOptions } from "./formats/options.js";
-export { type DecodeOptions, decodePicture, encodePgm, encodePng, type GreyPicture } from "./formats/picture/index.js";
+export { decodeImage, encodeImage, type ImageFormat } from "./formats/picture/colour.js";
+export {
+  type DecodeOptions,
+  decodePicture,
+  encodePgm,
+  encodePng,
+  type GreyPicture,
+  readGreyPicture,
+} from "./formats/picture/index.js";
+export { readShuffledPicture, readTileFiles, type TileFile } from "./formats/picture/tile-files.js";
+export { readTilePlacements } from "./formats/picture/tile-placements.js";
 export { createPuzzle, type PieceList } from "./formats/piece-list.js";
 export { checkPlacementsFile } from "./formats/placements-file.js";
 export { readPuzzle } from "./formats/read-puzzle.js";

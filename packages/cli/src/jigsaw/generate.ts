@@ -16,7 +16,10 @@ export async function generate(options: GenerateOptions): Promise<void> {
   if (!size && options.image === undefined) throw new InputError("USAGE", "give --size WxH or --image FILE");
   const image = options.image === undefined ? undefined : readInput(options.image);
   if (image?.length === 0)
-    throw new InputError("BAD_IMAGE", `${quote(options.image ?? "", 200)} is empty; expected a PNG or PGM file`);
+    throw new InputError(
+      "BAD_IMAGE",
+      `${quote(options.image ?? "", 200)} is empty; expected a PNG, JPEG, WebP or PGM file`,
+    );
 
   // A gzip file may be a run of members, so each chunk is one.
   const gzip = /\.gz$/i.test(out) ? (await import("node:zlib")).gzipSync : undefined;

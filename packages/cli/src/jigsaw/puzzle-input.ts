@@ -22,7 +22,7 @@ export function parseSize(text: string): Size {
 export function addPuzzleArgument(command: Command): Command {
   return command
     .argument("<file>", "the puzzle, in words or edge numbers; - for standard input")
-    .option("--size <WxH>", "the size of an edge-matching board whose file has no header", parseSize)
+    .option("--size <WxH>", "the size of a picture in tiles, or of an edge-matching board with no header", parseSize)
     .option("--any-first-piece", "let any corner piece lie at the top left, not only the file's first");
 }
 

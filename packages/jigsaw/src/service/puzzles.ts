@@ -31,11 +31,7 @@ export async function generatedFrom(recipe: wire.Recipe, bounds: Bounds): Promis
   if (image.length === 0) checkSize(picture, limits, origin);
   else if (width || height)
     throw new InputError("BAD_RECIPE", "the recipe has both a size and an image; expected one of them", origin);
-  else
-    picture = (await import("../formats/picture/decode.js")).decodePicture(image, {
-      ...limits,
-      reserve: bounds.reserve,
-    });
+  else picture = await (await import("../formats/picture/decode.js")).readGreyPicture(image, bounds);
 
   const { generatePuzzle } = await import("../engine/generate/index.js");
   const generated = generatePuzzle({ picture, wordLength: wordLength || undefined, codes: codes || undefined, seed });

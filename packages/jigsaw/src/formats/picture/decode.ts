@@ -1,23 +1,25 @@
-import { badImage, type DecodeOptions, type GreyPicture } from "../../engine/grey-picture.js";
+import { admitSize, type DecodeOptions, type GreyPicture } from "../../engine/grey-picture.js";
+import { type Bounds, limitsOf } from "../../engine/limits.js";
+import { openImage } from "./colour.js";
+import { toGreys } from "./greys.js";
 import { decodePgm, isPgm } from "./pgm.js";
-import { decodePng, isPng } from "./png.js";
+import { decodePng } from "./png.js";
+import { formatOf, wrongFormat } from "./signature.js";
 
-/** Formats that people bring by mistake, and how their files start. */
-const OTHER_FORMATS: readonly (readonly [string, RegExp])[] = [
-  ["a JPEG", /^\xff\xd8\xff/],
-  ["a GIF", /^GIF8/],
-  ["a WebP", /^RIFF....WEBP/s],
-  ["a BMP", /^BM/],
-  ["a TIFF", /^(II\*|MM.\*)/s],
-  ["a PBM", /^P[14]\s/],
-  ["a PPM", /^P[36]\s/],
-];
-
-/** Reads a PNG or PGM file, known by its content. Anything wrong with it is the InputError BAD_IMAGE. */
+/** Reads a PNG or PGM file as greys. Anything wrong with it is the InputError BAD_IMAGE. */
 export function decodePicture(bytes: Uint8Array, options: DecodeOptions = {}): GreyPicture {
-  if (isPng(bytes)) return decodePng(bytes, options);
+  if (formatOf(bytes) === "PNG") return decodePng(bytes, options);
   if (isPgm(bytes)) return decodePgm(bytes, options);
-  const start = String.fromCharCode(...bytes.subarray(0, 12));
-  const found = bytes.length === 0 ? "empty" : OTHER_FORMATS.find(([, pattern]) => pattern.test(start))?.[0];
-  throw badImage(`the image is ${found ?? "of an unknown format"}; it must be a PNG or a PGM`);
+  throw wrongFormat(bytes, "a PNG or a PGM");
+}
+
+/** Reads a PNG, JPEG, WebP or PGM file as greys. */
+export async function readGreyPicture(bytes: Uint8Array, bounds: Bounds = {}): Promise<GreyPicture> {
+  const options = { maxPieces: limitsOf(bounds).maxPieces, reserve: bounds.reserve };
+  const format = formatOf(bytes);
+  if (format === "PNG" || isPgm(bytes)) return decodePicture(bytes, options);
+  if (format !== "JPEG" && format !== "WebP") throw wrongFormat(bytes, "a PNG, JPEG, WebP or PGM");
+  const image = await openImage(bytes, bounds);
+  admitSize(image.width, image.height, 1, options);
+  return toGreys(await image.decode(bounds));
 }

@@ -1,0 +1,7 @@
+import { workerData } from "node:worker_threads";
+import { type BlockPlan, compareNextBlock } from "./blocks.js";
+import { createTileKernel } from "./kernel.js";
+
+const { plan, table }: { plan: BlockPlan; table: number } = workerData;
+const kernel = createTileKernel(plan.kernel);
+while (compareNextBlock(plan, kernel, table));
