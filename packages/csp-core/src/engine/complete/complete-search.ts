@@ -7,21 +7,17 @@ import { Enumerator } from "./search/enumerator.js";
 import { LearningSearch } from "./search/learning-search.js";
 import type { TreeSearch } from "./search/tree-search.js";
 import { isTooLarge, loadDelay } from "./size.js";
-import { Subsolver } from "./subsolver.js";
+import { SLICE, Subsolver, TURNS_PER_WORK } from "./subsolver.js";
 
-/** The kernel's inner-loop turns in one unit of `Budget.work`. */
-const TURNS_PER_WORK = 2;
-/** Turns between two looks at the stop signal. */
-const SLICE = 100_000;
-/** Turns that one track takes at a stretch, which is long enough to keep its data in the processor's cache. */
-const STINT = 4_000_000;
-/** Turns that the learner has to itself, beyond four times its set-up, before a second engine is built. */
-const SOLO = 12_000_000;
-/** The plain search is nearly done, or hopeful, when it expects to need this many times the turns it has had. */
-const NEARLY_DONE = 4;
-const HOPEFUL = 100;
-/** Its estimate is ignored for this many turns, since one solution or a good bound may end the search at any time. */
-const TRIAL = 800_000_000;
+/** Turns that one subsolver takes at a stretch, which is long enough to keep its data in the processor's cache. */
+const TIME_SLICE = 4_000_000;
+/** Turns that the learning search has to itself, beyond four times its set-up, before a second engine is built. */
+const LEARNING_HEAD_START = 12_000_000;
+/** Depth-first search gets a larger share once it estimates that it has covered these fractions of its tree. */
+const NEARLY_DONE = 1 / 4;
+const WITHIN_REACH = 1 / 100;
+/** It follows a model's annotations at a large share for this many turns whatever its estimate, since one solution may end it. */
+const ANNOTATION_TRIAL = 800_000_000;
 
 /**
  * The complete search. Clause learning settles most models far sooner than plain backtracking, but on some it only slows each
@@ -30,16 +26,16 @@ const TRIAL = 800_000_000;
 export class CompleteSearch implements Search {
   readonly conflicts = undefined;
   private readonly main: Subsolver<LearningSearch | Enumerator>;
-  private readonly plain: Subsolver<DepthFirstSearch> | undefined;
+  private readonly depthFirst: Subsolver<DepthFirstSearch> | undefined;
   private current: Subsolver<TreeSearch>;
-  private stintEnd = 0;
+  private sliceEnd = 0;
   /** Work to let pass before doing any, and how much has. */
   private readonly delay: number;
   private waited = 0;
-  private readonly hopeless: boolean;
+  private readonly tooLarge: boolean;
   private maxCost = Number.POSITIVE_INFINITY;
   private solution: Int32Array | undefined;
-  /** An assignment from outside that the learner has yet to hear of. */
+  /** An assignment from outside that the learning search has yet to hear of. */
   private hint: Int32Array | undefined;
 
   constructor(
@@ -48,38 +44,45 @@ export class CompleteSearch implements Search {
   ) {
     const { enumerate, freeSearch, workerIndex, seed } = options;
     const random = new Random(seed, workerIndex);
-    const free = freeSearch || model.branching.length === 0;
+    const learning = { free: freeSearch || model.branching.length === 0, variant: workerIndex, restarts: model.restarts };
     this.main = new Subsolver(model, options, true, (compiled) =>
-      enumerate ? new Enumerator(compiled, random) : new LearningSearch(compiled, random, free, workerIndex),
+      enumerate ? new Enumerator(compiled, random) : new LearningSearch(compiled, random, learning),
     );
-    this.plain =
+    this.depthFirst =
       enumerate || workerIndex > 0
         ? undefined
         : new Subsolver(model, options, false, (compiled) => new DepthFirstSearch(compiled, random));
     this.current = this.main;
     this.delay = loadDelay(model);
-    this.hopeless = isTooLarge(model);
+    this.tooLarge = isTooLarge(model);
     this.hint = model.start;
   }
 
   get steps(): number {
-    return (this.main.search?.steps ?? 0) + (this.plain?.search?.steps ?? 0);
+    return (this.main.search?.steps ?? 0) + (this.depthFirst?.search?.steps ?? 0);
   }
 
   get work(): number {
-    return this.waited + Math.floor((this.main.turns + (this.plain?.turns ?? 0)) / TURNS_PER_WORK);
+    return this.waited + Math.floor((this.main.turns + (this.depthFirst?.turns ?? 0)) / TURNS_PER_WORK);
+  }
+
+  /** The engine's bound covers only solutions within `maxCost`, and the others cost more than that. */
+  get bound(): number {
+    const compiled = this.main.search?.compiled;
+    if (compiled === undefined || this.options.enumerate) return -Infinity;
+    return Math.min(this.maxCost + 1, compiled.engine.store.root[compiled.cost.view] + compiled.cost.offset);
   }
 
   run(budget: Budget): Outcome {
-    if (this.hopeless) return "gave-up";
+    if (this.tooLarge) return "gave-up";
     const workLimit = this.work + budget.work;
     const stepLimit = this.steps + budget.steps;
     this.waited = Math.min(this.delay, this.waited + budget.work);
     while (this.work < workLimit && !this.options.stop.requested) {
-      const track = this.nextTrack();
-      this.passOnNews(track);
-      const outcome = track.run(Math.min(SLICE, (workLimit - this.work) * TURNS_PER_WORK), stepLimit - this.steps);
-      if (outcome === "solution" && track.search) this.record(track.search);
+      const subsolver = this.nextSubsolver();
+      this.passOnNews(subsolver);
+      const outcome = subsolver.run(Math.min(SLICE, (workLimit - this.work) * TURNS_PER_WORK), stepLimit - this.steps);
+      if (outcome === "solution" && subsolver.search) this.record(subsolver.search);
       if (outcome !== "paused") return outcome;
       if (this.steps >= stepLimit) break;
     }
@@ -98,17 +101,26 @@ export class CompleteSearch implements Search {
     this.hint = values;
   }
 
-  private nextTrack(): Subsolver<TreeSearch> {
-    const { main, plain } = this;
-    if (plain === undefined || this.current.turns < this.stintEnd) return this.current;
-    const share = plainShare(plain, this.model.branching.length > 0);
+  private nextSubsolver(): Subsolver<TreeSearch> {
+    const { main, depthFirst } = this;
+    if (depthFirst === undefined || this.current.turns < this.sliceEnd) return this.current;
     const due =
       main.search !== undefined &&
-      main.turns > SOLO + 4 * main.setUpTurns &&
-      plain.turns < share * (main.turns + plain.turns);
-    this.current = due ? plain : main;
-    this.stintEnd = this.current.turns + STINT;
+      main.turns > LEARNING_HEAD_START + 4 * main.setUpTurns &&
+      depthFirst.turns < this.shareOf(depthFirst) * (main.turns + depthFirst.turns);
+    this.current = due ? depthFirst : main;
+    this.sliceEnd = this.current.turns + TIME_SLICE;
     return this.current;
+  }
+
+  /** The part of the work that depth-first search should have had by now. */
+  private shareOf({ search, turns }: Subsolver<DepthFirstSearch>): number {
+    const progress = search?.progress ?? 0;
+    if (progress > NEARLY_DONE) return 0.8;
+    if (progress > WITHIN_REACH) return 0.6;
+    // Once there is a solution, only a proof is wanted of it, since neighbourhood search improves far faster.
+    if (this.maxCost < Infinity) return 0.1;
+    return this.model.branching.length > 0 && turns < ANNOTATION_TRIAL ? 0.55 : 0.2;
   }
 
   private passOnNews({ search }: Subsolver<TreeSearch>): void {
@@ -120,6 +132,7 @@ export class CompleteSearch implements Search {
       freeTerms,
       freeVariables.map((variable) => (hint[variable] === UNSET ? Number.NaN : hint[variable])),
     );
+    search.phases.isWarmStart = hint === this.model.start;
     this.hint = undefined;
   }
 
@@ -132,12 +145,4 @@ export class CompleteSearch implements Search {
     this.main.search.phases.adopt(engine);
     this.hint = undefined;
   }
-}
-
-/** The part of the work that the plain search should have had by now. It gets more if it follows the model's own advice. */
-function plainShare({ search, turns }: Subsolver<DepthFirstSearch>, annotated: boolean): number {
-  const progress = search?.progress ?? 0;
-  if (progress * NEARLY_DONE > 1) return 0.8;
-  if (progress * HOPEFUL > 1) return 0.6;
-  return annotated && turns < TRIAL ? 0.55 : 0.2;
 }

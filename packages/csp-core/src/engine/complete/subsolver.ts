@@ -1,10 +1,14 @@
 import type { Model } from "../model/types.js";
 import type { CompleteOptions, Outcome } from "../search.js";
-import { type Compiled, compile } from "./compile/compile.js";
+import { type Compiled, compile, type Extension } from "./compile/compile.js";
 import { Engine } from "./kernel/engine.js";
 import { Memory } from "./kernel/memory.js";
 import type { TreeSearch } from "./search/tree-search.js";
 
+/** The kernel's inner-loop turns in one unit of `Budget.work`. */
+export const TURNS_PER_WORK = 2;
+/** Turns of search between two looks at the stop signal. */
+export const SLICE = 100_000;
 /** Turns of set-up between two looks at the stop signal. */
 const POLL_INTERVAL = 50_000;
 /** About how many bytes of objects a turn of set-up leaves on the heap, where `Memory` does not see them. */
@@ -13,7 +17,7 @@ const HEAP_BYTES_PER_TURN = 1;
 /** Unwinds set-up when the stop is requested. */
 class Stopped extends Error {}
 
-/** One tree search with its own engine, which is built a slice at a time when the track is first run. */
+/** One tree search with its own engine, which is built a slice at a time when it is first run. */
 export class Subsolver<Search extends TreeSearch> {
   search: Search | undefined;
   /** Inner-loop turns so far, and how many of them went on set-up. */
@@ -27,6 +31,7 @@ export class Subsolver<Search extends TreeSearch> {
     private readonly options: CompleteOptions,
     private readonly explaining: boolean,
     private readonly createSearch: (compiled: Compiled) => Search,
+    private readonly extension?: Extension,
   ) {}
 
   /** Works for about `turns` more turns and at most `steps` more steps. Returns "paused" as soon as set-up is done. */
@@ -47,6 +52,7 @@ export class Subsolver<Search extends TreeSearch> {
       new Engine(new Memory(options.reserve), this.explaining),
       options.enumerate,
       (work) => this.spend(work),
+      this.extension,
     );
     try {
       while (this.turns < limit) {

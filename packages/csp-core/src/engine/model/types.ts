@@ -45,6 +45,10 @@ export interface Model extends Domains {
   readonly arrays: readonly NamedArray[];
   /** Search annotations: the complete search branches on these groups in order, then on the variables that are left. */
   readonly branching: readonly Branching[];
+  /** MiniZinc's restart annotation. Default: the search chooses. */
+  readonly restarts?: RestartPolicy;
+  /** MiniZinc's `relax_and_reconstruct`: a neighbourhood that keeps each of these variables with the given probability. */
+  readonly relaxation?: { readonly variables: Int32Array; readonly keptPercent: number };
   /** Solutions that agree on these variables are counted and listed once. Undefined means every variable. */
   readonly distinctOn: Int32Array | undefined;
 }
@@ -69,6 +73,12 @@ export interface Branching {
   readonly variableOrder: VariableOrder;
   readonly valueOrder: ValueOrder;
 }
+
+/** How many failures run number n, from 1, may last: `scale`, times n, luby(n) or `base` to the power n - 1. */
+export type RestartPolicy =
+  | { readonly kind: "none" }
+  | { readonly kind: "constant" | "linear" | "luby"; readonly scale: number }
+  | { readonly kind: "geometric"; readonly scale: number; readonly base: number };
 
 /** Which open variable to branch on. Ties go to the earliest. `smallest` and `largest` look at values, the rest at domain sizes. */
 export type VariableOrder = "input" | "firstFail" | "antiFirstFail" | "smallest" | "largest" | "weightedDegree";

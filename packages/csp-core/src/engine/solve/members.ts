@@ -1,4 +1,4 @@
-import { createCompleteSearch } from "../complete/index.js";
+import { createCompleteSearch, createNeighbourhoodSearch } from "../complete/index.js";
 import { createLocalSearch } from "../local/index.js";
 import type { Model } from "../model/types.js";
 import type { Algorithm, Search, SearchOptions } from "../search.js";
@@ -23,6 +23,8 @@ export interface MemberPlan {
 
 /** The work that annotated search does alone, since it settles most easy MiniZinc models. */
 const ANNOTATED_HEAD_START = 10_000_000;
+const LNS_DELAY = 2_000_000;
+const LNS_DELAY_PER_TERM = 20;
 
 /** The searches for one thread. Thread 0 runs every kind that the algorithm allows, and further threads specialise. */
 export function planMembers(model: Model, profile: ModelProfile, options: PortfolioOptions): MemberPlan[] {
@@ -40,8 +42,19 @@ export function planMembers(model: Model, profile: ModelProfile, options: Portfo
       ? []
       : [{ kind: "local", delay, create: (own) => createLocalSearch(model, { ...own, algorithm }) }];
   if (algorithm !== "auto" && algorithm !== "complete") return local;
-  if (workerIndex === 0 || algorithm === "complete") return [...complete, ...local];
-  return runsCompleteSearch(profile, workerIndex) ? complete : local;
+  const followsAnnotations = profile.annotated && !freeSearch && model.relaxation === undefined;
+  const lns: MemberPlan[] = followsAnnotations
+    ? []
+    : [
+        {
+          kind: "lns",
+          delay: LNS_DELAY + LNS_DELAY_PER_TERM * profile.size,
+          needsSolution: true,
+          create: (own) => createNeighbourhoodSearch(model, own),
+        },
+      ];
+  if (workerIndex === 0 || algorithm === "complete") return [...complete, ...local, ...lns];
+  return runsCompleteSearch(profile, workerIndex) ? [...complete, ...lns] : [...local, ...lns];
 }
 
 /** Every second further thread runs the complete search on a model that suits it, and every fourth on one that hardly does. */

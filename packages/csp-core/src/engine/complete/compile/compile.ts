@@ -24,15 +24,19 @@ export interface Compiled {
   readonly groups: readonly Group[];
 }
 
+/** Lets a search add propagators of its own, and look up the terms that it needs, just before the engine is sealed. */
+export type Extension = (encoder: Encoder, expressions: Expressions, cost: Sum) => void;
+
 /**
  * Loads a model into an empty engine and seals it, pausing between rules. Returns undefined on meeting a contradiction.
- * When `enumerating`, costs are ignored.
+ * When `enumerating`, costs are ignored. With an `extension`, symmetry is not broken, so every solution is kept.
  */
 export function* compile(
   model: Model,
   engine: Engine,
   enumerating: boolean,
   spend: Spend,
+  extension?: Extension,
 ): Generator<void, Compiled | undefined> {
   const encoder = new Encoder(engine, spend);
   const selections = new Selections(encoder);
@@ -68,7 +72,7 @@ export function* compile(
     if (!enumerating) costSum = combine(encoder, costs, weights, 0);
     cost = termOf(encoder, costSum);
     yield rules.finish();
-    if (!enumerating) yield breakValueSymmetry(encoder, expressions, model);
+    if (!enumerating && !extension) yield breakValueSymmetry(encoder, expressions, model);
     yield* selections.finish();
   }
 
@@ -84,6 +88,7 @@ export function* compile(
     costSum,
     enumerating ? model.distinctOn : undefined,
   );
+  extension?.(encoder, expressions, costSum);
   if (engine.store.failed) return undefined;
   engine.seal(spend);
   return {

@@ -1,3 +1,4 @@
+import { FALSE } from "./literal.js";
 import type { Numbers } from "./memory.js";
 import { BY_LITERAL, CAUSE, DETAIL_A, ENTRY, type Explainer, type Store } from "./store.js";
 import { BINARY, BLOCKER_VALUE, BLOCKER_VIEW, CLAUSE, THRESHOLD, WATCH, Watches } from "./watches.js";
@@ -61,7 +62,9 @@ export class Clauses implements Explainer {
       this.forget();
       this.quota = Math.max(Math.min(this.quota + QUOTA_GROWTH, MAX_QUOTA), this.learnedKept + FIRST_QUOTA / 2);
     }
-    const clause = this.add(literals);
+    // A binary clause lives in the watches alone, where `forgetAll` could not find it, so a false literal pads it out.
+    const temporary = this.store.rootLevel > 0 && literals.length === 4;
+    const clause = this.add(temporary ? [...literals, FALSE.view, FALSE.value] : literals);
     if (clause === BINARY) {
       this.store.set(literals[0], literals[1], BY_LITERAL, literals[2] ^ 1, 1 - literals[3]);
       return;
@@ -193,6 +196,19 @@ export class Clauses implements Explainer {
     this.watches.renameClauses(firstLearned, (clause) => moved.get(clause));
     this.learnedKept = moved.size;
     this.store.work += 40 * learned.length + this.store.viewCount;
+  }
+
+  /** Drops every learned clause but the binary ones. The trail must cite none. */
+  forgetAll(): void {
+    const { arena, firstLearned, watches } = this;
+    if (this.learnedKept === 0) return;
+    const watched = new Set<number>();
+    for (let clause = firstLearned; clause < this.arenaEnd; clause += arena[clause + LENGTH])
+      watched.add(arena[clause + FIRST]).add(arena[clause + SECOND]);
+    for (const view of watched) watches.renameClausesOn(view, firstLearned, () => undefined);
+    this.store.work += 30 * watched.size;
+    this.arenaEnd = firstLearned;
+    this.learnedKept = 0;
   }
 
   private staleness(clause: number): number {

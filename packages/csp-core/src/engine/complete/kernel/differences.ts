@@ -33,6 +33,15 @@ export class Differences implements Explainer {
     this.added.push(target ^ 1, source ^ 1, gap, condition.view, condition.value);
   }
 
+  /** Before `seal`, visits each rule that has a condition. */
+  forEachConditional(visit: (source: number, target: number, condition: Literal) => void): void {
+    const added = this.added;
+    for (let edge = 0; edge < added.length; edge += 2 * EDGE) {
+      const view = added[edge + CONDITION_VIEW];
+      if (view !== ZERO) visit(added[edge + SOURCE], added[edge + TARGET], { view, value: added[edge + CONDITION_VALUE] });
+    }
+  }
+
   /** Packs the edges and follows each once. */
   seal(spend: Spend): void {
     const { added, store } = this;

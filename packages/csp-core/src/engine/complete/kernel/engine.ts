@@ -128,6 +128,23 @@ export class Engine {
     this.patience = CYCLE_CHECK_SLOTS;
   }
 
+  /**
+   * Confines a stable engine at level 0 to a subproblem. Bounds set at level 1 then count as facts, which keeps learned
+   * clauses short, but makes them true of the subproblem alone. The engine must have learned nothing outside one.
+   */
+  enterSubproblem(): void {
+    this.store.openLevel();
+    this.store.rootLevel = 1;
+  }
+
+  /** Returns to level 0, and forgets all that was learned in the subproblem. */
+  leaveSubproblem(): void {
+    this.store.retractAssumptions();
+    this.backtrack(0);
+    this.store.rootLevel = 0;
+    this.clauses.forgetAll();
+  }
+
   private roleOf(view: number): number {
     const { encoding, linears, differences, propagators } = this;
     const owner = encoding.owner[view >> 1];
@@ -192,6 +209,7 @@ export class Engine {
   private settle(): Propagation {
     const store = this.store;
     if (store.level === 0) store.commit();
+    else if (store.level === store.rootLevel) store.assumeFrom(this.stableEnd);
     this.clauseHead = this.ruleHead = this.stableEnd = store.trailEnd;
     this.patience = CYCLE_CHECK_SLOTS;
     return "stable";

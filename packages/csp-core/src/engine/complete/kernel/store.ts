@@ -36,7 +36,7 @@ export interface Explainer {
 export class Store {
   /** Each view's lower bound. The array is replaced only while variables are being added. */
   lower: Numbers = new Int32Array(64);
-  /** Lower bounds that hold whatever is chosen. */
+  /** Lower bounds at the root level, which need no explanation. */
   root: Numbers = new Int32Array(64);
   /** The position of each view's latest entry, or -1. */
   latest: Int32Array = new Int32Array(64);
@@ -46,6 +46,8 @@ export class Store {
   trailEnd = 0;
   /** The number of open decisions. */
   level = 0;
+  /** The level whose bounds count as facts. It is 0, or 1 while the engine is confined to a subproblem. */
+  rootLevel = 0;
 
   /** Literals as pairs of view and value. */
   reasons: Numbers = new Int32Array(256);
@@ -235,12 +237,24 @@ export class Store {
 
   /** At level 0, makes the present bounds permanent and empties the trail. */
   commit(): void {
-    for (let position = 0; position < this.trailEnd; position += ENTRY) {
+    this.assumeFrom(0);
+    this.trailEnd = this.reasonsEnd = 0;
+  }
+
+  /** At the root level, makes facts of the entries from `start` on. They stay on the trail, so that they can be undone. */
+  assumeFrom(start: number): void {
+    for (let position = start; position < this.trailEnd; position += ENTRY) {
       const view = this.trail[position + VIEW];
       this.root[view] = this.lower[view];
       this.latest[view] = -1;
     }
-    this.trailEnd = this.reasonsEnd = 0;
+  }
+
+  /** Undoes `assumeFrom`. Call it just before backtracking to level 0. */
+  retractAssumptions(): void {
+    const { trail, root } = this;
+    for (let position = this.trailEnd - ENTRY; position >= this.startOf(1); position -= ENTRY)
+      root[trail[position + VIEW]] = trail[position + OLD_VALUE];
   }
 
   /**

@@ -43,18 +43,22 @@ export class Watches {
 
   /** Renames every clause from `first` on, dropping the watches of those for which `rename` gives undefined. */
   renameClauses(first: number, rename: (clause: number) => number | undefined): void {
+    for (let view = 0; view < this.limits.length; view++) this.renameClausesOn(view, first, rename);
+  }
+
+  /** As `renameClauses`, for the watches of literals on one view. */
+  renameClausesOn(view: number, first: number, rename: (clause: number) => number | undefined): void {
     const { pool, spans } = this;
-    for (let list = 0; list < spans.length; list += 2) {
-      let to = spans[list];
-      for (let from = to; from < spans[list + 1]; from += WATCH) {
-        const clause = pool[from + CLAUSE] < first ? pool[from + CLAUSE] : rename(pool[from + CLAUSE]);
-        if (clause === undefined) continue;
-        for (let slot = 0; slot < CLAUSE; slot++) pool[to + slot] = pool[from + slot];
-        pool[to + CLAUSE] = clause;
-        to += WATCH;
-      }
-      spans[list + 1] = to;
+    const list = 2 * (view ^ 1);
+    let to = spans[list];
+    for (let from = to; from < spans[list + 1]; from += WATCH) {
+      const clause = pool[from + CLAUSE] < first ? pool[from + CLAUSE] : rename(pool[from + CLAUSE]);
+      if (clause === undefined) continue;
+      for (let slot = 0; slot < CLAUSE; slot++) pool[to + slot] = pool[from + slot];
+      pool[to + CLAUSE] = clause;
+      to += WATCH;
     }
+    spans[list + 1] = to;
   }
 
   private relocate(list: number): void {

@@ -81,6 +81,14 @@ export class Activity implements ConflictListener {
     }
   }
 
+  /** Forgets the atoms, and keeps the variables' weights. */
+  forgetAtoms(): void {
+    for (const { view } of this.atoms) this.slots[view >> 1] = 0;
+    this.atoms.length = this.atomsByValue.length = this.parked.length = 0;
+    this.atomStep = 1;
+    this.heap.clear();
+  }
+
   private atomOf(view: number, value: number): number {
     const { slots, store } = this;
     const slot = slots[view >> 1];

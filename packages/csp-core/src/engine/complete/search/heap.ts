@@ -20,6 +20,11 @@ export class Heap {
     return this.scores.push(0) - 1;
   }
 
+  /** Forgets every id. */
+  clear(): void {
+    this.scores.length = this.places.length = this.ids.length = 0;
+  }
+
   insert(id: number): void {
     if (this.places[id] === ABSENT) this.siftUp(id, this.ids.push(id) - 1);
   }

@@ -8,6 +8,8 @@ export class Phases {
   private readonly recent: Float64Array;
   /** NaN where it is unknown. */
   private readonly best: Float64Array;
+  /** Whether `best` holds a warm start, and no solution has replaced it. */
+  isWarmStart = false;
 
   constructor(private readonly engine: Engine) {
     const { memory, lower, viewCount } = engine.store;
@@ -32,6 +34,7 @@ export class Phases {
   /** Takes the solution held by an engine that was compiled from the same model. */
   adopt(source: Engine): void {
     const lower = source.store.lower;
+    this.isWarmStart = false;
     for (let variable = 0; variable < this.best.length; variable++) this.best[variable] = lower[2 * variable];
     this.engine.store.work += this.best.length >> 1;
   }
@@ -56,6 +59,11 @@ export class Phases {
   bestOf(term: Term): number {
     const value = this.best[term.view >> 1];
     return term.offset + (term.view & 1 ? -value : value);
+  }
+
+  /** The term's value in the warm start, or NaN. Even an annotated search tries it first. */
+  startOf(term: Term): number {
+    return this.isWarmStart ? this.bestOf(term) : Number.NaN;
   }
 
   /** A literal on an even view, or its negation, whichever the preferred value agrees with. */

@@ -12,7 +12,7 @@ import { Brancher } from "./brancher.js";
  * What the tree searches share: propagate, then either recover from a failure or choose.
  *
  * A failure is either learned from or answered by *flipping* the last decision, which records its negation one level down.
- * Flips are not implied by the model, only by that part of the tree being done, so nothing may jump back past the `floor`
+ * Flips are not implied by the model, only by that part of the tree being done, so nothing may jump back past the level
  * where the latest of them lies.
  */
 export abstract class TreeSearch {
@@ -24,14 +24,14 @@ export abstract class TreeSearch {
   readonly engine: Engine;
   protected readonly store: Store;
   protected readonly activity: Activity;
-  protected readonly brancher: Brancher;
+  protected brancher: Brancher;
   private analysis: ConflictAnalysis | undefined;
-  private floor = 0;
-  private holdsSolution = false;
+  private flipLevel = 0;
+  protected holdsSolution = false;
 
   constructor(
     readonly compiled: Compiled,
-    random: Random,
+    protected readonly random: Random,
   ) {
     this.engine = compiled.engine;
     this.store = compiled.engine.store;
@@ -54,7 +54,7 @@ export abstract class TreeSearch {
       if (state === "paused") return "paused";
       if (state === "failed") {
         this.failures++;
-        if (store.level === 0 || !this.recover()) return "exhausted";
+        if (store.level === store.rootLevel || !this.recover()) return "exhausted";
         continue;
       }
       const choice = this.choose();
@@ -97,24 +97,25 @@ export abstract class TreeSearch {
 
   /** Declares that all below a level's decision is done. */
   protected flip(level: number): boolean {
-    if (level === 0) return false;
+    if (level <= this.store.rootLevel) return false;
     const store = this.store;
     const view = store.trail[store.startOf(level) + VIEW];
     const value = store.trail[store.startOf(level) + VALUE];
-    this.floor = level - 1;
-    this.backtrack(this.floor);
+    this.flipLevel = level - 1;
+    this.backtrack(this.flipLevel);
     return store.set(view ^ 1, 1 - value, DECISION, 0, 0);
   }
 
   /** Recovers from a failure by learning a clause and jumping back to where it applies. The store must be explaining. */
   protected learn(): boolean {
-    if (this.store.level <= this.floor) return this.backtrackAndFlip();
+    const floor = Math.max(this.flipLevel, this.store.rootLevel);
+    if (this.store.level <= floor) return this.backtrackAndFlip();
     this.analysis ??= new ConflictAnalysis(this.store, this.activity);
     const analysis = this.analysis;
-    const level = analysis.analyze(this.floor);
-    if (level <= this.floor) return this.flip(level);
+    const level = analysis.analyze(floor);
+    if (level <= floor) return this.flip(level);
     this.activity.decay();
-    this.backtrack(Math.max(this.floor, analysis.assertLevel));
+    this.backtrack(Math.max(floor, analysis.assertLevel));
     const clause = analysis.clause;
     if (clause.length === 2) this.store.set(clause[0], clause[1], BY_LITERAL, ZERO, 0);
     else this.engine.clauses.learn(clause, analysis.lbd);

@@ -1,0 +1,2 @@
+export { LinearBound } from "./linear-bound.js";
+export { TourBound } from "./tour-bound.js";

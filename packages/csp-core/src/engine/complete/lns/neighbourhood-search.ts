@@ -1,0 +1,189 @@
+import { Random } from "@puzzled/runtime";
+import { deriveValues } from "../../model/evaluate.js";
+import { definitionsByVariable, objectiveForm } from "../../model/linear-form.js";
+import type { Model } from "../../model/types.js";
+import type { Budget, Outcome, Search, SearchOptions } from "../../search.js";
+import type { Encoder } from "../compile/encoder.js";
+import type { Expressions } from "../compile/expressions.js";
+import type { Sum } from "../compile/sum.js";
+import type { Term } from "../kernel/term.js";
+import { isTooLarge, loadDelay } from "../size.js";
+import { SLICE, Subsolver, TURNS_PER_WORK } from "../subsolver.js";
+import { Bandit } from "./bandit.js";
+import { type Neighbourhood, neighbourhoodsOf } from "./neighbourhoods.js";
+import type { Schedule } from "./schedule.js";
+import { STYLES, type Style, SubproblemSearch } from "./subproblem-search.js";
+
+const E = (name: string, value: number): number => Number(process.env[name] ?? value);
+const FAILS = E("FAILS", 30);
+const TEMP = E("TEMP", 0.5);
+const MOVE = E("MOVE", 0.7);
+const TARGET = E("TARGET", 1);
+const CYCLE = E("CYCLE", 300);
+export const STATS = new Map<string, number[]>();
+
+/** A neighbourhood with the fraction that it now relaxes. */
+interface Arm {
+  readonly neighbourhood: Neighbourhood;
+  fraction: number;
+  pulls: number;
+}
+
+/** The subproblem under way. */
+interface Attempt {
+  readonly arm: Arm;
+  readonly style: Style;
+  readonly costBefore: number;
+  readonly turnsBefore: number;
+}
+
+export class NeighbourhoodSearch implements Search {
+  readonly conflicts = undefined;
+  private readonly random: Random;
+  private readonly subsolver: Subsolver<SubproblemSearch>;
+  private readonly styles = new Bandit(STYLES);
+  private arms = new Bandit<Arm>([]);
+  private schedule: Schedule | undefined;
+  private costTerms: Term[] = [];
+  private attempt: Attempt | undefined;
+  /** The best solution known, and whether the search should move to it before its next attempt. */
+  private incumbent: { values: Int32Array; cost: number } | undefined;
+  private mustReturn = false;
+  private usualGain = 0;
+  private stalled = 0;
+  private readonly delay: number;
+  private waited = 0;
+
+  constructor(
+    private readonly model: Model,
+    private readonly options: SearchOptions,
+  ) {
+    this.random = new Random(options.seed, options.workerIndex);
+    this.delay = isTooLarge(model) ? Infinity : loadDelay(model);
+    this.subsolver = new Subsolver(
+      model,
+      { ...options, enumerate: false, freeSearch: true },
+      true,
+      (compiled) => new SubproblemSearch(compiled, this.random, this.costTerms),
+      (encoder, expressions, cost) => this.prepare(encoder, expressions, cost),
+    );
+  }
+
+  get steps(): number {
+    return this.subsolver.search?.steps ?? 0;
+  }
+
+  get work(): number {
+    return this.waited + Math.floor(this.subsolver.turns / TURNS_PER_WORK);
+  }
+
+  run(budget: Budget): Outcome {
+    const { subsolver } = this;
+    if (this.delay === Infinity) return "gave-up";
+    const workLimit = this.work + budget.work;
+    const stepLimit = this.steps + budget.steps;
+    this.waited = Math.min(this.delay, this.waited + budget.work);
+    while (this.work < workLimit && this.steps < stepLimit && !this.options.stop.requested) {
+      const search = subsolver.search;
+      if (search?.busy === false && !this.beginNext(search)) return "gave-up";
+      const turns = Math.min(SLICE, (workLimit - this.work) * TURNS_PER_WORK);
+      if (subsolver.run(turns, stepLimit - this.steps) === "exhausted") return "gave-up";
+      if (search?.busy === false && this.conclude(search)) return "solution";
+    }
+    return "paused";
+  }
+
+  best(): Int32Array | undefined {
+    return this.incumbent?.values.slice();
+  }
+
+  offer(values: Int32Array, cost: number): void {
+    if (cost >= (this.incumbent?.cost ?? Infinity)) return;
+    this.incumbent = { values, cost };
+    this.mustReturn = true;
+    this.stalled = 0;
+  }
+
+  private prepare(encoder: Encoder, expressions: Expressions, cost: Sum): void {
+    const { model } = this;
+    const { neighbourhoods, schedule } = neighbourhoodsOf(model, encoder, expressions);
+    this.schedule = schedule;
+    this.arms = new Bandit(neighbourhoods.map((neighbourhood) => ({ neighbourhood, fraction: 0.15, pulls: 0 })));
+    const views = objectiveForm(model, definitionsByVariable(model)).terms.flatMap(({ coefficient, part }) =>
+      expressions.sum(part).views.map((view) => (coefficient > 0 ? view : view ^ 1)),
+    );
+    const soft = model.constraints.some(({ weight }) => weight > 0) ? cost.views : [];
+    this.costTerms = Array.from(new Set([...views, ...soft]), (view) => encoder.engine.term(view, 0));
+    if (this.costTerms.length < 3) this.costTerms = [];
+  }
+
+  /** Starts the next subproblem, or returns false if there can be none. */
+  private beginNext(search: SubproblemSearch): boolean {
+    const { incumbent, random } = this;
+    const arm = this.arms.next();
+    if (incumbent === undefined || arm === undefined) return false;
+    this.schedule?.release();
+    if (this.mustReturn) {
+      this.mustReturn = false;
+      this.attempt = undefined;
+      const { freeVariables, freeTerms } = search.compiled;
+      const confine = (): void =>
+        freeTerms.forEach((term, i) => {
+          search.assumeValue(term, incumbent.values[freeVariables[i]]);
+        });
+      search.begin({ confine, mustChange: [], maxCost: Infinity, maxFailures: 1e6, style: "ordered" });
+      return true;
+    }
+    const costBefore = search.current.cost;
+    if (costBefore === Infinity) return false;
+    const style = this.styles.next() ?? "guided";
+    const { confine, mustChange } = arm.neighbourhood.around(search, arm.neighbourhood.fixedFraction ?? arm.fraction, random);
+    const moves = random.fraction() < MOVE && this.stalled > 5;
+    const phase = (this.stalled % CYCLE) / CYCLE;
+    const temperature = this.stalled < CYCLE / 3 ? 0 : TEMP * Math.max(1, this.usualGain) * (1 - phase);
+    const slack = Math.floor(-Math.log(1 - random.fraction()) * temperature);
+    search.begin({
+      confine,
+      mustChange: moves ? mustChange : [],
+      maxCost: moves ? costBefore + slack : costBefore - 1,
+      maxFailures: FAILS,
+      style,
+    });
+    this.attempt = { arm, style, costBefore, turnsBefore: this.subsolver.turns };
+    return true;
+  }
+
+  /** Learns from the subproblem that has ended, and says whether it gave a new best solution. */
+  private conclude(search: SubproblemSearch): boolean {
+    const { attempt, incumbent, model } = this;
+    if (attempt === undefined || incumbent === undefined) return false;
+    const { arm, style, costBefore, turnsBefore } = attempt;
+    const { cost } = search.current;
+    const step = 1 + Math.max(0.05, 0.5 / Math.sqrt(++arm.pulls));
+    arm.fraction = search.completed ? Math.min(1, arm.fraction * step) : Math.max(1e-4, arm.fraction / step ** TARGET);
+    const gain = costBefore - cost;
+    const isBest = cost < incumbent.cost;
+    if (isBest) this.usualGain = this.usualGain === 0 ? gain : this.usualGain ** 0.8 * gain ** 0.2;
+    const reward =
+      gain > 0 ? Math.min(3, Math.max(0.3, gain / (this.usualGain || gain))) * (isBest ? 1 : 0.3) : search.solutionCount > 0 ? 0.002 : 0;
+    const turns = this.subsolver.turns - turnsBefore + 1;
+    this.arms.record(arm, turns, reward);
+    this.styles.record(style, turns, reward);
+    for (const key of [arm.neighbourhood.name, style]) {
+      const s = STATS.get(key) ?? [0, 0, 0, 0, 0, 0];
+      STATS.set(key, [s[0] + 1, s[1] + turns / 1e6, s[2] + Number(isBest), s[3] + Number(gain > 0), s[4] + Number(search.solutionCount > 0), arm.fraction]);
+    }
+    this.stalled = isBest ? 0 : this.stalled + 1;
+    if (this.stalled % (3 * CYCLE) === 3 * CYCLE - 1 && cost > incumbent.cost) this.mustReturn = true;
+    if (!isBest) return false;
+    const values = new Int32Array(model.variableCount);
+    const { freeVariables, freeTerms } = search.compiled;
+    freeVariables.forEach((variable, i) => {
+      values[variable] = search.current.valueOf(freeTerms[i]);
+    });
+    deriveValues(model, values);
+    this.incumbent = { values, cost };
+    this.mustReturn = false;
+    return true;
+  }
+}
