@@ -87,17 +87,3 @@ export interface CompleteOptions extends SearchOptions {
   /** The search may depart from `Model.branching`. */
   readonly freeSearch: boolean;
 }
-
-/**
- * Shrinks the hard constraints of a model that has no solution to a set that still has none, but would with any one member
- * left out. Domains and definitions always apply. Made by `createConflictSearch(model, options: SearchOptions)`.
- */
-export interface ConflictSearch {
-  /** As `Search.run`. `solution` says that the model has one after all, and `exhausted` that `conflict` is minimal. */
-  run(budget: Budget): Outcome;
-
-  /** The smallest set proved to conflict so far, as ascending indices into `Model.constraints`. Undefined before any proof. */
-  conflict(): readonly number[] | undefined;
-
-  readonly steps: number;
-}

@@ -181,6 +181,10 @@ class Relaxer {
       return;
     }
     const formula = dependencies.functionOf(part);
+    if (formula?.inputs.length === 0) {
+      builder.addConstant(row, coefficient * (formula.at(0) || 0));
+      return;
+    }
     const [input] = formula?.inputs ?? [];
     if (formula?.inputs.length === 1 && domainSize(model, input) <= MAX_TABULATED) {
       for (let rank = 0; rank < domainSize(model, input); rank++) {

@@ -47,7 +47,8 @@ export function* findTour(
   for (const { coefficient, part } of form.terms) {
     const { min, max } = boundsOf(part, model);
     const formula = dependencies.functionOf(part);
-    terms.push({ coefficient, formula, least: coefficient * (coefficient > 0 ? min : max) });
+    const least = formula?.inputs.length === 0 ? formula.at(0) : coefficient > 0 ? min : max;
+    terms.push({ coefficient, formula, least: coefficient * least });
     if (meter.spend(200 + (part.op === "lookup" ? part.values.length : 0))) yield;
   }
   for (const rule of rules) {

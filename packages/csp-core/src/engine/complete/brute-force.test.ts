@@ -1,10 +1,10 @@
+import { ConflictSearch } from "../solve/conflict-search.js";
 import { Random } from "@puzzled/runtime";
 import { describe, expect, it } from "vitest";
 import { bruteForce } from "../../test-support/brute-force.js";
 import { randomModel } from "../../test-support/random-model.js";
 import { domainSize } from "../model/domain.js";
 import type { Branching, Model } from "../model/types.js";
-import { createConflictSearch } from "./index.js";
 import { DepthFirstSearch } from "./search/depth-first.js";
 import { Enumerator } from "./search/enumerator.js";
 import { allSolutions, compileAtOnce, leastCost, optionsWith } from "./test-support/drive.js";
@@ -77,7 +77,7 @@ describe("the complete search agrees with brute force", () => {
       const model = randomModel(seed, { constraints: 8, variables: 4 });
       const solvable = (indices: readonly number[]): boolean =>
         bruteForce({ ...model, constraints: indices.map((index) => model.constraints[index]) }).solutions.length > 0;
-      const search = createConflictSearch(model, optionsWith());
+      const search = new ConflictSearch(model, { ...optionsWith(), algorithm: "auto" });
       let outcome = search.run({ work: 100, steps: 1 });
       while (outcome === "paused") outcome = search.run({ work: 100, steps: 1 });
       expect(outcome).toBe(solvable(model.constraints.map((_, index) => index)) ? "solution" : "exhausted");

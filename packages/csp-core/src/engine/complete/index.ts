@@ -1,7 +1,6 @@
 import type { Model } from "../model/types.js";
-import type { CompleteOptions, ConflictSearch, Search, SearchOptions } from "../search.js";
+import type { CompleteOptions, Search, SearchOptions } from "../search.js";
 import { CompleteSearch } from "./complete-search.js";
-import { BlockDeletion } from "./conflict-search.js";
 import { NeighbourhoodSearch } from "./lns/neighbourhood-search.js";
 
 /** A search that, given time, finds the best solution or every solution, and proves that there are no more. */
@@ -12,9 +11,4 @@ export function createCompleteSearch(model: Model, options: CompleteOptions): Se
 /** Large-neighbourhood search, which improves the solutions that it is offered. It proves nothing. */
 export function createNeighbourhoodSearch(model: Model, options: SearchOptions): Search {
   return new NeighbourhoodSearch(model, options);
-}
-
-/** A search for a minimal set of hard constraints that cannot hold together. */
-export function createConflictSearch(model: Model, options: SearchOptions): ConflictSearch {
-  return new BlockDeletion(model, options);
 }

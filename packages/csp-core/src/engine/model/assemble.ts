@@ -37,6 +37,8 @@ export class ModelAssembler implements Domains {
   variableCount = 0;
 
   readonly branching: Branching[] = [];
+  restarts: Model["restarts"];
+  relaxation: Model["relaxation"];
   distinctOn: Int32Array | undefined;
 
   readonly arrays: NamedArray[] = [];
@@ -144,6 +146,8 @@ export class ModelAssembler implements Domains {
       start,
       arrays: this.arrays,
       branching: this.branching,
+      restarts: this.restarts,
+      relaxation: this.relaxation,
       distinctOn: this.distinctOn,
     };
   }

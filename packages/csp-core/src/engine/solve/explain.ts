@@ -1,4 +1,4 @@
-import { createConflictSearch } from "../complete/index.js";
+import { ConflictSearch } from "./conflict-search.js";
 import { sum } from "../model/expressions.js";
 import { constraintName } from "../model/names.js";
 import type { Model } from "../model/types.js";
@@ -21,8 +21,8 @@ export async function explainConflict(model: Model, options: SolveOptions = {}):
   const run = beginCompleteRun(options, "prove a conflict");
   const hard = model.constraints.flatMap(({ weight }, index) => (weight === 0 ? [index] : []));
 
-  // The portfolio goes first, since it finds solutions that are far out of the complete search's reach.
-  const first = await solveFeasibility(model, run);
+  // Most models have a solution, which all the threads together find soonest.
+  const first = await solve(withoutCosts(model), run);
   if (first.status !== "impossible") {
     return {
       status: first.status === "not-found" ? "not-found" : "found",
@@ -32,7 +32,7 @@ export async function explainConflict(model: Model, options: SolveOptions = {}):
     };
   }
 
-  const search = createConflictSearch(model, { seed: run.seed, stop: run.stop, workerIndex: 0, reserve: run.reserve });
+  const search = new ConflictSearch(withoutCosts(model), { ...run, workerIndex: 0 });
   const pacer = new Pacer();
   let ending = limitReached(run, first.steps);
   while (ending === undefined) {
@@ -42,16 +42,19 @@ export async function explainConflict(model: Model, options: SolveOptions = {}):
     if (outcome === "paused") ending = limitReached(run, first.steps + search.steps);
     else ending = outcome === "exhausted" ? "finished" : "gave-up";
   }
-  const constraints = (search.conflict() ?? hard).map((index) => constraintName(model, index));
+  const constraints = (search.conflict()?.map((position) => hard[position]) ?? hard).map((index) => constraintName(model, index));
   return { status: "impossible", constraints, minimal: ending === "finished", ending };
 }
 
-/** Solves with no costs. The objective stays, multiplied by zero, since a solution must still give it a value. */
-function solveFeasibility(model: Model, options: SolveOptions): ReturnType<typeof solve> {
+/**
+ * The model with no costs, and its hard constraints alone. The objective stays, multiplied by zero, since a solution must
+ * still give it a value.
+ */
+function withoutCosts(model: Model): Model {
   const constraints = model.constraints.filter(({ weight }) => weight === 0);
   const objective = model.objective && {
     direction: model.objective.direction,
     expression: sum([model.objective.expression], [0]),
   };
-  return solve({ ...model, constraints, objective }, options);
+  return { ...model, constraints, objective };
 }

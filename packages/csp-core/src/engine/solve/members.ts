@@ -1,3 +1,5 @@
+import { LinearBound, TourBound } from "../bounds/index.js";
+import { isOptimization } from "../check/check.js";
 import { createCompleteSearch, createNeighbourhoodSearch } from "../complete/index.js";
 import { createLocalSearch } from "../local/index.js";
 import type { Model } from "../model/types.js";
@@ -23,38 +25,42 @@ export interface MemberPlan {
 
 /** The work that annotated search does alone, since it settles most easy MiniZinc models. */
 const ANNOTATED_HEAD_START = 10_000_000;
+const BOUND_DELAY = 300_000;
+/** Without costs, the linear relaxation can only prove that there is no solution, which is the rarer case. */
+const COUNTING_DELAY_PER_TERM = 100;
 const LNS_DELAY = 2_000_000;
 const LNS_DELAY_PER_TERM = 20;
 
 /** The searches for one thread. Thread 0 runs every kind that the algorithm allows, and further threads specialise. */
 export function planMembers(model: Model, profile: ModelProfile, options: PortfolioOptions): MemberPlan[] {
   const { algorithm, freeSearch, workerIndex } = options;
-  const delay = profile.annotated && algorithm === "auto" && workerIndex === 0 ? ANNOTATED_HEAD_START : 0;
-  const complete: MemberPlan[] = [
-    {
-      kind: "complete",
-      delay: 0,
-      create: (own) => createCompleteSearch(model, { ...own, freeSearch, enumerate: false }),
-    },
-  ];
+  const headStart = profile.annotated && algorithm === "auto" && workerIndex === 0 ? ANNOTATED_HEAD_START : 0;
   const local: MemberPlan[] =
     algorithm === "complete"
       ? []
-      : [{ kind: "local", delay, create: (own) => createLocalSearch(model, { ...own, algorithm }) }];
+      : [{ kind: "local", delay: headStart, create: (own) => createLocalSearch(model, { ...own, algorithm }) }];
   if (algorithm !== "auto" && algorithm !== "complete") return local;
-  const followsAnnotations = profile.annotated && !freeSearch && model.relaxation === undefined;
-  const lns: MemberPlan[] = followsAnnotations
-    ? []
-    : [
-        {
-          kind: "lns",
-          delay: LNS_DELAY + LNS_DELAY_PER_TERM * profile.size,
-          needsSolution: true,
-          create: (own) => createNeighbourhoodSearch(model, own),
-        },
-      ];
-  if (workerIndex === 0 || algorithm === "complete") return [...complete, ...local, ...lns];
-  return runsCompleteSearch(profile, workerIndex) ? [...complete, ...lns] : [...local, ...lns];
+
+  const complete: MemberPlan = {
+    kind: "complete",
+    delay: 0,
+    create: (own) => createCompleteSearch(model, { ...own, freeSearch, enumerate: false }),
+  };
+  const lns: MemberPlan = {
+    kind: "lns",
+    delay: LNS_DELAY + LNS_DELAY_PER_TERM * profile.size,
+    needsSolution: true,
+    create: (own) => createNeighbourhoodSearch(model, own),
+  };
+  if (profile.annotated && !freeSearch && algorithm === "complete") return model.relaxation ? [complete, lns] : [complete];
+  if (workerIndex > 0)
+    return algorithm === "complete" || runsCompleteSearch(profile, workerIndex) ? [complete, lns] : [...local, lns];
+
+  const optimization = isOptimization(model);
+  const delay = optimization ? BOUND_DELAY : headStart + BOUND_DELAY + COUNTING_DELAY_PER_TERM * profile.size;
+  const bounds: MemberPlan[] = [{ kind: "linear-bound", delay, create: (own) => new LinearBound(model, own) }];
+  if (optimization) bounds.push({ kind: "tour-bound", delay, create: (own) => new TourBound(model, own) });
+  return [complete, ...local, lns, ...bounds];
 }
 
 /** Every second further thread runs the complete search on a model that suits it, and every fourth on one that hardly does. */

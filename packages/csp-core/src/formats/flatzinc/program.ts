@@ -27,7 +27,11 @@ export type Term = number | Variable;
 
 /** A float, a string or a set of floats. These may be declared and may stand in annotations, but no constraint takes one. */
 export class Opaque {
-  constructor(readonly description: string) {}
+  /** `value` is a single float's. */
+  constructor(
+    readonly description: string,
+    readonly value?: number,
+  ) {}
 }
 
 /** A bare word has no arguments. */

@@ -36,6 +36,11 @@ export class Scanner {
     this.advance();
   }
 
+  /** The value of a float. */
+  get float(): number {
+    return Number(this.text.slice(this.start, this.position));
+  }
+
   /** Takes the token if it is this one. */
   accept(token: Token): boolean {
     if (this.token !== token) return false;

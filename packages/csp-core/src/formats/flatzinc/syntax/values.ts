@@ -7,7 +7,6 @@ import { IntSet } from "../int-set.js";
 import { Annotation, isList, Opaque, type Value } from "../program.js";
 import type { Scanner, Token } from "./scanner.js";
 
-const FLOAT = new Opaque("a float");
 const FLOAT_SET = new Opaque("a set of floats");
 const STRING = new Opaque("a string");
 const NONE: readonly never[] = [];
@@ -42,11 +41,13 @@ export class ValueReader {
         const integer = scanner.takeInteger();
         return scanner.accept("..") ? IntSet.range(integer, scanner.takeInteger()) : integer;
       }
-      case "float":
+      case "float": {
+        const value = scanner.float;
         scanner.advance();
-        if (!scanner.accept("..")) return FLOAT;
+        if (!scanner.accept("..")) return new Opaque("a float", value);
         if (!scanner.accept("float")) throw scanner.unexpected("a float");
         return FLOAT_SET;
+      }
       case "string":
         scanner.advance();
         return STRING;
@@ -120,7 +121,7 @@ export class ValueReader {
     const { line } = this.scanner;
     const members = this.list("{", "}");
     if (members.every((member) => typeof member === "number")) return IntSet.of(members);
-    if (members.every((member) => member === FLOAT)) return FLOAT_SET;
+    if (members.every((member) => member instanceof Opaque && member.value !== undefined)) return FLOAT_SET;
     throw new InputError("SYNTAX_ERROR", "a set in braces may only list numbers", { line });
   }
 }

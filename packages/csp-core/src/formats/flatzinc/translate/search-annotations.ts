@@ -1,10 +1,10 @@
-/** Turns the solve item's annotations into the model's branching and start. As the specification allows, others are ignored. */
+/** Turns the solve item's annotations into the model's branching, start, restarts and neighbourhood. As the specification allows, others are ignored. */
 import type { ModelAssembler } from "../../../engine/model/assemble.js";
 import { inDomain } from "../../../engine/model/domain.js";
-import type { ValueOrder, VariableOrder } from "../../../engine/model/types.js";
+import type { RestartPolicy, ValueOrder, VariableOrder } from "../../../engine/model/types.js";
 import { splitOffset } from "../predicates/lowering.js";
 import type { Operands } from "../predicates/meaning.js";
-import { Annotation, isList, type Value, Variable } from "../program.js";
+import { Annotation, isList, Opaque, type Value, Variable } from "../program.js";
 
 /** An order that the complete search lacks maps to its nearest. */
 const VARIABLE_ORDERS = new Map<string, VariableOrder>([
@@ -31,6 +31,7 @@ const VALUE_ORDERS = new Map<string, ValueOrder>([
 export function applyAnnotation(annotation: Value, assembler: ModelAssembler, operands: Operands): void {
   if (!(annotation instanceof Annotation)) return;
   const [first, second, third] = annotation.args;
+  assembler.restarts = restartPolicyOf(annotation) ?? assembler.restarts;
   if (!isList(first)) return;
   switch (annotation.name) {
     case "seq_search":
@@ -41,10 +42,35 @@ export function applyAnnotation(annotation: Value, assembler: ModelAssembler, op
     case "bool_search":
       addBranching(first, nameOf(second), nameOf(third), assembler, operands);
       break;
+    case "relax_and_reconstruct":
+      if (typeof second === "number") {
+        const variables = Int32Array.from(baseVariables(first, operands));
+        assembler.relaxation = { variables, keptPercent: Math.max(0, Math.min(100, second)) };
+      }
+      if (isList(third)) addStart(first, third, assembler, operands);
+      break;
     case "warm_start":
       if (isList(second)) addStart(first, second, assembler, operands);
       break;
   }
+}
+
+function restartPolicyOf({ name, args }: Annotation): RestartPolicy | undefined {
+  const kind = name.replace(/^restart_/, "");
+  const scale = args.at(-1);
+  if (name === "restart_none") return { kind: "none" };
+  if (kind === name || typeof scale !== "number") return undefined;
+  if (kind === "constant" || kind === "linear" || kind === "luby") return { kind, scale };
+  const base = args[0] instanceof Opaque ? args[0].value : args[0];
+  return kind === "geometric" && typeof base === "number" ? { kind, scale, base: Math.max(1, base) } : undefined;
+}
+
+/** The model's variables behind the terms that are not constants. */
+function baseVariables(terms: readonly Value[], operands: Operands): number[] {
+  return terms.flatMap((term) => {
+    const base = term instanceof Variable ? splitOffset(operands.at(term)).base : undefined;
+    return base?.op === "variable" ? [base.variable] : [];
+  });
 }
 
 function nameOf(value: Value | undefined): string {
