@@ -120,7 +120,10 @@ export class ProgramBuilder {
   private valuesOf(variable: number, all: boolean): number[] {
     const { model } = this;
     if (all) return Array.from({ length: domainSize(model, variable) }, (_, rank) => valueAt(model, variable, rank));
-    const { min, max } = this.extras[variable - model.variableCount] ?? { min: model.min[variable], max: model.max[variable] };
+    const { min, max } = this.extras[variable - model.variableCount] ?? {
+      min: model.min[variable],
+      max: model.max[variable],
+    };
     return min === max ? [min] : [min, max];
   }
 

@@ -25,17 +25,24 @@ type Weighted = readonly [coefficient: number, expression: Expression];
  * clauses, and any cost that depends on one variable. Every solution of the model gives one of the program that costs no more.
  * The `implied` expressions are known to be at most 0.
  */
-export function* relax(model: Model, implied: readonly Expression[], meter: WorkMeter, reserve: (bytes: number) => void): Work<LinearProgram | undefined> {
+export function* relax(
+  model: Model,
+  implied: readonly Expression[],
+  meter: WorkMeter,
+  reserve: (bytes: number) => void,
+): Work<LinearProgram | undefined> {
   const relaxer = new Relaxer(model, meter, reserve);
   const { objective } = model;
-  if (objective) yield* relaxer.addTerms(OBJECTIVE_ROW, [[objective.direction === "minimize" ? 1 : -1, objective.expression]]);
+  if (objective)
+    yield* relaxer.addTerms(OBJECTIVE_ROW, [[objective.direction === "minimize" ? 1 : -1, objective.expression]]);
   for (const expression of implied) yield* relaxer.addTerms(relaxer.builder.addRow(0, IMPLIED), [[1, expression]]);
   for (const [index, constraint] of model.constraints.entries()) {
     if (relaxer.builder.entryCount < MAX_ENTRIES) yield* relaxer.addConstraint(constraint, index);
     if (meter.spend(20)) yield;
   }
   for (const { variable, expression } of model.definitions) {
-    if (expression.op === "sum" && relaxer.builder.entryCount < MAX_ENTRIES) yield* relaxer.addDomain(variable, expression);
+    if (expression.op === "sum" && relaxer.builder.entryCount < MAX_ENTRIES)
+      yield* relaxer.addDomain(variable, expression);
     if (meter.spend(20)) yield;
   }
   yield* relaxer.addEnvelopes();
@@ -101,7 +108,12 @@ class Relaxer {
     const { min, max } = boundsOf(expression, this.model);
     const [least, most] = [this.model.min[derived], this.model.max[derived]];
     if (least > min || most < max)
-      yield* this.addRange([[1, expression]], least > min ? least : -Infinity, most < max ? most : Infinity, NO_CONSTRAINT);
+      yield* this.addRange(
+        [[1, expression]],
+        least > min ? least : -Infinity,
+        most < max ? most : Infinity,
+        NO_CONSTRAINT,
+      );
   }
 
   /** Ties each stand-in to its operands, as far as is linear: a maximum is at least each, and a minimum at most each. */
@@ -147,7 +159,12 @@ class Relaxer {
       const alternatives = condition.op === "or" ? condition.operands : [condition];
       // A clause with an alternative that the relaxation cannot see into would never bind.
       if (alternatives.every((alternative) => this.dependencies.functionOf(alternative)?.inputs.length === 1))
-        yield* this.addRange(alternatives.map((alternative) => [1, alternative]), 1, Infinity, index);
+        yield* this.addRange(
+          alternatives.map((alternative) => [1, alternative]),
+          1,
+          Infinity,
+          index,
+        );
       this.meter.steps += 20 * alternatives.length;
     }
   }
@@ -158,7 +175,8 @@ class Relaxer {
     const max = variables.reduce((most, v) => Math.max(most, model.max[v]), -Infinity);
     const allowed = model.objective === undefined ? MAX_DISTINCT_ENTRIES : MAX_ENTRIES / 10;
     if ((max - min + 1) * variables.length > allowed || max - min >= MAX_TABULATED) return;
-    for (let value = min; value <= max; value++) yield* this.addCount(variables, Int32Array.of(value, value), 0, 1, index);
+    for (let value = min; value <= max; value++)
+      yield* this.addCount(variables, Int32Array.of(value, value), 0, 1, index);
   }
 
   private *addCount(variables: Int32Array, ranges: Int32Array, min: number, max: number, index: number): Work {

@@ -49,7 +49,8 @@ export class OneTree {
       for (let i = 0; i < left; i++) {
         const other = outside[i];
         const state = states[row + other];
-        const key = state === FREE ? costs[row + other] + own + penalties[other] : state === REQUIRED ? -Infinity : Infinity;
+        const key =
+          state === FREE ? costs[row + other] + own + penalties[other] : state === REQUIRED ? -Infinity : Infinity;
         if (key < keys[other]) {
           keys[other] = key;
           parents[other] = node;

@@ -26,7 +26,9 @@ export function* headsAndTails(
   /** Adds `form ≤ after`, once for each variable that the form adds. */
   const addEdges = ({ terms, constant }: LinearForm, after: number): void => {
     if (terms.length > MAX_TERMS) return;
-    const least = terms.map(({ coefficient, part }) => coefficient * boundsOf(part, model)[coefficient > 0 ? "min" : "max"]);
+    const least = terms.map(
+      ({ coefficient, part }) => coefficient * boundsOf(part, model)[coefficient > 0 ? "min" : "max"],
+    );
     terms.forEach(({ coefficient, part }, i) => {
       const gap = least.reduce((total, value, j) => total + (i === j ? 0 : value), constant);
       if (coefficient === 1 && part.op === "variable" && Math.abs(gap) < 2 ** 32)
@@ -51,7 +53,11 @@ export function* headsAndTails(
     if (rule.weight === 0 && rule.kind === "linear" && rule.variables.length <= MAX_TERMS) {
       const operands = Array.from(rule.variables, (variable): Expression => ({ op: "variable", variable }));
       for (const sign of { le: [1], ge: [-1], eq: [1, -1], ne: [] }[rule.relation])
-        addAtMostZero(operands, Array.from(rule.coefficients, (value) => sign * value), -sign * rule.constant);
+        addAtMostZero(
+          operands,
+          Array.from(rule.coefficients, (value) => sign * value),
+          -sign * rule.constant,
+        );
     } else if (rule.weight === 0 && rule.kind === "expression") {
       const { expression } = rule;
       if (expression.op === "le" || expression.op === "lt")

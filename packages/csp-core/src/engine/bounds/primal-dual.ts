@@ -28,7 +28,13 @@ export class PrimalDual {
     const { constants, blockStarts, columnStarts, rows, coefficients } = program;
     const byRow = (): Float64Array => new Float64Array(constants.length);
     const byColumn = (): Float64Array => new Float64Array(columnStarts.length - 1);
-    [this.multipliers, this.drift, this.rowSteps, this.rowScales, this.activities] = [byRow(), byRow(), byRow(), byRow(), byRow()];
+    [this.multipliers, this.drift, this.rowSteps, this.rowScales, this.activities] = [
+      byRow(),
+      byRow(),
+      byRow(),
+      byRow(),
+      byRow(),
+    ];
     [this.shares, this.moved] = [byColumn(), byColumn()];
     this.sums = [byColumn(), byRow()];
     this.blockSteps = new Float64Array(blockStarts.length - 1);
@@ -106,7 +112,8 @@ export class PrimalDual {
       drift[row] = Math.max(0, change);
       dual += (change * rowScales[row]) ** 2;
     }
-    if (primal > 1e-16 && dual > 1e-16) this.weight *= Math.max(0.5, Math.min(2, (Math.sqrt(dual / primal) / this.weight) ** 0.5));
+    if (primal > 1e-16 && dual > 1e-16)
+      this.weight *= Math.max(0.5, Math.min(2, (Math.sqrt(dual / primal) / this.weight) ** 0.5));
     this.anchors[0].set(shares);
     this.anchors[1].set(multipliers);
     for (const sums of this.sums) sums.fill(0);
@@ -123,7 +130,8 @@ export class PrimalDual {
         activities[rows[entry]] += coefficients[entry] * shares[column];
     }
     let excess = 0;
-    for (let row = OBJECTIVE_ROW + 1; row < constants.length; row++) excess = Math.max(excess, activities[row] / rowScales[row]);
+    for (let row = OBJECTIVE_ROW + 1; row < constants.length; row++)
+      excess = Math.max(excess, activities[row] / rowScales[row]);
     return { objective: activities[OBJECTIVE_ROW], excess };
   }
 }

@@ -51,7 +51,8 @@ export function* resourceLoads(model: Model, meter: WorkMeter): Work<ResourceLoa
           ? { factor: min[duration], variable: demand }
           : { factor: demand === undefined ? 1 : min[demand], variable: duration };
       const tail = tails[start.variable] - constant - max[duration];
-      if (energy.factor * max[energy.variable] > 0) tasks.push({ head: heads[start.variable] + constant, tail, ...energy });
+      if (energy.factor * max[energy.variable] > 0)
+        tasks.push({ head: heads[start.variable] + constant, tail, ...energy });
     }
     const total = tasks.reduce((sum, { factor, variable }) => sum + factor * max[variable], 0);
     if (tasks.length === 0 || capacity === 0 || total > Number.MAX_SAFE_INTEGER) continue;

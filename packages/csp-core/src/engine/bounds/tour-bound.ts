@@ -118,7 +118,11 @@ export class TourBound extends BoundSearch {
       const gain = a < 0 ? 1 : degrees[node] - degrees[a] || costs[node * size + other] - costs[a * size + b];
       if (gain > 0) [a, b] = [node, other];
     }
-    return [REQUIRED, EXCLUDED].map((state) => ({ decision: { a, b, state, earlier: branch.decision }, bound, penalties }));
+    return [REQUIRED, EXCLUDED].map((state) => ({
+      decision: { a, b, state, earlier: branch.decision },
+      bound,
+      penalties,
+    }));
   }
 
   /** Sets the edges' states. A node with two required edges loses the rest. Returns false if one has more than two. */
@@ -169,7 +173,10 @@ export class TourBound extends BoundSearch {
         direction[node] = 0.7 * (degrees[node] - 2) + 0.3 * direction[node];
         norm += (degrees[node] - 2) ** 2;
       }
-      const target = Math.min(upperBound, best.bound + 1 + this.maxPenalty / (isRoot ? PENALTY_RANGE : 4 * PENALTY_RANGE));
+      const target = Math.min(
+        upperBound,
+        best.bound + 1 + this.maxPenalty / (isRoot ? PENALTY_RANGE : 4 * PENALTY_RANGE),
+      );
       const step = (scale * (target - bound)) / Math.max(1, norm);
       for (let node = 0; node < size; node++) {
         const penalty = Math.round((penalties[node] + step * direction[node]) * PRECISION) / PRECISION;

@@ -1,10 +1,10 @@
-import { ConflictSearch } from "../solve/conflict-search.js";
 import { Random } from "@puzzled/runtime";
 import { describe, expect, it } from "vitest";
 import { bruteForce } from "../../test-support/brute-force.js";
 import { randomModel } from "../../test-support/random-model.js";
 import { domainSize } from "../model/domain.js";
 import type { Branching, Model } from "../model/types.js";
+import { ConflictSearch } from "../solve/conflict-search.js";
 import { DepthFirstSearch } from "./search/depth-first.js";
 import { Enumerator } from "./search/enumerator.js";
 import { allSolutions, compileAtOnce, leastCost, optionsWith } from "./test-support/drive.js";

@@ -1,4 +1,3 @@
-import { ConflictSearch } from "../solve/conflict-search.js";
 import { Random, Stop } from "@puzzled/runtime";
 import { describe, expect, it } from "vitest";
 import { ModelAssembler } from "../model/assemble.js";
@@ -6,6 +5,7 @@ import { binary, constant, sum, variable } from "../model/expressions.js";
 import { type Expression, MAX_VALUE, type Model } from "../model/types.js";
 import { magicSquare } from "../puzzles/magic-square.js";
 import { queens } from "../puzzles/queens.js";
+import { ConflictSearch } from "../solve/conflict-search.js";
 import { compileModel } from "../spec/compile.js";
 import { createCompleteSearch } from "./index.js";
 import { allSolutions, drain, leastCost, optionsWith } from "./test-support/drive.js";
@@ -233,7 +233,10 @@ describe("the contract of a search", () => {
     const model = build(5000, { min: 0, max: 9 }, (_, x) => x.slice(0, 40).map((_, i) => binary("lt", x[i], x[i + 1])));
     const reserved = { once: 0, conflict: 0 };
     leastCost({ ...model, constraints: [] }, { reserve: (bytes) => (reserved.once += bytes) });
-    const search = new ConflictSearch(model, { ...optionsWith({ reserve: (bytes) => (reserved.conflict += bytes) }), algorithm: "complete" });
+    const search = new ConflictSearch(model, {
+      ...optionsWith({ reserve: (bytes) => (reserved.conflict += bytes) }),
+      algorithm: "complete",
+    });
     while (search.run({ work: 1e5, steps: Infinity }) === "paused");
     expect(search.conflict()).toHaveLength(10);
     expect(reserved.conflict).toBeLessThan(2 * reserved.once);

@@ -44,7 +44,11 @@ export class CompleteSearch implements Search {
   ) {
     const { enumerate, freeSearch, workerIndex, seed } = options;
     const random = new Random(seed, workerIndex);
-    const learning = { free: freeSearch || model.branching.length === 0, variant: workerIndex, restarts: model.restarts };
+    const learning = {
+      free: freeSearch || model.branching.length === 0,
+      variant: workerIndex,
+      restarts: model.restarts,
+    };
     this.main = new Subsolver(model, options, true, (compiled) =>
       enumerate ? new Enumerator(compiled, random) : new LearningSearch(compiled, random, learning),
     );

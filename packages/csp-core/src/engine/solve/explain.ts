@@ -1,7 +1,7 @@
-import { ConflictSearch } from "./conflict-search.js";
 import { sum } from "../model/expressions.js";
 import { constraintName } from "../model/names.js";
 import type { Model } from "../model/types.js";
+import { ConflictSearch } from "./conflict-search.js";
 import { beginCompleteRun, type Ending, limitReached, type SolveOptions } from "./options.js";
 import { Pacer } from "./pacer.js";
 import { solve } from "./solve.js";
@@ -42,7 +42,9 @@ export async function explainConflict(model: Model, options: SolveOptions = {}):
     if (outcome === "paused") ending = limitReached(run, first.steps + search.steps);
     else ending = outcome === "exhausted" ? "finished" : "gave-up";
   }
-  const constraints = (search.conflict()?.map((position) => hard[position]) ?? hard).map((index) => constraintName(model, index));
+  const constraints = (search.conflict()?.map((position) => hard[position]) ?? hard).map((index) =>
+    constraintName(model, index),
+  );
   return { status: "impossible", constraints, minimal: ending === "finished", ending };
 }
 

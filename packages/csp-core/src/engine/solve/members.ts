@@ -52,7 +52,8 @@ export function planMembers(model: Model, profile: ModelProfile, options: Portfo
     needsSolution: true,
     create: (own) => createNeighbourhoodSearch(model, own),
   };
-  if (profile.annotated && !freeSearch && algorithm === "complete") return model.relaxation ? [complete, lns] : [complete];
+  if (profile.annotated && !freeSearch && algorithm === "complete")
+    return model.relaxation ? [complete, lns] : [complete];
   if (workerIndex > 0)
     return algorithm === "complete" || runsCompleteSearch(profile, workerIndex) ? [complete, lns] : [...local, lns];
 

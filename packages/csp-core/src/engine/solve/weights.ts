@@ -20,6 +20,8 @@ const SEQUENCE_WEIGHT = 4;
 const BOUND_WEIGHT = 0.25;
 /** A member that has found nothing in twice the work of its last find, plus this much, is stale. */
 const PATIENCE = 5_000_000;
+/** Neighbourhood search has a double weight until it has been fruitless for about this long. */
+const LNS_PATIENCE = 50_000_000;
 const STALE_FACTOR = 1 / 3;
 /** What a member keeps of its weight when another member, or another thread, does its job better. */
 const RELIEVED_FACTOR = 0.1;
@@ -103,7 +105,7 @@ export class PortfolioWeights {
       case "complete":
         return completeShare;
       case "lns":
-        return completeShare * (this.relieved ? STALE_FACTOR : 1);
+        return completeShare * (work > 3 * workAtFind + LNS_PATIENCE ? 1 : 2) * (this.relieved ? STALE_FACTOR : 1);
       case "local":
         if (this.historyOf("sequence").workAtFind > 0) return (1 - completeShare) * RELIEVED_FACTOR;
         return (1 - completeShare) * Math.min(relief, this.localGivesWay() ? staleness : 1);

@@ -38,7 +38,8 @@ export class Differences implements Explainer {
     const added = this.added;
     for (let edge = 0; edge < added.length; edge += 2 * EDGE) {
       const view = added[edge + CONDITION_VIEW];
-      if (view !== ZERO) visit(added[edge + SOURCE], added[edge + TARGET], { view, value: added[edge + CONDITION_VALUE] });
+      if (view !== ZERO)
+        visit(added[edge + SOURCE], added[edge + TARGET], { view, value: added[edge + CONDITION_VALUE] });
     }
   }
 

@@ -1,6 +1,6 @@
 import { WeightedScheduler } from "@puzzled/runtime";
 
-/** The share of the work that is spread evenly, so that an arm which starts to pay is noticed. */
+/** The share of the work that is spread by the arms' priors, so that an arm which starts to pay is noticed. */
 const EXPLORATION = 0.2;
 /** What an arm remembers of its past after each pull. */
 const MEMORY = 0.97;
@@ -8,12 +8,14 @@ const MEMORY = 0.97;
 /** Divides work among arms in proportion to their recent reward per unit of work. */
 export class Bandit<Arm> {
   private readonly scheduler = new WeightedScheduler<Arm>();
-  private readonly records = new Map<Arm, { reward: number; work: number }>();
+  private readonly records = new Map<Arm, { reward: number; work: number; prior: number }>();
 
-  constructor(arms: readonly Arm[]) {
-    for (const arm of arms) {
+  /** An arm's prior is its weight while nothing has paid. */
+  constructor(arms: readonly Arm[], priorOf: (arm: Arm) => number = () => 1) {
+    const total = arms.reduce((sum, arm) => sum + priorOf(arm), 0);
+    for (const arm of arms.toSorted((a, b) => priorOf(b) - priorOf(a))) {
       this.scheduler.add(arm);
-      this.records.set(arm, { reward: 0, work: 1 });
+      this.records.set(arm, { reward: 0, work: 1, prior: priorOf(arm) / total });
     }
   }
 
@@ -29,8 +31,7 @@ export class Bandit<Arm> {
     record.work = MEMORY * record.work + work;
     let rates = 0;
     for (const other of this.records.values()) rates += other.reward / other.work;
-    const even = 1 / this.records.size;
-    const earned = rates > 0 ? record.reward / record.work / rates : even;
-    this.scheduler.charge(arm, work, EXPLORATION * even + (1 - EXPLORATION) * earned);
+    const earned = rates > 0 ? record.reward / record.work / rates : record.prior;
+    this.scheduler.charge(arm, work, EXPLORATION * record.prior + (1 - EXPLORATION) * earned);
   }
 }

@@ -9,18 +9,20 @@ import type { Sum } from "../compile/sum.js";
 import type { Term } from "../kernel/term.js";
 import { isTooLarge, loadDelay } from "../size.js";
 import { SLICE, Subsolver, TURNS_PER_WORK } from "../subsolver.js";
+import { Acceptance } from "./acceptance.js";
 import { Bandit } from "./bandit.js";
 import { type Neighbourhood, neighbourhoodsOf } from "./neighbourhoods.js";
 import type { Schedule } from "./schedule.js";
 import { STYLES, type Style, SubproblemSearch } from "./subproblem-search.js";
 
-const E = (name: string, value: number): number => Number(process.env[name] ?? value);
-const FAILS = E("FAILS", 30);
-const TEMP = E("TEMP", 0.5);
-const MOVE = E("MOVE", 0.7);
-const TARGET = E("TARGET", 1);
-const CYCLE = E("CYCLE", 300);
-export const STATS = new Map<string, number[]>();
+const FIRST_FRACTION = 0.15;
+/** The failures that a subproblem may take after its last solution. */
+const MAX_FAILURES = 30;
+/** Restoring a known solution takes next to no search. */
+const MAX_RESTORE_FAILURES = 10_000;
+/** The reward for finding a solution that is no cheaper, and for one that is cheaper than the current but not than the best. */
+const MOVE_REWARD = 0.002;
+const RECOVERY_REWARD = 0.3;
 
 /** A neighbourhood with the fraction that it now relaxes. */
 interface Arm {
@@ -37,6 +39,11 @@ interface Attempt {
   readonly turnsBefore: number;
 }
 
+/**
+ * Adaptive large-neighbourhood search (Shaw, 1998; Ropke and Pisinger, 2006). Each attempt keeps most of the current solution
+ * and searches the rest briefly. A neighbourhood grows when its subproblems are searched to the end and shrinks when they are
+ * not, and the neighbourhoods and branching styles that have lately paid get more of the work.
+ */
 export class NeighbourhoodSearch implements Search {
   readonly conflicts = undefined;
   private readonly random: Random;
@@ -49,8 +56,7 @@ export class NeighbourhoodSearch implements Search {
   /** The best solution known, and whether the search should move to it before its next attempt. */
   private incumbent: { values: Int32Array; cost: number } | undefined;
   private mustReturn = false;
-  private usualGain = 0;
-  private stalled = 0;
+  private readonly acceptance: Acceptance;
   private readonly delay: number;
   private waited = 0;
 
@@ -59,6 +65,7 @@ export class NeighbourhoodSearch implements Search {
     private readonly options: SearchOptions,
   ) {
     this.random = new Random(options.seed, options.workerIndex);
+    this.acceptance = new Acceptance(this.random);
     this.delay = isTooLarge(model) ? Infinity : loadDelay(model);
     this.subsolver = new Subsolver(
       model,
@@ -101,14 +108,17 @@ export class NeighbourhoodSearch implements Search {
     if (cost >= (this.incumbent?.cost ?? Infinity)) return;
     this.incumbent = { values, cost };
     this.mustReturn = true;
-    this.stalled = 0;
+    this.acceptance.reset();
   }
 
   private prepare(encoder: Encoder, expressions: Expressions, cost: Sum): void {
     const { model } = this;
     const { neighbourhoods, schedule } = neighbourhoodsOf(model, encoder, expressions);
     this.schedule = schedule;
-    this.arms = new Bandit(neighbourhoods.map((neighbourhood) => ({ neighbourhood, fraction: 0.15, pulls: 0 })));
+    this.arms = new Bandit(
+      neighbourhoods.map((neighbourhood) => ({ neighbourhood, fraction: FIRST_FRACTION, pulls: 0 })),
+      ({ neighbourhood }) => neighbourhood.prior,
+    );
     const views = objectiveForm(model, definitionsByVariable(model)).terms.flatMap(({ coefficient, part }) =>
       expressions.sum(part).views.map((view) => (coefficient > 0 ? view : view ^ 1)),
     );
@@ -131,22 +141,23 @@ export class NeighbourhoodSearch implements Search {
         freeTerms.forEach((term, i) => {
           search.assumeValue(term, incumbent.values[freeVariables[i]]);
         });
-      search.begin({ confine, mustChange: [], maxCost: Infinity, maxFailures: 1e6, style: "ordered" });
+      search.begin({ confine, mustChange: [], maxCost: Infinity, maxFailures: MAX_RESTORE_FAILURES, style: "ordered" });
       return true;
     }
     const costBefore = search.current.cost;
     if (costBefore === Infinity) return false;
     const style = this.styles.next() ?? "guided";
-    const { confine, mustChange } = arm.neighbourhood.around(search, arm.neighbourhood.fixedFraction ?? arm.fraction, random);
-    const moves = random.fraction() < MOVE && this.stalled > 5;
-    const phase = (this.stalled % CYCLE) / CYCLE;
-    const temperature = this.stalled < CYCLE / 3 ? 0 : TEMP * Math.max(1, this.usualGain) * (1 - phase);
-    const slack = Math.floor(-Math.log(1 - random.fraction()) * temperature);
+    const { confine, mustChange } = arm.neighbourhood.around(
+      search,
+      arm.neighbourhood.fixedFraction ?? arm.fraction,
+      random,
+    );
+    const slack = this.acceptance.nextSlack();
     search.begin({
       confine,
-      mustChange: moves ? mustChange : [],
-      maxCost: moves ? costBefore + slack : costBefore - 1,
-      maxFailures: FAILS,
+      mustChange: slack < 0 ? [] : mustChange,
+      maxCost: costBefore + slack,
+      maxFailures: MAX_FAILURES,
       style,
     });
     this.attempt = { arm, style, costBefore, turnsBefore: this.subsolver.turns };
@@ -159,22 +170,18 @@ export class NeighbourhoodSearch implements Search {
     if (attempt === undefined || incumbent === undefined) return false;
     const { arm, style, costBefore, turnsBefore } = attempt;
     const { cost } = search.current;
+    const { acceptance } = this;
     const step = 1 + Math.max(0.05, 0.5 / Math.sqrt(++arm.pulls));
-    arm.fraction = search.completed ? Math.min(1, arm.fraction * step) : Math.max(1e-4, arm.fraction / step ** TARGET);
-    const gain = costBefore - cost;
+    arm.fraction = search.completed ? Math.min(1, arm.fraction * step) : Math.max(1e-4, arm.fraction / step);
     const isBest = cost < incumbent.cost;
-    if (isBest) this.usualGain = this.usualGain === 0 ? gain : this.usualGain ** 0.8 * gain ** 0.2;
-    const reward =
-      gain > 0 ? Math.min(3, Math.max(0.3, gain / (this.usualGain || gain))) * (isBest ? 1 : 0.3) : search.solutionCount > 0 ? 0.002 : 0;
+    if (isBest) acceptance.recordBest(incumbent.cost - cost);
+    else if (acceptance.recordMiss() && cost > incumbent.cost) this.mustReturn = true;
+    const worth = Math.min(3, Math.max(0.3, (costBefore - cost) / acceptance.usualGain));
+    const moved = search.solutionCount > 0 ? MOVE_REWARD : 0;
+    const reward = cost < costBefore ? worth * (isBest ? 1 : RECOVERY_REWARD) : moved;
     const turns = this.subsolver.turns - turnsBefore + 1;
     this.arms.record(arm, turns, reward);
     this.styles.record(style, turns, reward);
-    for (const key of [arm.neighbourhood.name, style]) {
-      const s = STATS.get(key) ?? [0, 0, 0, 0, 0, 0];
-      STATS.set(key, [s[0] + 1, s[1] + turns / 1e6, s[2] + Number(isBest), s[3] + Number(gain > 0), s[4] + Number(search.solutionCount > 0), arm.fraction]);
-    }
-    this.stalled = isBest ? 0 : this.stalled + 1;
-    if (this.stalled % (3 * CYCLE) === 3 * CYCLE - 1 && cost > incumbent.cost) this.mustReturn = true;
     if (!isBest) return false;
     const values = new Int32Array(model.variableCount);
     const { freeVariables, freeTerms } = search.compiled;

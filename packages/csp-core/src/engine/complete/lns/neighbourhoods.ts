@@ -11,6 +11,8 @@ import type { Subproblem, SubproblemSearch } from "./subproblem-search.js";
 /** One way to make a subproblem around the current solution. */
 export interface Neighbourhood {
   readonly name: string;
+  /** How likely it is to pay, before any experience. */
+  readonly prior: number;
   /** The fraction to relax, if the model has set it. Otherwise it adapts. */
   readonly fixedFraction?: number;
   around(search: SubproblemSearch, fraction: number, random: Random): Pick<Subproblem, "confine" | "mustChange">;
@@ -24,6 +26,9 @@ interface Family {
 
 /** With more arrays or search annotations than this, they are probably the rows of one matrix, and form one family. */
 const MAX_PARTS = 4;
+/** A neighbourhood that the model asks for, or that follows its routes or its schedule, is a better bet than a general one. */
+const ANNOTATED_PRIOR = 20;
+const STRUCTURAL_PRIOR = 5;
 const LEAST_FAMILY = 5;
 const MAX_ROUTE_FAMILIES = 2;
 /** Selecting costs about this many turns for each candidate. */
@@ -50,11 +55,14 @@ export function neighbourhoodsOf(
     const { variables, keptPercent } = model.relaxation;
     const family = familyOf(variables);
     if (family.terms.length > 0)
-      neighbourhoods.push({ ...keepingValues("annotated", family, atRandom), fixedFraction: 1 - keptPercent / 100 });
+      neighbourhoods.push({
+        ...keepingValues("annotated", ANNOTATED_PRIOR, family, atRandom),
+        fixedFraction: 1 - keptPercent / 100,
+      });
   }
   for (const [index, family] of distinctFamilies(variableSetsOf(model, free, derived).map(familyOf)).entries()) {
     const add = (name: string, selector: Selector, members?: "ones"): void => {
-      neighbourhoods.push(keepingValues(`${name} ${index}`, family, selector, members));
+      neighbourhoods.push(keepingValues(`${name} ${index}`, 1 / (1 + index), family, selector, members));
     };
     add("random", atRandom);
     add("segment", bySegment);
@@ -69,17 +77,20 @@ export function neighbourhoodsOf(
     }
   }
   const tours = model.constraints.flatMap((rule) =>
-    rule.weight === 0 && (rule.kind === "circuit" || rule.kind === "subcircuit" || rule.kind === "routes") ? [rule] : [],
+    rule.weight === 0 && (rule.kind === "circuit" || rule.kind === "subcircuit" || rule.kind === "routes")
+      ? [rule]
+      : [],
   );
   for (const { variables, first } of tours.slice(0, MAX_ROUTE_FAMILIES)) {
     const terms = Array.from(variables, (variable) => expressions.variable(variable));
     const selector = byRoute(first, (node) => terms[node].fixed);
     if (terms.length >= LEAST_FAMILY)
-      neighbourhoods.push(keepingValues("route", { variables: [...variables], terms }, selector));
+      neighbourhoods.push(keepingValues("route", STRUCTURAL_PRIOR, { variables: [...variables], terms }, selector));
   }
   if (schedule.terms.length >= LEAST_FAMILY) {
     const selectors = { "time window": byWindow, "random tasks": atRandom, "related tasks": byGraph };
-    for (const [name, selector] of Object.entries(selectors)) neighbourhoods.push(keepingOrder(name, schedule, selector));
+    for (const [name, selector] of Object.entries(selectors))
+      neighbourhoods.push(keepingOrder(name, schedule, selector));
   }
   return { neighbourhoods, schedule };
 }
@@ -143,10 +154,11 @@ function split(
  * Fixes the variables that are not relaxed to their values. With `only` set to "ones", the zeros of a 0/1 family all stay
  * free: in an assignment matrix, a one can move only where a zero may become a one.
  */
-function keepingValues(name: string, family: Family, selector: Selector, only?: "ones"): Neighbourhood {
+function keepingValues(name: string, prior: number, family: Family, selector: Selector, only?: "ones"): Neighbourhood {
   const everyone = family.terms.map((_, i) => i);
   return {
     name,
+    prior,
     around(search, fraction, random) {
       const { current } = search;
       const members = only ? everyone.filter((i) => current.valueOf(family.terms[i]) > family.terms[i].min) : everyone;
@@ -165,6 +177,7 @@ function keepingOrder(name: string, schedule: Schedule, selector: Selector): Nei
   const everyone = schedule.terms.map((_, i) => i);
   return {
     name,
+    prior: STRUCTURAL_PRIOR,
     around(search, fraction, random) {
       const { relaxed } = split(schedule, everyone, selector, search, fraction, random);
       return { mustChange: relaxed, confine: () => schedule.confine(search, relaxed) };

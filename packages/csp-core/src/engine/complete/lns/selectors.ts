@@ -21,7 +21,8 @@ export const atRandom: Selector = ({ variables }, count, random) =>
   random.shuffle(positions(variables.length)).subarray(0, count);
 
 /** One to three runs of neighbours in the array, such as a few days of a roster or a stretch of a sequence. */
-export const bySegment: Selector = ({ variables }, count, random) => runsOf(positions(variables.length), count, 3, random);
+export const bySegment: Selector = ({ variables }, count, random) =>
+  runsOf(positions(variables.length), count, 3, random);
 
 /** The variables whose values lie in one or two windows. For start times, this is a time window. */
 export const byWindow: Selector = ({ values }, count, random) => {

@@ -30,9 +30,9 @@ export interface Subproblem {
 
 /** After this many solutions in a row, each must gain twice as much as the last. */
 const STREAK = 3;
-/** A subproblem is abandoned after this many times the turns of its first propagation, plus this many for each failure allowed. */
-const TURNS_PER_SET_UP = 30;
-const TURNS_PER_FAILURE = 20_000;
+/** Without a solution, a subproblem ends after this many times the turns of its set-up, plus these for each failure allowed. */
+const TURNS_PER_SET_UP = 8;
+const TURNS_PER_FAILURE = 10_000;
 
 /** A short branch and bound with clause learning, inside one subproblem after another. */
 export class SubproblemSearch extends TreeSearch {
@@ -47,6 +47,7 @@ export class SubproblemSearch extends TreeSearch {
   private failureLimit = 0;
   private turns = 0;
   private turnLimit = 0;
+  private allowedTurns = 0;
   private streak = 0;
 
   /** `costTerms` are parts of the cost, each better when lower. */
@@ -137,7 +138,8 @@ export class SubproblemSearch extends TreeSearch {
       this.forceChange(subproblem.mustChange);
       this.brancher = new Brancher(engine, this.openGroups(subproblem.style), this.activity.weights, this.random);
       const setUp = this.turns + store.work - before;
-      this.turnLimit = TURNS_PER_SET_UP * setUp + TURNS_PER_FAILURE * subproblem.maxFailures;
+      this.allowedTurns = TURNS_PER_SET_UP * setUp + TURNS_PER_FAILURE * subproblem.maxFailures;
+      this.turnLimit = setUp + this.allowedTurns;
       this.stage = "searching";
     }
     for (;;) {
@@ -147,6 +149,8 @@ export class SubproblemSearch extends TreeSearch {
       if (outcome !== "solution") return this.failures < this.failureLimit ? "exhausted" : "abandoned";
       this.current.take(cost.min);
       this.solutionCount++;
+      this.failureLimit = this.failures + subproblem.maxFailures;
+      this.turnLimit = this.turns + store.work - before + this.allowedTurns;
       this.streak = this.failures - failures < 3 ? this.streak + 1 : 0;
       this.maxCost = cost.min - 1;
       if (subproblem.maxCost === Infinity) return "exhausted";

@@ -144,7 +144,9 @@ export class LearningSearch extends TreeSearch {
     if (this.style !== "ordered" || restarts === undefined || restarts.kind === "none")
       return free ? RUN_UNIT * luby(run) : Infinity;
     const factor =
-      restarts.kind === "geometric" ? restarts.base ** (run - 1) : { constant: 1, linear: run, luby: luby(run) }[restarts.kind];
+      restarts.kind === "geometric"
+        ? restarts.base ** (run - 1)
+        : { constant: 1, linear: run, luby: luby(run) }[restarts.kind];
     return Math.max(1, restarts.scale * factor);
   }
 }
