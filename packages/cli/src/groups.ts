@@ -12,6 +12,10 @@ export const GROUPS = {
     summary: "distances, paths, walks and tours on boards and matrices",
     example: "puzzled knight walks A1 H8 --length 28",
   },
+  job: {
+    summary: "list, watch, cancel and delete the jobs that --detach makes",
+    example: "puzzled job watch ID --server localhost:50051",
+  },
   serve: {
     summary: "run the gateway and the services, or one of them",
     example: "puzzled serve --port 50051 --http-port 8080",

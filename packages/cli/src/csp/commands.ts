@@ -1,11 +1,19 @@
 import { cspService } from "@puzzled/csp-core/service";
-import { InputError, quote } from "@puzzled/runtime";
+import { InputError } from "@puzzled/runtime";
 import type { Command } from "commander";
-import { addExamples, checkWritable, limitsOf, readInput, wholeNumber } from "../shared/index.js";
+import { addExamples, limitsOf, readInput, wholeNumber } from "../shared/index.js";
 import { checkValues } from "./check.js";
 import { countSolutions, explainConflict, listSolutions } from "./complete.js";
 import { addMiniZincCommands } from "./minizinc.js";
-import { addCspOptions, type CellOption, type CspOptions, cells, MAX_UINT32, type Problem } from "./options.js";
+import {
+  addCspOptions,
+  type CellOption,
+  type CspOptions,
+  cells,
+  checkPicture,
+  MAX_UINT32,
+  type Problem,
+} from "./options.js";
 import { solveProblem } from "./solve.js";
 import { forEachSudoku, type SudokuOptions } from "./sudokus.js";
 
@@ -94,19 +102,10 @@ export function addCommands(group: Command): void {
 
 function runTask({ kind, modelData }: Problem, options: CspOptions): Promise<void> {
   const problem = { kind, modelData, encoding: options.encoding };
-  const { out } = options;
-  if (out !== undefined && /\.(?!svg$)\w+$/i.test(out)) {
-    throw new InputError(
-      "BAD_OPTION",
-      `--out is ${quote(out, 200)}; the picture is an SVG, so expected a name that ends in .svg`,
-    );
-  }
-  if (out === "-" && options.json)
-    throw new InputError("BAD_OPTION", "--out - and --json would both write to standard output");
   if (options.maxSolutions !== undefined && !options.count && !options.all) {
     throw new InputError("BAD_OPTION", "--max-solutions needs --count or --all");
   }
-  checkWritable(out);
+  checkPicture(options);
   if (options.count) return countSolutions(problem, options);
   if (options.all) return listSolutions(problem, options);
   if (options.explain) return explainConflict(problem, options);

@@ -1,4 +1,4 @@
-import { Ending, type FlatZincSummary } from "@puzzled/api/csp";
+import { Ending, type FlatZincSummary, type SolveFlatZincResponse } from "@puzzled/api/csp";
 import { cspService } from "@puzzled/csp-core/service";
 import { PuzzledError } from "@puzzled/runtime";
 import { connect, EXIT, limitsOf, note, readInput, warn, write } from "../shared/index.js";
@@ -24,7 +24,7 @@ export async function runFlatZinc(path: string, options: SolverOptions): Promise
   const client = await connect(cspService, settings, { keepBestOnInterrupt: true });
   const timeLimit = secondsLeft(options);
   const { intermediate, freeSearch, statistics, verbose, numSolutions } = options;
-  const responses = client.solveFlatZinc({
+  const value = {
     source: { case: "file", value: file },
     // With no limit given, a server applies its default, and a local run goes on to the end.
     options: searchOptions({
@@ -38,8 +38,17 @@ export async function runFlatZinc(path: string, options: SolverOptions): Promise
     statistics,
     verbose,
     encoding: options.encoding,
-  });
+  } as const;
+  if (options.detach) return (await import("../shared/detach.js")).detach({ case: "flatZinc", value }, options);
 
+  const summary = await showFlatZinc(client.solveFlatZinc(value));
+  if (summary.ending === Ending.TIME_LIMIT && timeLimit === undefined) {
+    warn("the default time limit ended the search; give a time limit to change it");
+  }
+  process.exitCode = EXIT.answered;
+}
+
+export async function showFlatZinc(responses: AsyncIterable<SolveFlatZincResponse>): Promise<FlatZincSummary> {
   let summary: FlatZincSummary | undefined;
   for await (const { event } of responses) {
     if (event.case === "output") write(event.value);
@@ -49,10 +58,7 @@ export async function runFlatZinc(path: string, options: SolverOptions): Promise
   }
   if (summary === undefined)
     throw new PuzzledError("DATA_LOSS", "NO_RESULT", "the server ended the search without a summary");
-  if (summary.ending === Ending.TIME_LIMIT && timeLimit === undefined) {
-    warn("the default time limit ended the search; give a time limit to change it");
-  }
-  process.exitCode = EXIT.answered;
+  return summary;
 }
 
 /** MiniZinc counts `-t` from when it starts this process, and ends the process soon after. */

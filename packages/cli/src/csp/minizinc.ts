@@ -1,7 +1,7 @@
 /** The two commands that make puzzled a MiniZinc solver. */
 import { ALGORITHM_CODES, cspService } from "@puzzled/csp-core/service";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { addCommonOptions, addExamples, addServerOptions, wholeNumber } from "../shared/index.js";
+import { addCommonOptions, addDetachOptions, addExamples, addServerOptions, wholeNumber } from "../shared/index.js";
 import { writeConfiguration } from "./minizinc-config.js";
 import { runFlatZinc } from "./minizinc-solver.js";
 import { gapOption } from "./options.js";
@@ -42,6 +42,7 @@ export function addMiniZincCommands(group: Command): void {
     .addOption(gapOption())
     .action(runFlatZinc);
   addCommonOptions(flatzinc, cspService.limits, "steps", "timeLimit", "encoding");
+  addDetachOptions(flatzinc);
   addExamples(flatzinc, "puzzled csp flatzinc -a -t 10000 model.fzn");
 }
 

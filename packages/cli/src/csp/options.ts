@@ -1,15 +1,23 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ProblemSchema, SearchOptionsSchema } from "@puzzled/api/csp";
 import { ALGORITHM_CODES, cspService } from "@puzzled/csp-core/service";
+import { InputError, quote } from "@puzzled/runtime";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { addCommonOptions, type CommonOptions, wholeNumber } from "../shared/index.js";
+import {
+  addCommonOptions,
+  addDetachOptions,
+  type CommonOptions,
+  checkWritable,
+  type DetachOptions,
+  wholeNumber,
+} from "../shared/index.js";
 
 export const MAX_UINT32 = 2 ** 32 - 1;
 
 export type Problem = MessageInitShape<typeof ProblemSchema>;
 
 /** The flags that every problem's command has. */
-export interface CspOptions extends CommonOptions {
+export interface CspOptions extends CommonOptions, DetachOptions {
   algorithm?: keyof typeof ALGORITHM_CODES;
   gap?: number;
   out?: string;
@@ -41,8 +49,23 @@ export function addCspOptions(command: Command): Command {
     .conflicts(["count", "all", "explain", "check"]);
   addCommonOptions(command, cspService.limits, "json", "seed", "threads", "steps", "timeLimit", "encoding");
   command.addOption(race.helpGroup("Calling a server:"));
+  addDetachOptions(command, "count", "all", "explain", "check");
   for (const task of tasks) command.addOption(task.helpGroup("Instead of finding one solution:"));
   return command;
+}
+
+/** Refuses an `--out` that cannot take the drawing, before any work is done. */
+export function checkPicture(options: CspOptions): void {
+  const { out } = options;
+  if (out !== undefined && /\.(?!svg$)\w+$/i.test(out)) {
+    throw new InputError(
+      "BAD_OPTION",
+      `--out is ${quote(out, 200)}; the picture is an SVG, so expected a name that ends in .svg`,
+    );
+  }
+  if (out === "-" && options.json)
+    throw new InputError("BAD_OPTION", "--out - and --json would both write to standard output");
+  checkWritable(out);
 }
 
 export function gapOption(): Option {

@@ -1,4 +1,4 @@
-import { type Progress, type Result, Status } from "@puzzled/api/csp";
+import { type Progress, type Result, type SolveStreamResponse, Status } from "@puzzled/api/csp";
 import { ALGORITHM_CODES, cspService, nameOf, STATUS_CODES } from "@puzzled/csp-core/service";
 import { PuzzledError, printable } from "@puzzled/runtime";
 import { connect, noAnswer, note, print, progress } from "../shared/index.js";
@@ -16,8 +16,27 @@ import {
 } from "./report.js";
 
 export async function solveProblem(problem: Problem, options: CspOptions): Promise<void> {
+  const search = { problem, options: searchOptions(options) };
+  const race = { ...search, entrants: typeof options.race === "number" ? options.race : undefined };
+  if (options.detach) {
+    const { detach } = await import("../shared/detach.js");
+    return detach(options.race ? { case: "race", value: race } : { case: "csp", value: search }, options);
+  }
+  await showSolution(problem, options, async (assembly) => {
+    if (options.race) return (await import("./race.js")).race(race, options, assembly);
+    const client = await connect(cspService, options, { keepBestOnInterrupt: true });
+    return followSearch(client.solveStream({ ...search, omitSolutionValues: true }), assembly);
+  });
+}
+
+/** Prints the result of `search`, which gathers the leading parts of it in the assembly that it is given. */
+export async function showSolution(
+  problem: Problem,
+  options: CspOptions,
+  search: (assembly: Assembly) => Promise<Result>,
+): Promise<void> {
   const assembly = new Assembly();
-  const result = await search(problem, options, assembly);
+  const result = await search(assembly);
   const values = assembly.finish(result.values);
   const solved = result.status === Status.FOUND || result.status === Status.OPTIMAL;
 
@@ -37,17 +56,13 @@ export async function solveProblem(problem: Problem, options: CspOptions): Promi
   if (solved) await savePicture(problem, values, options);
 }
 
-async function search(problem: Problem, options: CspOptions, assembly: Assembly): Promise<Result> {
-  if (options.race) return (await import("./race.js")).race(problem, options, assembly);
-  const client = await connect(cspService, options, { keepBestOnInterrupt: true });
+export async function followSearch(responses: AsyncIterable<SolveStreamResponse>, assembly: Assembly): Promise<Result> {
   let result: Result | undefined;
-  for await (const { event } of client.solveStream({
-    problem,
-    options: searchOptions(options),
-    omitSolutionValues: true,
-  })) {
+  for await (const { event } of responses) {
     if (event.case === "header") assembly.addHeader(event.value);
     else if (event.case === "chunk") assembly.addChunk(event.value);
+    else if (event.case === "solution")
+      assembly.finish([]); // Its chunks are no part of the result.
     else if (event.case === "progress") progress(progressLine(event.value));
     else if (event.case === "result") result = event.value;
   }

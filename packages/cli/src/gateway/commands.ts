@@ -2,6 +2,7 @@ import { GatewayService } from "@puzzled/api/gateway";
 import type { Client } from "@puzzled/rpc/service";
 import type { Command } from "commander";
 import {
+  addDetachOptions,
   addExamples,
   addSearchOptions,
   addServerOptions,
@@ -20,6 +21,7 @@ function gatewayOf(options: CommonOptions): Client<typeof GatewayService> {
 }
 
 function finish(command: Command, ...examples: string[]): void {
+  if (command.name() !== "status") addDetachOptions(command);
   addExamples(addServerOptions(command, `the gateway (default: ${DEFAULT_SERVER})`), ...examples);
 }
 
@@ -42,7 +44,7 @@ export function addCommands(group: Command): void {
         wholeNumber(1, 2 ** 32 - 1),
       )
       .action((path: string, options: CommonOptions & { concurrency?: number }) =>
-        batch(gatewayOf(options), path, options),
+        batch(gatewayOf(options), path, { server: DEFAULT_SERVER, ...options }),
       ),
     `echo '{"knightGetDistance": {"source": "A1", "target": "H8"}}' | puzzled gateway batch -`,
   );

@@ -1,8 +1,8 @@
 import { toJsonString } from "@bufbuild/protobuf";
 import { type GatewayService, GetStatusResponseSchema, Health } from "@puzzled/api/gateway";
 import type { Client } from "@puzzled/rpc/service";
-import { printable } from "@puzzled/runtime";
 import { type CommonOptions, print } from "../shared/index.js";
+import { printTable } from "../shared/table.js";
 
 const TIMEOUT_MS = 10_000;
 
@@ -22,14 +22,5 @@ export async function status(gateway: Client<typeof GatewayService>, options: Co
     for (const each of replicas)
       rows.push([name, each.address, HEALTH_WORDS[each.health], `${each.activeCalls}`, `${each.totalCalls}`]);
   }
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  for (const row of rows)
-    print(
-      printable(
-        row
-          .map((cell, column) => cell.padEnd(widths[column]))
-          .join("  ")
-          .trimEnd(),
-      ),
-    );
+  printTable(rows);
 }

@@ -1,6 +1,6 @@
 import { jigsawService } from "@puzzled/jigsaw/service";
 import { type Command, Option } from "commander";
-import { addCommonOptions, addExamples, wholeNumber } from "../shared/index.js";
+import { addCommonOptions, addDetachOptions, addExamples, wholeNumber } from "../shared/index.js";
 import { check } from "./check.js";
 import { draw } from "./draw.js";
 import { generate } from "./generate.js";
@@ -22,6 +22,7 @@ function addSolve(group: Command): void {
     .option("--placements <file>", "write where each piece goes, as CSV; - for standard output");
   addTileSolving(command, solve);
   addCommonOptions(command, limits, "json", "seed", "threads", "timeLimit");
+  addDetachOptions(command);
   addExamples(
     command,
     "puzzled jigsaw solve puzzle.txt --out picture.png",

@@ -5,6 +5,7 @@ import {
   type Header,
   Outcome,
   PictureFormat,
+  type ReconstructResponse,
   type ReconstructUploadRequestSchema,
   type Summary,
 } from "@puzzled/api/jigsaw";
@@ -13,6 +14,7 @@ import { InputError, PuzzledError, quote } from "@puzzled/runtime";
 import {
   checkWritable,
   connect,
+  type DetachOptions,
   noAnswer,
   note,
   type Output,
@@ -23,11 +25,11 @@ import {
   stopOnInterrupt,
   streamInput,
 } from "../shared/index.js";
-import { type PuzzleOptions, puzzleChunks } from "./puzzle-input.js";
+import { type PuzzleOptions, puzzleChunks, readOptionsOf } from "./puzzle-input.js";
 import { describeSummary, summaryJson } from "./summary.js";
-import { csvWriter, pixelWriter, svgWriter, type Writer } from "./writers.js";
+import { csvWriter, type Puzzle, pixelWriter, svgWriter, type Writer } from "./writers.js";
 
-interface SolveOptions extends PuzzleOptions {
+interface SolveOptions extends PuzzleOptions, DetachOptions {
   out?: string;
   placements?: string;
 }
@@ -52,7 +54,16 @@ function* upload(
   yield { last: true };
 }
 
-function checkTargets(path: string, { out, placements }: SolveOptions): void {
+export function isDrawing({ out }: SolveOptions): boolean {
+  return out !== undefined && extensionOf(out) === "svg";
+}
+
+/** Refuses outputs that cannot be written, before any work is done. `path` is the puzzle's. */
+export function checkOutputs({ out, placements, json }: SolveOptions, path?: string): void {
+  if (json && placements === "-") {
+    throw new InputError("USAGE", "--json and --placements - would share standard output; give --placements a file");
+  }
+  if (out !== undefined) extensionOf(out);
   const files = [path, out, placements].flatMap((file) => (file === undefined || file === "-" ? [] : [resolve(file)]));
   const twice = files.find((file, index) => files.indexOf(file) < index);
   if (twice)
@@ -68,8 +79,7 @@ interface Target {
   writer: Writer;
 }
 
-/** `file` is the whole puzzle, which only a drawing needs. */
-function openTargets(header: Header, file: Uint8Array | undefined, options: SolveOptions): Target[] {
+function openTargets(header: Header, puzzle: Puzzle | undefined, options: SolveOptions): Target[] {
   const { out, placements } = options;
   const targets: Target[] = [];
   if (out !== undefined) {
@@ -78,7 +88,7 @@ function openTargets(header: Header, file: Uint8Array | undefined, options: Solv
     targets.push({
       path: out,
       output,
-      writer: file ? svgWriter(output, header, file, options) : pixelWriter(output, header, format, options),
+      writer: puzzle ? svgWriter(output, header, puzzle, options) : pixelWriter(output, header, format, options),
     });
   }
   if (placements !== undefined) {
@@ -107,26 +117,35 @@ function report(header: Header, summary: Summary, { json, placements }: SolveOpt
 }
 
 export async function solve(path: string, options: SolveOptions): Promise<void> {
-  const { out, placements } = options;
-  if (options.json && placements === "-") {
-    throw new InputError("USAGE", "--json and --placements - would share standard output; give --placements a file");
-  }
-  const isDrawing = out !== undefined && extensionOf(out) === "svg";
-  checkTargets(path, options);
+  checkOutputs(options, path);
   // A drawing needs the file again, and standard input can be read only once.
-  const whole = isDrawing ? readInput(path) : undefined;
+  const whole = isDrawing(options) ? readInput(path) : undefined;
   const requests = upload(whole ? [whole] : streamInput(path, { reuse: true }), options);
+  if (options.detach) return (await import("../shared/detach.js")).detachUpload("jigsaw", requests, options);
 
   const client = await connect(jigsawService, options);
   const call = new AbortController();
+  const puzzle = whole && ({ source: { case: "file", value: whole }, readOptions: readOptionsOf(options) } as const);
+  // Signals are left alone until the header comes, since a handler cannot run while a read blocks.
+  await showReconstruction(client.reconstructUpload(requests, { signal: call.signal }), puzzle, options, () => {
+    if (options.server === undefined) keepPlacedOnInterrupt(call);
+  });
+}
+
+/** Follows a reconstruction to its end, writes its files and prints its summary. Only a drawing needs `puzzle`. */
+export async function showReconstruction(
+  events: AsyncIterable<Pick<ReconstructResponse, "event">>,
+  puzzle: Puzzle | undefined,
+  options: SolveOptions,
+  onHeader?: () => void,
+): Promise<void> {
   let header: Header | undefined;
   let targets: Target[] = [];
-  // Signals are left alone until the header comes, since a handler cannot run while a read blocks.
-  for await (const { event } of client.reconstructUpload(requests, { signal: call.signal })) {
+  for await (const { event } of events) {
     if (event.case === "header" && !header) {
       header = event.value;
-      targets = openTargets(header, whole, options);
-      if (options.server === undefined) keepPlacedOnInterrupt(call);
+      targets = openTargets(header, puzzle, options);
+      onHeader?.();
     } else if (event.case === "batch" && header) {
       for (const { writer } of targets) writer.add(event.value);
       progress(`${event.value.offset + event.value.count} of ${header.width * header.height} pieces placed`);

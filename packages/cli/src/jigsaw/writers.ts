@@ -1,11 +1,14 @@
 // The files that `solve` writes from a reconstruction's batches.
 
-import type { Batch, Header, JigsawService, PictureFormat } from "@puzzled/api/jigsaw";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { Batch, Header, JigsawService, PictureFormat, PuzzleSchema } from "@puzzled/api/jigsaw";
 import { jigsawService } from "@puzzled/jigsaw/service";
 import type { Client } from "@puzzled/rpc/service";
 import { checkLimit } from "@puzzled/runtime";
 import { connect, limitsOf, type Output } from "../shared/index.js";
-import { type PuzzleOptions, readOptionsOf } from "./puzzle-input.js";
+import type { PuzzleOptions } from "./puzzle-input.js";
+
+export type Puzzle = MessageInitShape<typeof PuzzleSchema>;
 
 export interface Writer {
   add(batch: Batch): void;
@@ -84,7 +87,7 @@ export function pixelWriter(
   };
 }
 
-export function svgWriter(output: Output, { width, height }: Header, file: Uint8Array, options: PuzzleOptions): Writer {
+export function svgWriter(output: Output, { width, height }: Header, puzzle: Puzzle, options: PuzzleOptions): Writer {
   const limits = limitsOf(jigsawService.limits, options);
   checkLimit(limits, "maxDrawnPieces", width * height, "the number of pieces to draw as SVG (.png takes more)");
   const placements: Record<"piece" | "x" | "y" | "turns", number[]> = { piece: [], x: [], y: [], turns: [] };
@@ -94,7 +97,6 @@ export function svgWriter(output: Output, { width, height }: Header, file: Uint8
         for (const value of batch[column]) placements[column].push(value);
     },
     async end() {
-      const puzzle = { source: { case: "file", value: file }, readOptions: readOptionsOf(options) } as const;
       for await (const { svg } of (await connectHere(options)).draw({ puzzle, placements })) output.write(svg);
     },
   };

@@ -15,7 +15,9 @@ export function reportFailure(failure: unknown): number {
   if (process.exitCode === EXIT.interrupted && error.code === "CANCELLED") return EXIT.interrupted;
   note(`error: ${withFlags(error.message)}`);
   if (process.env.PUZZLED_DEBUG && error.cause instanceof Error) note(error.cause.stack ?? "");
-  return error.code === "INVALID_ARGUMENT" || error.code === "FAILED_PRECONDITION" ? EXIT.badInput : EXIT.serverFailed;
+  return ["INVALID_ARGUMENT", "FAILED_PRECONDITION", "NOT_FOUND"].includes(error.code)
+    ? EXIT.badInput
+    : EXIT.serverFailed;
 }
 
 let interrupt: Stop | undefined;

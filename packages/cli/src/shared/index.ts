@@ -1,4 +1,5 @@
 export { connect, limitsOf } from "./connect.js";
+export { addDetachOptions, type DetachOptions } from "./detach-options.js";
 export { EXIT, noAnswer, stopOnInterrupt } from "./exit.js";
 export { readInput, streamInput } from "./input.js";
 export {

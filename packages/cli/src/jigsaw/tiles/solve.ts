@@ -9,7 +9,16 @@ import {
 } from "@puzzled/api/jigsaw";
 import { jigsawService } from "@puzzled/jigsaw/service";
 import { PuzzledError } from "@puzzled/runtime";
-import { connect, noAnswer, note, print, progress, stopOnInterrupt, writeOutput } from "../../shared/index.js";
+import {
+  connect,
+  type DetachOptions,
+  noAnswer,
+  note,
+  print,
+  progress,
+  stopOnInterrupt,
+  writeOutput,
+} from "../../shared/index.js";
 import { keywordOf } from "../summary.js";
 import { formatOfName, placementsCsv } from "./files.js";
 import { checkTileOutputs, type TileOptions, tileUpload } from "./upload.js";
@@ -103,9 +112,10 @@ export async function showTileEvents(events: Events, options: TileOptions, onHea
   throw new PuzzledError("DATA_LOSS", "STREAM_CUT", "the rebuild ended without a summary");
 }
 
-export async function solveTiles(path: string, options: TileOptions): Promise<void> {
+export async function solveTiles(path: string, options: TileOptions & DetachOptions): Promise<void> {
   checkTileOutputs(options, path);
   const requests = tileUpload(path, options);
+  if (options.detach) return (await import("../../shared/detach.js")).detachUpload("tiles", requests, options);
   const client = await connect(jigsawService, options);
   const call = new AbortController();
   // From the header on, a first Ctrl-C ends a local search as its time limit would.

@@ -1,0 +1,94 @@
+import { create, fromBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import type { PuzzleSchema } from "@puzzled/api/jigsaw";
+import { FileKind, type Input, InputSchema, type JobService, Kind, SubmitRequestSchema } from "@puzzled/api/jobs";
+import type { Client } from "@puzzled/rpc/service";
+import { InputError, PuzzledError } from "@puzzled/runtime";
+import { showFlatZinc } from "../csp/minizinc-solver.js";
+import { checkPicture } from "../csp/options.js";
+import { followRace } from "../csp/race.js";
+import { followSearch, showSolution } from "../csp/solve.js";
+import { showBatch } from "../gateway/batch.js";
+import { checkOutputs, isDrawing, showReconstruction } from "../jigsaw/solve.js";
+import { checkTileOutputs, showTileEvents } from "../jigsaw/tiles/solve.js";
+import { type CommonOptions, noAnswer } from "../shared/index.js";
+import { JOB_CANCELLED, responsesOf } from "./events.js";
+
+type Jobs = Client<typeof JobService>;
+
+export interface WatchOptions extends CommonOptions {
+  out?: string;
+  placements?: string;
+}
+
+/** A board or a drawing needs the problem as well as the answer. */
+async function inputOf(jobs: Jobs, id: string): Promise<Input> {
+  const parts: Uint8Array[] = [];
+  for await (const { data } of jobs.download({ id, file: FileKind.INPUT })) parts.push(data);
+  return fromBinary(InputSchema, Buffer.concat(parts));
+}
+
+function puzzleIn({ request, upload }: Input): MessageInitShape<typeof PuzzleSchema> | undefined {
+  if (request?.task.case === "jigsaw") return request.task.value.puzzle;
+  const chunks = upload.flatMap(({ task }) => (task.case === "jigsaw" && task.value.chunk ? [task.value.chunk] : []));
+  const lists = chunks.flatMap(({ content }) => (content.case === "pieceList" ? [content.value] : []));
+  const data = chunks.flatMap(({ content }) => (content.case === "data" ? [content.value] : []));
+  return {
+    readOptions: chunks[0]?.readOptions,
+    source:
+      lists.length > 0
+        ? { case: "pieceList", value: { ...lists[0], pieces: lists.flatMap(({ pieces }) => pieces) } }
+        : { case: "file", value: Buffer.concat(data) },
+  };
+}
+
+function refuse(options: WatchOptions, ...flags: ("out" | "placements")[]): void {
+  const given = flags.find((flag) => options[flag] !== undefined);
+  if (given) throw new InputError("USAGE", `this kind of job has nothing for --${given} to write`);
+}
+
+async function watchSearch(jobs: Jobs, id: string, options: WatchOptions): Promise<void> {
+  refuse(options, "placements");
+  checkPicture(options);
+  const { task } = (await inputOf(jobs, id)).request ?? create(SubmitRequestSchema);
+  if (task.case !== "csp" && task.case !== "race") return;
+  await showSolution(task.value.problem ?? {}, options, (assembly) =>
+    task.case === "race"
+      ? followRace(responsesOf(jobs, id, "race"), assembly)
+      : followSearch(responsesOf(jobs, id, "csp"), assembly),
+  );
+}
+
+async function show(jobs: Jobs, id: string, options: WatchOptions): Promise<void> {
+  const { job } = await jobs.get({ id });
+  switch (job?.kind) {
+    case Kind.JIGSAW: {
+      checkOutputs(options);
+      const puzzle = isDrawing(options) ? puzzleIn(await inputOf(jobs, id)) : undefined;
+      return showReconstruction(responsesOf(jobs, id, "jigsaw"), puzzle, options);
+    }
+    case Kind.TILES:
+      checkTileOutputs(options);
+      return showTileEvents(responsesOf(jobs, id, "tiles"), options);
+    case Kind.CSP:
+    case Kind.RACE:
+      return watchSearch(jobs, id, options);
+    case Kind.FLAT_ZINC:
+      refuse(options, "out", "placements");
+      return void (await showFlatZinc(responsesOf(jobs, id, "flatZinc")));
+    case Kind.BATCH:
+      refuse(options, "out", "placements");
+      return showBatch(responsesOf(jobs, id, "batch"));
+    default:
+      throw new PuzzledError("UNIMPLEMENTED", "UNKNOWN_KIND", "this command is too old for that kind of job");
+  }
+}
+
+/** Gives a job's events to the code that shows the direct call, so the two cannot differ. */
+export async function watch(jobs: Jobs, id: string, options: WatchOptions): Promise<void> {
+  try {
+    await show(jobs, id, options);
+  } catch (error) {
+    if (error !== JOB_CANCELLED) throw error;
+    noAnswer(JOB_CANCELLED.message);
+  }
+}
