@@ -5,3 +5,6 @@ plugins:
     opt:
       - target=ts
       - import_extension=js
+  - local: [node, packages/api/comments-plugin.mjs]
+    out: packages/api/src/gen
+    strategy: all

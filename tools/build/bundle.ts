@@ -2,19 +2,18 @@
 // each finds its workers beside itself.
 //   --source     read the TypeScript and not each package's build: quicker, but makes no types
 //   --out DIR    default: dist
-//   --only NAME  just one group of commands, and its service
-import { chmodSync, cpSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { type BuildOptions, type BuildResult, build } from "esbuild";
-import { MANIFEST, nodeBundle, ROOT, workersIn } from "./esbuild-options.js";
+import { COMMON_JS, MANIFEST, nodeBundle, ROOT, workersIn } from "./esbuild-options.js";
 import { gatherTypes, LIBRARIES } from "./library.js";
 import { notices } from "./notices.js";
 import { buildPage } from "./page.js";
 import { decodedDescriptors, fillCodeCaches, lazyChildProcess, wrapForLauncher } from "./start-up.js";
 
 const { values } = parseArgs({
-  options: { source: { type: "boolean", default: false }, out: { type: "string" }, only: { type: "string" } },
+  options: { source: { type: "boolean", default: false }, out: { type: "string" } },
 });
 const outdir = resolve(values.out ?? join(ROOT, "dist"));
 const extension = values.source ? "ts" : "js";
@@ -22,20 +21,15 @@ const folderOf = (name: string): string => join(ROOT, "packages", name, values.s
 const moduleOf = (name: string, module: string): string => join(folderOf(name), `${module}.${extension}`);
 const common: BuildOptions = { ...nodeBundle(values.source), outdir, metafile: true };
 
-const DOMAINS = ["jigsaw", "csp", "knight"];
-const groups = values.only ? [values.only] : [...DOMAINS, "serve", "gateway"];
+const WITH_WORKERS = ["gateway", "jigsaw", "csp-core", "knight-graph"];
+/** Each group of commands has an entry, and so has `help`, for a command line that names no group. */
+const groups = readdirSync(join(ROOT, "packages/cli/src/entries")).map((file) => basename(file, ".ts"));
 
-/** Commands are CommonJS, which Node starts sooner. */
 function bundleCommand(name: string, module: string): Promise<BuildResult> {
   return build({
     ...common,
-    format: "cjs",
-    outExtension: { ".js": ".cjs" },
+    ...COMMON_JS,
     entryPoints: { [name]: moduleOf("cli", module) },
-    define: { PUZZLED_VERSION: JSON.stringify(MANIFEST.version), "import.meta.url": "moduleUrl" },
-    banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
-    // The launcher runs a bundle as a script, which cannot `import()`.
-    supported: { "dynamic-import": false },
     plugins: name === "cli-serve" ? [] : [lazyChildProcess, decodedDescriptors],
     // Less to read at each start. Names stay, for stacks and profiles.
     minifyWhitespace: true,
@@ -66,18 +60,15 @@ if (!outdir.startsWith(ROOT)) {
 cpSync(join(ROOT, "packages/csp-core/minizinc"), join(outdir, "minizinc"), { recursive: true });
 mkdirSync(join(outdir, "web"));
 
-const workerPackages = [
-  "gateway",
-  ...DOMAINS.filter((name) => groups.includes(name)).map((name) => LIBRARIES[name][0]),
-];
 const results = await Promise.all([
   bundleCommand("puzzled", "launcher"),
-  ...[...groups, "help"].map((group) => bundleCommand(`cli-${group}`, `entries/${group}`)),
-  ...workerPackages.map((name) => build({ ...common, entryPoints: workersIn(folderOf(name), extension) })),
-  ...(values.only ? [] : [bundleLibraries(), buildPage(join(outdir, "web"), values.source)]),
+  ...groups.map((group) => bundleCommand(`cli-${group}`, `entries/${group}`)),
+  ...WITH_WORKERS.map((name) => build({ ...common, entryPoints: workersIn(folderOf(name), extension) })),
+  bundleLibraries(),
+  buildPage(join(outdir, "web"), values.source),
 ]);
 writeFileSync(join(outdir, "NOTICES.txt"), notices(results));
 if (!values.source) gatherTypes(join(outdir, "types"));
-for (const group of [...groups, "help"]) wrapForLauncher(join(outdir, `cli-${group}.cjs`));
+for (const group of groups) wrapForLauncher(join(outdir, `cli-${group}.cjs`));
 chmodSync(join(outdir, "puzzled.cjs"), 0o755);
-fillCodeCaches(join(outdir, "puzzled.cjs"), [...groups, "help"]);
+fillCodeCaches(join(outdir, "puzzled.cjs"));

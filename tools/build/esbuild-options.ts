@@ -34,6 +34,16 @@ export function nodeBundle(fromSource: boolean): BuildOptions {
   };
 }
 
+/** Programs are CommonJS, which Node starts sooner. */
+export const COMMON_JS: BuildOptions = {
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  define: { PUZZLED_VERSION: JSON.stringify(MANIFEST.version), "import.meta.url": "moduleUrl" },
+  banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
+  // The launcher runs a bundle as a script, which cannot `import()`.
+  supported: { "dynamic-import": false },
+};
+
 /** Entry points for every `*.worker` module under `folder`, each named as its file is. */
 export function workersIn(folder: string, extension: "ts" | "js"): Record<string, string> {
   const files = readdirSync(folder, { recursive: true, encoding: "utf8" });

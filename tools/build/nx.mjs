@@ -16,14 +16,12 @@ function readJson(path) {
   }
 }
 
+/** Whether each package of the lock file is there at its version. Optional ones are for other platforms. */
 function isInstalled() {
-  const { dependencies, devDependencies } = readJson("package.json");
-  const pinned = Object.entries({ ...dependencies, ...devDependencies });
-  const hasWorkspaces = readJson("node_modules/@puzzled/runtime/package.json") !== undefined;
-  return (
-    hasWorkspaces &&
-    pinned.every(([name, version]) => readJson(`node_modules/${name}/package.json`)?.version === version)
-  );
+  return Object.entries(readJson("package-lock.json").packages).every(([path, { version, optional, link }]) => {
+    const installed = optional ? undefined : readJson(`${path}/package.json`);
+    return optional || (link ? installed !== undefined : installed?.version === version);
+  });
 }
 
 /**

@@ -1,10 +1,8 @@
 // What makes a local command start quickly.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { fromBinary } from "@bufbuild/protobuf";
-import { protoCamelCase } from "@bufbuild/protobuf/reflect";
-import { type DescriptorProto, FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
+import { pathToFileURL } from "node:url";
+import type { DescFile } from "@bufbuild/protobuf";
 import type { Plugin } from "esbuild";
 import { ROOT } from "./esbuild-options.js";
 
@@ -21,36 +19,34 @@ export const lazyChildProcess: Plugin = {
   },
 };
 
-const REGISTRY = JSON.stringify(join(ROOT, "node_modules/@bufbuild/protobuf/dist/esm/registry.js"));
+/** The entry of protobuf-es that generated code imports. */
+const CODEGEN = "@bufbuild/protobuf/codegenv2";
 
-/** What protobuf-es's `fileDesc` does, from the point at which it has decoded its descriptor. */
-const DECODED_FILE_DESC = `
-import { createEmbeddedFileRegistry } from ${REGISTRY};
-function decodedFileDesc(json, imports = []) {
-  const root = { ...JSON.parse(json), dependency: imports.map((file) => file.proto.name) };
-  return createEmbeddedFileRegistry(root, (name) => imports.find((file) => file.proto.name === name)).getFile(root.name);
-}`;
-
-function addJsonNames({ field: fields, nestedType }: DescriptorProto): void {
-  for (const field of fields) field.jsonName ||= protoCamelCase(field.name);
-  nestedType.forEach(addJsonNames);
+/** That entry as one generated module sees it, with a `fileDesc` that already has the module's descriptor. */
+function codegenFor({ proto }: DescFile): string {
+  return `
+    import { createFileRegistry } from "@bufbuild/protobuf";
+    export { enumDesc, messageDesc, serviceDesc } from "${CODEGEN}";
+    export function fileDesc(_, imports = []) {
+      const file = JSON.parse(${JSON.stringify(JSON.stringify(proto))});
+      return createFileRegistry(file, (name) => imports.find(({ proto }) => proto.name === name)).getFile(file.name);
+    }`;
 }
 
 /**
- * Generated code decodes its descriptors when it loads, after building the schema of descriptors
- * themselves. That is a fifth of a small command's time, so this does it beforehand. The results
- * serve for messages and calls, but not for reflection.
+ * Generated code decodes its descriptor when it loads, after building the schema of descriptors themselves. That is a
+ * quarter of a small command's time, so this decodes it at build time. The result serves for messages and calls, but not
+ * for reflection.
  */
 export const decodedDescriptors: Plugin = {
   name: "decoded-descriptors",
   setup(build) {
-    build.onLoad({ filter: /_pb\.[jt]s$/ }, ({ path }) => {
-      const code = readFileSync(path, "utf8").replace(/\bfileDesc\("([^"]+)"/, (_, base64) => {
-        const file = fromBinary(FileDescriptorProtoSchema, Buffer.from(base64, "base64"));
-        file.messageType.forEach(addJsonNames);
-        return `decodedFileDesc(${JSON.stringify(JSON.stringify(file))}`;
-      });
-      return { contents: code + DECODED_FILE_DESC, loader: "default" };
+    build.onResolve({ filter: new RegExp(`^${CODEGEN}$`), namespace: "file" }, ({ importer }) =>
+      /_pb\.[jt]s$/.test(importer) ? { path: importer, namespace: "decoded" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "decoded" }, async ({ path }) => {
+      const exported: Partial<DescFile>[] = Object.values(await import(pathToFileURL(path).href));
+      return { contents: codegenFor(exported.find(({ kind }) => kind === "file") as DescFile), resolveDir: ROOT };
     });
   },
 };
@@ -80,10 +76,10 @@ const SAMPLE_RUNS = [
   "knight tour",
 ];
 
-/** Fills the launcher's code caches for this version of Node, in the given groups of commands. */
-export function fillCodeCaches(launcher: string, groups: string[]): void {
+/** Fills the launcher's code caches for this version of Node. */
+export function fillCodeCaches(launcher: string): void {
   let input = Buffer.alloc(0);
-  for (const args of SAMPLE_RUNS.map((run) => run.split(" ")).filter(([group]) => groups.includes(group))) {
+  for (const args of SAMPLE_RUNS.map((run) => run.split(" "))) {
     const stdin = args[2] === "-" ? input : undefined;
     input = execFileSync(process.execPath, [launcher, ...args], {
       input: stdin,

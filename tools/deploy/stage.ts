@@ -1,36 +1,47 @@
-// Gathers what the image holds into the folder named: the Dockerfile, the bundles and the runtime
-// dependencies. It is all JavaScript and WebAssembly, so any base image with Node will do.
-import { cpSync, readFileSync, rmSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { PUZZLED, ROOT } from "../support/puzzled.js";
-
-interface LockEntry {
-  dev?: boolean;
-  optional?: boolean;
-  devOptional?: boolean;
-  link?: boolean;
-}
+// Gathers the context of an image: tsx tools/deploy/stage.ts FOLDER [PART]
+// With no part, the image holds the whole command. PUZZLED_IMAGE_ARCH (x64 or arm64) is its processor; the default is this one.
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { ROOT } from "../support/puzzled.js";
 
 /** Types, source maps and manuals, which nothing loads. */
 const UNUSED = /(\.[cm]?ts|\.map|(?<!licen[cs]e)\.md)$/i;
 
-function copyPackage(from: string, to: string): void {
-  cpSync(from, to, {
-    recursive: true,
-    filter: (path) => !UNUSED.test(path) && basename(relative(from, path)) !== "node_modules",
-  });
+function copy(from: string, to: string): void {
+  cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter: (path) => !UNUSED.test(path) });
 }
 
-const context = resolve(process.argv[2]);
-const app = join(context, "app");
+/** Installs the manifest's dependencies at their locked versions, with native code for Linux with this C library. */
+function install(manifest: string, libc: string, target: string): void {
+  const folder = mkdtempSync(join(tmpdir(), "puzzled-image-"));
+  try {
+    writeFileSync(join(folder, "package.json"), manifest);
+    for (const file of ["package-lock.json", ".npmrc"]) cpSync(join(ROOT, file), join(folder, file));
+    const platform = ["--os=linux", `--cpu=${process.env.PUZZLED_IMAGE_ARCH ?? process.arch}`, `--libc=${libc}`];
+    const flags = ["--prefix=.", "--ignore-scripts", "--prefer-offline", "--no-bin-links", "--loglevel=error"];
+    execFileSync("npm", ["install", ...flags, ...platform], { cwd: folder, shell: process.platform === "win32" });
+    copy(join(folder, "node_modules"), target);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+const [destination, part] = process.argv.slice(2);
+const home = part ? join(ROOT, "build/parts", part) : ROOT;
+const app = join(resolve(destination), "app");
 rmSync(app, { recursive: true, force: true });
-copyPackage(dirname(PUZZLED), join(app, "dist"));
-for (const file of ["package.json", "LICENSE"]) cpSync(join(ROOT, file), join(app, file));
-cpSync(join(ROOT, "tools/deploy/Dockerfile"), join(context, "Dockerfile"));
+mkdirSync(app, { recursive: true });
 
-const locked: Record<string, LockEntry> = JSON.parse(readFileSync(join(ROOT, "package-lock.json"), "utf8")).packages;
-for (const [path, { dev, optional, devOptional, link }] of Object.entries(locked)) {
-  if (path.startsWith("node_modules/") && !(dev || optional || devOptional || link))
-    copyPackage(join(ROOT, path), join(app, path));
-}
-console.log(`Ready for: docker build --tag puzzled ${process.argv[2]}`);
+const { name, version, type, dependencies } = JSON.parse(readFileSync(join(home, "package.json"), "utf8"));
+const manifest = JSON.stringify({ name, version, type, dependencies });
+writeFileSync(join(app, "package.json"), manifest);
+copy(join(home, "dist"), join(app, "dist"));
+cpSync(join(ROOT, "LICENSE"), join(app, "LICENSE"));
+cpSync(join(ROOT, "tools/deploy/Dockerfile"), join(app, "../Dockerfile"));
+// sharp has a build for each C library, and picks one when it loads. With both, any base image will do.
+for (const libc of "sharp" in dependencies ? ["glibc", "musl"] : ["glibc"])
+  install(manifest, libc, join(app, "node_modules"));
+mkdirSync(join(app, "../data"), { recursive: true });
+console.log(`Ready for: docker build --tag ${name} ${destination}`);

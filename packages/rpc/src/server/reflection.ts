@@ -1,4 +1,6 @@
 import {
+  clone,
+  create,
   createFileRegistry,
   createRegistry,
   type DescFile,
@@ -6,7 +8,8 @@ import {
   type MessageInitShape,
   toBinary,
 } from "@bufbuild/protobuf";
-import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
+import { FileDescriptorProtoSchema, SourceCodeInfoSchema } from "@bufbuild/protobuf/wkt";
+import { COMMENTS } from "@puzzled/api/comments";
 import { file_google_rpc_error_details } from "@puzzled/api/gen/google/rpc/error_details";
 import { file_google_rpc_status } from "@puzzled/api/gen/google/rpc/status";
 import {
@@ -39,6 +42,12 @@ function withImports(file: DescFile): DescFile[] {
   return [...new Set([file, ...file.dependencies.flatMap(withImports)])];
 }
 
+function withComments({ proto }: DescFile): Uint8Array {
+  const commented = clone(FileDescriptorProtoSchema, proto);
+  commented.sourceCodeInfo = create(SourceCodeInfoSchema, { location: COMMENTS[proto.name] });
+  return toBinary(FileDescriptorProtoSchema, commented);
+}
+
 /** Server reflection, v1 and v1alpha. It also describes the error details, so that tools can print them. */
 export function reflectionRoutes(served: DescService[]): Route[] {
   const versions = [ServerReflection, alphaVersion()];
@@ -61,7 +70,7 @@ export function reflectionRoutes(served: DescService[]): Route[] {
 
   function describe(file: DescFile | undefined, name: string): Answer {
     if (!file) return notFound(name);
-    const fileDescriptorProto = withImports(file).map(({ proto }) => toBinary(FileDescriptorProtoSchema, proto));
+    const fileDescriptorProto = withImports(file).map(withComments);
     return { case: "fileDescriptorResponse", value: { fileDescriptorProto } };
   }
 
