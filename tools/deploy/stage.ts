@@ -44,4 +44,5 @@ cpSync(join(ROOT, "tools/deploy/Dockerfile"), join(app, "../Dockerfile"));
 for (const libc of "sharp" in dependencies ? ["glibc", "musl"] : ["glibc"])
   install(manifest, libc, join(app, "node_modules"));
 mkdirSync(join(app, "../data"), { recursive: true });
+writeFileSync(join(app, "../data/.keep"), ""); // Some builders leave out an empty folder.
 console.log(`Ready for: docker build --tag ${name} ${destination}`);

@@ -52,7 +52,7 @@ test("every method's route exists, and answers an empty request as described", a
 });
 
 test.each([
-  ["knight.v1.KnightService/CountWalks", { source: "A1", target: "H8", length: 28 }],
+  ["knight.v1.KnightService/CountWalks", { source: "A1", target: "H8", length: "28" }],
   ["csp.v1.CspService/SolveStream", { problem: { queens: { size: 8 } }, options: { steps: "100000" } }],
   ["jigsaw.v1.JigsawService/Solve", { puzzle: { recipe: { width: 3, height: 3 } } }],
   ["gateway.v1.GatewayService/Race", { problem: { queens: { size: 8 } }, algorithms: ["ALGORITHM_TABU"] }],

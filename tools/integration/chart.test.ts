@@ -96,6 +96,10 @@ test("a real API server accepts the chart", { timeout: 400_000 }, async (context
     "tls.requireClientCertificates=true",
     "tls.internalSecret=i",
     "otlpEndpoint=http://collector:4318",
+    "jobs.databaseSecret=d,jobs.bucket=s3://jobs,jobs.bucketSecret=b,jobs.dataClaim=c",
+    "ingress.enabled=true,ingress.tlsSecret=i,ingress.http.host=a.example.com,ingress.grpc.host=b.example.com",
+    "serviceAccount.create=true,gatewayCallers[0].podSelector.matchLabels.team=a",
+    "csp.autoscaling.targetQueueDepth=2,csp.autoscaling.targetJobQueueDepth=4",
   ];
   const values = [
     "--set",
@@ -119,6 +123,9 @@ test("a real API server accepts the chart", { timeout: 400_000 }, async (context
   expect(partsOf((await list("services")).filter(({ spec }) => spec.clusterIP === "None"))).toEqual(PARTS);
   expect(partsOf(await list("poddisruptionbudgets"))).toEqual(PARTS);
   expect(partsOf(await list("hpa"))).toEqual(["csp", "gateway", "jigsaw"]);
+
+  expect(partsOf(await list("ingresses"))).toEqual(["grpc", "http"]);
+  expect(partsOf(await list("networkpolicies"))).toEqual(PARTS);
 
   const settings = deployments.flatMap(({ spec }) => spec.template.spec.containers[0].env);
   expect(settings).toContainEqual({ name: "PUZZLED_MAX_PIECES", value: "50000000" });

@@ -1,13 +1,16 @@
 image:
-  # Where you pushed the image.
-  repository: puzzled
+  # Where you pushed the four images, without their endings: PREFIX-gateway, PREFIX-jigsaw, PREFIX-csp and PREFIX-knight.
+  prefix: puzzled
+  # Or where you pushed the one image that holds everything. If it is set, every part runs that.
+  repository: ""
   # Default: the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
   pullSecrets: []
 
 auth:
-  # A Secret whose `token` key holds the tokens that callers must show, with commas between.
+  # A Secret whose `token` key holds the tokens that callers must show, with commas between. Each is TOKEN or
+  # "NAME: TOKEN".
   tokenSecret: ""
 
 tls:
@@ -21,15 +24,63 @@ tls:
   # The name that this certificate bears.
   internalServerName: puzzled.internal
 
+# Where jobs are kept. With none of these set, jobs are refused and direct calls work.
+jobs:
+  # A Secret whose `url` key holds the address of a PostgreSQL database, for the queue and the records.
+  databaseSecret: ""
+  # The URL of an S3-compatible bucket, for inputs and events.
+  bucket: ""
+  # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and AWS_REGION if the bucket needs it.
+  bucketSecret: ""
+  # A PersistentVolumeClaim. With a database it stands in for the bucket, and every gateway must be able to write to it.
+  # Without one it holds the embedded store, which serves a single gateway.
+  dataClaim: ""
+
 # Lets only the gateway reach the services' gRPC ports.
 networkPolicy: true
+# Who may call the gateway, as the `from` list of a NetworkPolicy. Default: everyone.
+gatewayCallers: []
 
-# The base URL of an OTLP/HTTP collector. Default: no traces.
+# More names by which the HTTP port may be addressed, besides the Service's and the Ingress's.
+allowedHosts: []
+
+# The base URL of an OTLP collector. Default: no traces.
 otlpEndpoint: ""
 
-# After SIGTERM a pod takes calls for drainSeconds, then has graceSeconds to finish them.
-drainSeconds: 5
+# After SIGTERM a pod takes calls for drainSeconds, then has graceSeconds to finish them. Keep drainSeconds above the time
+# for which cluster DNS caches an answer, 30 s by default: until then a gateway may know only the old pods.
+drainSeconds: 35
 graceSeconds: 60
+
+serviceAccount:
+  # Whether the chart makes one for its pods.
+  create: false
+  # Default: the release's own if it is made, and otherwise the namespace's default.
+  name: ""
+  annotations: {}
+
+# One Ingress for each port whose host is set. The default annotations are ingress-nginx's.
+ingress:
+  enabled: false
+  className: ""
+  # A Secret with the certificate of the hosts. gRPC through an Ingress needs one.
+  tlsSecret: ""
+  http:
+    host: ""
+    annotations: {}
+  grpc:
+    host: ""
+    annotations: {}
+
+# For the Prometheus Operator.
+serviceMonitor:
+  enabled: false
+  interval: 15s
+  labels: {}
+prometheusRule:
+  # Installs the rules of alerts.yaml.
+  enabled: false
+  labels: {}
 
 # The Service through which callers reach the gateway.
 service:
@@ -39,8 +90,10 @@ service:
 # The disk for uploads that the gateway keeps to survive a lost replica, in GiB.
 spoolGibibytes: 8
 
-# Each part may set any of these for itself.
+# Each part may set any of these for itself, and its own drainSeconds, graceSeconds, image.repository and image.tag.
 defaults:
+  # A service that is off has no pods, and the gateway answers its calls with UNAVAILABLE.
+  enabled: true
   # The count when autoscaling is off.
   replicas: 2
   autoscaling:
@@ -48,7 +101,12 @@ defaults:
     minReplicas: 2
     maxReplicas: 10
     targetCpuPercent: 70
-    # More metrics, as in a HorizontalPodAutoscaler's spec, such as puzzled_queue_depth.
+    # The waiting calls that a service aims at for each pod, or 0 to leave them out. It needs an adapter that serves
+    # puzzled_queue_depth as a metric of pods.
+    targetQueueDepth: 0
+    # The same for waiting jobs. It needs puzzled_job_queue_depth as an external metric.
+    targetJobQueueDepth: 0
+    # More metrics, as in a HorizontalPodAutoscaler's spec.
     metrics: []
   maxUnavailable: 1
   # The limits size the worker pool and the memory that calls may reserve.

@@ -4,13 +4,14 @@ import { JobService } from "@puzzled/api/jobs";
 import type { Router } from "@puzzled/rpc/server";
 import { pathOf } from "@puzzled/rpc/service";
 import { PuzzledError, quote } from "@puzzled/runtime";
+import { openApiDocument } from "../openapi/document.js";
 import { sendError } from "./errors.js";
 import { Exchange } from "./exchange.js";
 import { answerJobRoute, JOB_ROUTES } from "./job-routes.js";
 import { checkHost, checkOrigin, type OriginPolicy } from "./origins.js";
 import { loadPage, type PageFile } from "./page.js";
 import { plainJson, protocolOf } from "./protocols.js";
-import { PUZZLE_ROUTE, puzzleUpload } from "./puzzle-upload.js";
+import { PUZZLE_ROUTE, PUZZLE_ROUTE_DESCRIPTION, puzzleUpload } from "./puzzle-upload.js";
 import { DEFAULT_HEARTBEAT_MS, respond } from "./respond.js";
 
 export interface HttpOptions extends OriginPolicy {
@@ -28,6 +29,7 @@ export function httpListener(router: Router, options: HttpOptions): RequestListe
   const hasJobs = methods.has(pathOf(JobService.method.watch));
   const { heartbeatMs = DEFAULT_HEARTBEAT_MS } = options;
   const page = options.pageFolder ? loadPage(options.pageFolder) : new Map<string, PageFile>();
+  let openApi: string | undefined;
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     response.setHeader("x-content-type-options", "nosniff");
@@ -42,6 +44,10 @@ export function httpListener(router: Router, options: HttpOptions): RequestListe
     checkOrigin(request, response, options);
     if (path.startsWith(JOB_ROUTES) && hasJobs)
       return answerJobRoute(router, { request, response, path, query: new URLSearchParams(query) }, heartbeatMs);
+    if (path === "/openapi.json" && request.method === "GET") {
+      openApi ??= JSON.stringify(openApiDocument(router.methods, [PUZZLE_ROUTE_DESCRIPTION]));
+      return response.setHeader("content-type", "application/json").end(openApi);
+    }
     const method = methods.get(path);
     if (!method) {
       const advice = `POST to /PACKAGE.SERVICE/METHOD, such as ${[...methods.keys()][0]}`;

@@ -1,24 +1,37 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { ReconstructUploadRequestSchema } from "@puzzled/api/jigsaw";
+import { JigsawService, ReconstructUploadRequestSchema } from "@puzzled/api/jigsaw";
 import { encode } from "@puzzled/rpc/server";
 import { InputError, quote } from "@puzzled/runtime";
+import type { ExtraRoute } from "../openapi/document.js";
 
 export const PUZZLE_ROUTE = "/v1/jigsaw/reconstruct";
 
 /** A socket gives 64 KB at a time, and each message has a cost at every hop. */
 const MESSAGE_BYTES = 2 ** 20;
 
-const PARAMETERS = [
-  "seed",
-  "timeLimitSeconds",
-  "threads",
-  "width",
-  "height",
-  "anyFirstPiece",
-  "resumeOffset",
-  "resumeToken",
-] as const;
-type Parameter = (typeof PARAMETERS)[number];
+const WHOLE = { type: "integer", minimum: 0 };
+const PARAMETER_SCHEMAS = {
+  seed: WHOLE,
+  timeLimitSeconds: { type: "number" },
+  threads: WHOLE,
+  width: WHOLE,
+  height: WHOLE,
+  anyFirstPiece: { type: "boolean" },
+  resumeOffset: WHOLE,
+  resumeToken: { type: "string" },
+};
+type Parameter = keyof typeof PARAMETER_SCHEMAS;
+const PARAMETERS = Object.keys(PARAMETER_SCHEMAS) as Parameter[];
+
+export const PUZZLE_ROUTE_DESCRIPTION: ExtraRoute = {
+  path: PUZZLE_ROUTE,
+  verb: "post",
+  method: JigsawService.method.reconstructUpload,
+  operationId: "JigsawService_ReconstructFile",
+  description: "Takes a puzzle file of any size as its body, plain or gzipped, and streams the reconstruction.",
+  parameters: PARAMETER_SCHEMAS,
+  takes: "application/octet-stream",
+};
 
 /** Reads the query into the upload's first message. A name may be in camel, snake or kebab case. */
 function settingsOf(query: URLSearchParams): MessageInitShape<typeof ReconstructUploadRequestSchema> {

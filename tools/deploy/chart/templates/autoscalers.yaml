@@ -13,6 +13,18 @@ spec:
       resource:
         name: cpu
         target: {type: Utilization, averageUtilization: {{ .part.autoscaling.targetCpuPercent }}}
+    {{- if and .part.autoscaling.targetQueueDepth (ne .name "gateway") }}
+    - type: Pods
+      pods:
+        metric: {name: puzzled_queue_depth}
+        target: {type: AverageValue, averageValue: {{ .part.autoscaling.targetQueueDepth | quote }}}
+    {{- end }}
+    {{- if and .part.autoscaling.targetJobQueueDepth (ne .name "gateway") }}
+    - type: External
+      external:
+        metric: {name: puzzled_job_queue_depth, selector: {matchLabels: {component: {{ .name }}}}}
+        target: {type: AverageValue, averageValue: {{ .part.autoscaling.targetJobQueueDepth | quote }}}
+    {{- end }}
     {{- range .part.autoscaling.metrics }}
     - {{ toJson . }}
     {{- end }}

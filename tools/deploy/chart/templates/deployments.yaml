@@ -1,6 +1,11 @@
 {{- define "puzzled.deployment" -}}
 {{- $isGateway := eq .name "gateway" -}}
 {{- $secrets := dict "internal" .Values.tls.internalSecret "gateway" (ternary .Values.tls.gatewaySecret "" $isGateway) -}}
+{{- $dataClaim := ternary .Values.jobs.dataClaim "" $isGateway -}}
+{{- $hasEmbeddedStore := and $dataClaim (not .Values.jobs.databaseSecret) -}}
+{{- if and $hasEmbeddedStore (or .part.autoscaling.enabled (gt (int .part.replicas) 1)) -}}
+{{- fail "the embedded job store serves one gateway: set jobs.databaseSecret, or gateway.replicas=1 and gateway.autoscaling.enabled=false" -}}
+{{- end -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -8,6 +13,13 @@ metadata:
 spec:
   {{- if not .part.autoscaling.enabled }}
   replicas: {{ .part.replicas }}
+  {{- end }}
+  {{- if $hasEmbeddedStore }}
+  strategy: {type: Recreate}
+  {{- else }}
+  strategy: {type: RollingUpdate, rollingUpdate: {maxUnavailable: 0}}
+  # An old pod stops taking work as soon as it is told to end, so each new one is first given time to show in DNS.
+  minReadySeconds: {{ ceil .part.drainSeconds | int }}
   {{- end }}
   selector:
     matchLabels:
@@ -22,7 +34,10 @@ spec:
       # Service links would set PUZZLED_PORT and others to addresses.
       enableServiceLinks: false
       automountServiceAccountToken: false
-      terminationGracePeriodSeconds: {{ add .Values.drainSeconds .Values.graceSeconds 5 }}
+      terminationGracePeriodSeconds: {{ addf .part.drainSeconds .part.graceSeconds 5 | ceil | int }}
+      {{- with .Values.serviceAccount.name | default (ternary .prefix "" .Values.serviceAccount.create) }}
+      serviceAccountName: {{ . | quote }}
+      {{- end }}
       imagePullSecrets: {{ toJson .Values.image.pullSecrets }}
       nodeSelector: {{ toJson .part.nodeSelector }}
       tolerations: {{ toJson .part.tolerations }}
@@ -40,20 +55,27 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: {{ .name }}
-          image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          image: "{{ .part.image.repository | default (printf "%s-%s" .part.image.prefix .name) }}:{{ include "puzzled.text" .part.image.tag | default .Chart.AppVersion }}"
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args: [serve, {{ .name }}]
           env:
             {{- range $name, $value := mergeOverwrite (include "puzzled.settings" . | fromYaml) .part.env }}
             - name: {{ $name }}
-              {{- /* Helm reads numbers as floats, and would print a large one with an exponent. */}}
-              value: {{ ternary $value (toJson $value) (kindIs "string" $value) | quote }}
+              value: {{ include "puzzled.text" $value | quote }}
             {{- end }}
             {{- if and $isGateway .Values.auth.tokenSecret }}
             - name: PUZZLED_TOKEN
               valueFrom:
                 secretKeyRef: {name: {{ .Values.auth.tokenSecret | quote }}, key: token}
             {{- end }}
+            {{- if and $isGateway .Values.jobs.databaseSecret }}
+            - name: PUZZLED_DATABASE_URL
+              valueFrom:
+                secretKeyRef: {name: {{ .Values.jobs.databaseSecret | quote }}, key: url}
+            {{- end }}
+          {{- if and $isGateway .Values.jobs.bucketSecret }}
+          envFrom: [{secretRef: {name: {{ .Values.jobs.bucketSecret | quote }}}}]
+          {{- end }}
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: admin, containerPort: 9090}
@@ -81,6 +103,9 @@ spec:
             {{- if $isGateway }}
             - {name: spool, mountPath: /spool}
             {{- end }}
+            {{- if $dataClaim }}
+            - {name: data, mountPath: /data}
+            {{- end }}
             {{- range $use, $secret := $secrets }}
             {{- if $secret }}
             - {name: tls-{{ $use }}, mountPath: /tls/{{ $use }}, readOnly: true}
@@ -90,6 +115,10 @@ spec:
         {{- if $isGateway }}
         - name: spool
           emptyDir: {sizeLimit: {{ add1 .Values.spoolGibibytes }}Gi}
+        {{- end }}
+        {{- if $dataClaim }}
+        - name: data
+          persistentVolumeClaim: {claimName: {{ $dataClaim | quote }}}
         {{- end }}
         {{- range $use, $secret := $secrets }}
         {{- if $secret }}

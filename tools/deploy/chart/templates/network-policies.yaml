@@ -1,5 +1,6 @@
 {{- define "puzzled.networkPolicy" -}}
-{{- if and .Values.networkPolicy (ne .name "gateway") -}}
+{{- $isGateway := eq .name "gateway" -}}
+{{- if ternary .Values.gatewayCallers .Values.networkPolicy $isGateway -}}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -10,11 +11,16 @@ spec:
       {{- include "puzzled.selector" . | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
+    {{- if $isGateway }}
+    - ports: [{port: grpc}, {port: http}]
+      from: {{ toJson .Values.gatewayCallers }}
+    {{- else }}
     - ports: [{port: grpc}]
       from:
         - podSelector:
             matchLabels:
               {{- include "puzzled.selector" (dict "Release" .Release "name" "gateway") | nindent 14 }}
+    {{- end }}
     - ports: [{port: admin}]
 {{- end }}
 {{- end }}
