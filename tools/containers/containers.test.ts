@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Status } from "@puzzled/api/csp";
 import { GatewayService, Health } from "@puzzled/api/gateway";
@@ -9,30 +10,36 @@ import { GenericContainer, Network, Wait } from "testcontainers";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { generatePuzzle, run, scratchFolder, succeed } from "../e2e/support.js";
 import { findProgram, needs } from "../integration/support.js";
-import { ROOT } from "../support/puzzled.js";
+import { PUZZLED, ROOT } from "../support/puzzled.js";
 import { receive } from "../support/reconstruction.js";
 
 const folder = scratchFolder();
 const IMAGE = `puzzled-test-${process.pid}`;
 const LONG = { timeout: 400_000 };
 const SLOWLY = { timeout: 60_000, interval: 250 };
+const PARTS = ["gateway", "jigsaw", "csp", "knight"];
 let building = null;
 
-async function buildImage() {
-  await succeed(process.execPath, ["--import", "tsx", "tools/deploy/stage.ts", folder], { cwd: ROOT });
+/** Builds the whole image and each part's, from the contexts that `npm run image` gathers. */
+async function buildImages() {
   const { NODE_BASE_IMAGE } = process.env;
-  await GenericContainer.fromDockerfile(folder)
-    .withBuildArgs(NODE_BASE_IMAGE ? { NODE_BASE_IMAGE } : {})
-    .build(IMAGE, { deleteOnExit: false });
+  const contexts = [[IMAGE, "build/image"], ...PARTS.map((part) => [`${IMAGE}-${part}`, `build/images/${part}`])];
+  for (const [name, path] of contexts) {
+    await GenericContainer.fromDockerfile(join(ROOT, path))
+      .withBuildArgs(NODE_BASE_IMAGE ? { NODE_BASE_IMAGE } : {})
+      .build(name, { deleteOnExit: false });
+  }
 }
 
 function needsImage(context) {
   needs(context, "a Docker engine", spawnSync("docker", ["info"]).status === 0 ? "docker" : "");
-  building ??= buildImage();
+  building ??= buildImages();
   return building;
 }
 
-afterAll(() => building && run("docker", ["image", "rm", "--force", IMAGE]));
+afterAll(
+  () => building && run("docker", ["image", "rm", "--force", IMAGE, ...PARTS.map((part) => `${IMAGE}-${part}`)]),
+);
 
 function clientsAt(address) {
   const { client, close } = connect(address);
@@ -53,7 +60,7 @@ test("containers on a private network survive a replica that is stopped mid-stre
     await network.stop();
   });
   async function start(part, ...flags) {
-    const container = new GenericContainer(IMAGE)
+    const container = new GenericContainer(`${IMAGE}-${part}`)
       .withNetwork(network)
       .withNetworkAliases(part)
       .withCommand(["serve", part, ...flags]);
@@ -109,18 +116,52 @@ test("a call that would pass its container's memory is refused", LONG, async (co
   expect((await solve(10)).value.event.value.width).toBe(10);
 });
 
-test("the Compose file scales a service", LONG, async (context) => {
+test("the Compose file scales a service, keeps jobs, and guards its Host", LONG, async (context) => {
   await needsImage(context);
   const standalone = findProgram("docker-compose");
   if (!standalone)
     needs(context, "Docker Compose", spawnSync("docker", ["compose", "version"]).status === 0 ? "docker" : "");
-  const env = { PUZZLED_IMAGE: IMAGE, PUZZLED_IMAGE_CONTEXT: folder, PUZZLED_PORT: "0", PUZZLED_HTTP_PORT: "0" };
+  const env = {
+    PUZZLED_IMAGE_PREFIX: IMAGE,
+    PUZZLED_STORE_PASSWORD: "secret",
+    PUZZLED_PORT: "0",
+    PUZZLED_HTTP_PORT: "0",
+  };
   const project = ["--file", join(ROOT, "tools/deploy/compose.yaml"), "--project-name", IMAGE];
   const compose = (...args) =>
     succeed(standalone ?? "docker", [...(standalone ? [] : ["compose"]), ...project, ...args], { env });
   onTestFinished(() => compose("down", "--volumes", "--timeout", "0"));
   await compose("up", "--no-build", "--detach", "--wait", "--scale", "jigsaw=3");
-  const { jigsaw, serving } = clientsAt((await compose("port", "gateway", "50051")).trim());
+  const address = (await compose("port", "gateway", "50051")).trim();
+  const { jigsaw, serving } = clientsAt(address);
   await expect.poll(() => Promise.all(["jigsaw", "csp", "knight"].map(serving)), SLOWLY).toEqual([3, 1, 1]);
   expect(await receive(jigsaw, await generatePuzzle(folder, "64x64"))).toMatchObject({ once: 4096, isComplete: true });
+
+  // Tiles need the picture library's native code, and jobs the store's.
+  const command = (...args) => succeed(process.execPath, [PUZZLED, ...args, "--server", address], { cwd: folder });
+  await command("jigsaw", "solve", "puzzle-64x64.txt", "--out", "picture.png");
+  const id = (await command("jigsaw", "solve", "picture.png", "--tile", "16", "--detach")).trim();
+  expect((await command("job", "watch", id, "--placements", "-")).trim().split("\n")).toHaveLength(1 + 16);
+
+  const http = (await compose("port", "gateway", "8080")).trim();
+  const foreign = ["-H", "Host: rebound.example.com", "-H", "Origin: http://rebound.example.com"];
+  const refusal = await succeed(needs(context, "curl"), ["-s", "--noproxy", "*", ...foreign, `http://${http}/`]);
+  expect(JSON.parse(refusal).reason).toBe("FOREIGN_HOST");
+  const shared = await compose("--file", join(ROOT, "tools/deploy/compose.shared-store.yaml"), "config", "--services");
+  expect(shared.trim().split("\n").toSorted()).toEqual([...PARTS, "postgres", "seaweedfs"].toSorted());
+});
+
+test.for([
+  ["knight", "knight-graph"],
+  ["jigsaw", "jigsaw"],
+  ["csp", "csp-core"],
+  ["gateway", "gateway"],
+])("the image of %s holds no other part's code", ([part, own]) => {
+  const dist = join(ROOT, "build/images", part, "app/dist");
+  const scripts = readdirSync(dist).filter((name) => name.endsWith("js"));
+  const code = scripts.map((name) => readFileSync(join(dist, name), "utf8")).join("");
+  // esbuild names the source above each module.
+  expect(
+    ["knight-graph", "jigsaw", "csp-core", "gateway"].filter((name) => code.includes(`// packages/${name}/src/`)),
+  ).toEqual([own]);
 });

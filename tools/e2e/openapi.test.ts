@@ -29,8 +29,8 @@ async function post(path, body, route = path) {
   const { content } = document.paths[route].post.responses[response.ok ? 200 : "default"];
   const { schema } = content[response.headers.get("content-type")];
   const values = (await response.text())
-    .trim()
     .split("\n")
+    .filter((line) => line !== "")
     .map((line) => JSON.parse(line));
   expect(
     values.flatMap((value) => faults(schema, value)),
@@ -72,4 +72,16 @@ test("the upload route takes each parameter that is described", async () => {
   expect(message.split("any of ")[1].split(", ")).toEqual(
     document.paths[route].post.parameters.map(({ name }) => name),
   );
+});
+
+test("a job's routes answer as described", async () => {
+  const { stdout } = await puzzled(["jigsaw", "generate", "--size", "3x3", "--out", "-"]);
+  expect(await post("/v1/jobs/jigsaw?priority=1&label=a=b", stdout, "/v1/jobs/jigsaw")).toBe(200);
+  const { job } = await (await fetch(`${server.httpUrl}/v1/jobs/jigsaw`, { method: "POST", body: stdout })).json();
+  const paths = Object.keys(document.paths).filter((path) => path.includes("{id}"));
+  expect(paths[0]).toMatch(/events$/); // Reading them waits for the job's end.
+  for (const path of paths) {
+    const response = await fetch(server.httpUrl + path.replace("{id}", job.id));
+    expect([path, response.status, (await response.arrayBuffer()).byteLength > 0]).toEqual([path, 200, true]);
+  }
 });

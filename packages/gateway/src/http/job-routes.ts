@@ -11,10 +11,11 @@ import {
 } from "@puzzled/api/jobs";
 import { encode, type Router, withField } from "@puzzled/rpc/server";
 import { InputError, PuzzledError, quote, toPuzzledError } from "@puzzled/runtime";
+import type { ExtraRoute } from "../openapi/document.js";
 import { errorJson } from "./errors.js";
 import { Exchange } from "./exchange.js";
 import { jsonLine, type Protocol, plainJson } from "./protocols.js";
-import { puzzleUpload } from "./puzzle-upload.js";
+import { PUZZLE_ROUTE_DESCRIPTION, puzzleUpload } from "./puzzle-upload.js";
 import { respond } from "./respond.js";
 
 export const JOB_ROUTES = "/v1/jobs/";
@@ -26,6 +27,47 @@ const FILES = new Map([
   ["input", FileKind.INPUT],
 ]);
 const NOTHING = new Uint8Array(0);
+
+const TEXT = { type: "string" };
+const { resumeOffset, resumeToken, ...PUZZLE_PARAMETERS } = PUZZLE_ROUTE_DESCRIPTION.parameters;
+
+export const JOB_ROUTE_DESCRIPTIONS: ExtraRoute[] = [
+  {
+    path: `${JOB_ROUTES}jigsaw`,
+    verb: "post",
+    method: JobService.method.submitUpload,
+    operationId: "JobService_SubmitFile",
+    description: "Takes a puzzle file of any size as its body, and makes a job of it. Each label is NAME=VALUE.",
+    parameters: {
+      ...PUZZLE_PARAMETERS,
+      idempotencyKey: TEXT,
+      priority: { type: "integer" },
+      label: { type: "array", items: TEXT },
+    },
+    takes: "application/octet-stream",
+  },
+  {
+    path: `${JOB_ROUTES}{id}/events`,
+    verb: "get",
+    method: JobService.method.watch,
+    operationId: "JobService_WatchEvents",
+    description:
+      "A job's events as server-sent events, each a WatchResponse in JSON. Last-Event-ID outranks the offset.",
+    parameters: { id: TEXT, offset: { type: "integer", minimum: 0 }, accessToken: TEXT },
+    gives: [EVENT_STREAM],
+  },
+  ...[...FILES.keys()].map(
+    (name): ExtraRoute => ({
+      path: `${JOB_ROUTES}{id}/${name}`,
+      verb: "get",
+      method: JobService.method.download,
+      operationId: `JobService_Download_${name}`,
+      description: `A job's ${name}, as one file.`,
+      parameters: { id: TEXT, accessToken: TEXT },
+      gives: ["*/*"],
+    }),
+  ),
+];
 
 function integer(field: string, text: string, min: number, max: number): number {
   if (/^-?\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);

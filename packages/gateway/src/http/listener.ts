@@ -7,7 +7,7 @@ import { PuzzledError, quote } from "@puzzled/runtime";
 import { openApiDocument } from "../openapi/document.js";
 import { sendError } from "./errors.js";
 import { Exchange } from "./exchange.js";
-import { answerJobRoute, JOB_ROUTES } from "./job-routes.js";
+import { answerJobRoute, JOB_ROUTE_DESCRIPTIONS, JOB_ROUTES } from "./job-routes.js";
 import { checkHost, checkOrigin, type OriginPolicy } from "./origins.js";
 import { loadPage, type PageFile } from "./page.js";
 import { plainJson, protocolOf } from "./protocols.js";
@@ -45,7 +45,9 @@ export function httpListener(router: Router, options: HttpOptions): RequestListe
     if (path.startsWith(JOB_ROUTES) && hasJobs)
       return answerJobRoute(router, { request, response, path, query: new URLSearchParams(query) }, heartbeatMs);
     if (path === "/openapi.json" && request.method === "GET") {
-      openApi ??= JSON.stringify(openApiDocument(router.methods, [PUZZLE_ROUTE_DESCRIPTION]));
+      openApi ??= JSON.stringify(
+        openApiDocument(router.methods, [PUZZLE_ROUTE_DESCRIPTION, ...JOB_ROUTE_DESCRIPTIONS]),
+      );
       return response.setHeader("content-type", "application/json").end(openApi);
     }
     const method = methods.get(path);
