@@ -28,13 +28,22 @@ function curl({ baseUrl, needsToken }: Endpoint, path: string, streams: boolean,
   return [`curl ${streams ? "-N " : ""}${shellWord(baseUrl + path)}`, ...header, body].join(" \\\n  ");
 }
 
+/** The 32-bit FNV-1a hash, in hexadecimal. */
+function fingerprint(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, "0");
+}
+
 export function curlCall<M extends DescMethod>(
   endpoint: Endpoint,
   method: M,
   request: MessageInitShape<M["input"]>,
-  fileName = "request.json",
+  stem = "request",
 ): Command {
   const json = toJsonString(method.input, create(method.input, request));
+  // Each request has a name of its own, so that a command never reads the file of an earlier one.
+  const fileName = `${stem}-${fingerprint(json)}.json`;
   const attachment = json.length > MAX_INLINE_CHARACTERS ? new File([json], fileName) : undefined;
   const path = `/${method.parent.typeName}/${method.name}`;
   const body = `-d ${shellWord(attachment ? `@${fileName}` : json)}`;

@@ -1,5 +1,6 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import { ErrorInfoSchema } from "@puzzled/api/gen/google/rpc/error_details";
+import { withLabels } from "./option-labels.js";
 
 /** An error, ready to show. */
 export interface Failure {
@@ -7,6 +8,8 @@ export interface Failure {
   message: string;
   /** The status and the stable reason, such as "INVALID_ARGUMENT · BAD_JSON". Empty unless the server gave them. */
   label: string;
+  /** Whether the server refused the token, or wants one. */
+  needsToken?: boolean;
 }
 
 export function failureOf(error: unknown): Failure {
@@ -18,6 +21,7 @@ export function failureOf(error: unknown): Failure {
     return { message: `The connection to the server failed (${error.rawMessage}). Is it still running?`, label: "" };
   }
   const status = Code[error.code].replace(/\B[A-Z]/g, "_$&").toUpperCase();
+  const needsToken = error.code === Code.Unauthenticated;
   const reasons = error.findDetails(ErrorInfoSchema).map(({ reason }) => reason);
-  return { message: error.rawMessage, label: [status, ...reasons].join(" · ") };
+  return { message: withLabels(error.rawMessage), label: [status, ...reasons].join(" · "), needsToken };
 }

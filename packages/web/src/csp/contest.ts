@@ -1,7 +1,9 @@
 import { CspService } from "@puzzled/api/csp";
 import { csp, endpoint } from "../api/clients.js";
 import { type Command, curlCall } from "../api/curl.js";
-import { type Board, pose } from "./problem.js";
+import { noteWaiting } from "../api/waiting.js";
+import { describeClash } from "./boards/clashes.js";
+import type { Diagram, Posed } from "./problem.js";
 import { algorithmName, type Settings } from "./settings.js";
 import { Trace } from "./trace.js";
 
@@ -12,7 +14,10 @@ const EARLIEST_SECONDS = 1e-5;
 
 /** Two searches of one problem, and the moment of them that is on the screen. */
 export class Contest {
-  readonly board: Board;
+  readonly diagram: Diagram;
+  readonly note: string | undefined;
+  /** Why a sudoku needs no search, if two of its given numbers clash. */
+  readonly clash: string | undefined;
   readonly traces: Trace[];
   readonly commands: Command[];
   /** In seconds of search. It never runs ahead of the streams. */
@@ -21,16 +26,17 @@ export class Contest {
   private following = true;
   private readonly requests: Parameters<typeof csp.solveStream>[0][];
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, { problem, legible = problem, diagram, note }: Posed) {
     const { algorithms, seed, timeLimitSeconds } = settings;
-    const { problem, legible = problem, board } = pose(settings);
-    this.board = board;
+    this.diagram = diagram;
+    this.note = note;
+    this.clash = diagram.kind === "sudoku" ? describeClash(diagram.given, diagram.boxWidth) : undefined;
     this.traces = algorithms.map((algorithm) => new Trace(algorithm));
     const options = algorithms.map((algorithm) => ({ algorithm, seed, timeLimitSeconds }));
     this.requests = options.map((options) => ({ problem, options, progressValues: true, omitSolutionValues: true }));
     this.commands = [...new Set(algorithms)].map((algorithm, at) => {
-      const fileName = `${algorithmName(algorithm).toLowerCase()}.json`;
-      return curlCall(endpoint(), CspService.method.solveStream, { problem: legible, options: options[at] }, fileName);
+      const stem = algorithmName(algorithm).toLowerCase();
+      return curlCall(endpoint(), CspService.method.solveStream, { problem: legible, options: options[at] }, stem);
     });
   }
 
@@ -49,9 +55,11 @@ export class Contest {
 
   /** Reads both streams to their ends. */
   async follow(signal: AbortSignal): Promise<void> {
+    if (this.clash) return;
     await Promise.all(
       this.traces.map(async (trace, at) => {
-        for await (const response of csp.solveStream(this.requests[at], { signal })) trace.take(response);
+        const responses = noteWaiting(trace, signal, (options) => csp.solveStream(this.requests[at], options));
+        for await (const response of responses) trace.take(response);
       }),
     );
   }

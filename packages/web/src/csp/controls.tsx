@@ -1,4 +1,6 @@
 import type { JSX } from "preact";
+import { LABELS } from "../api/option-labels.js";
+import { Editor } from "../ui/editor.js";
 import { Choice, NumberField, SeedField, Select, TextField } from "../ui/fields.js";
 import { ALGORITHMS, type Kind, type Settings } from "./settings.js";
 
@@ -25,7 +27,7 @@ function ColoringControls({ settings: { graph, regions, dimacs, colors }, onChan
     <>
       <Choice label="Graph" look="strip" options={GRAPHS} value={graph} onChange={(graph) => onChange({ graph })} />
       {graph === "dimacs" && (
-        <TextField label="Edges" rows={5} value={dimacs} onChange={(dimacs) => onChange({ dimacs })} />
+        <Editor label="Edges" rows={5} value={dimacs} onChange={(dimacs) => onChange({ dimacs })} />
       )}
       <div class="row">
         {graph === "map" && (
@@ -37,7 +39,13 @@ function ColoringControls({ settings: { graph, regions, dimacs, colors }, onChan
             onChange={(regions) => onChange({ regions })}
           />
         )}
-        <NumberField label="Colours" min={1} max={1000} value={colors} onChange={(colors) => onChange({ colors })} />
+        <NumberField
+          label={LABELS.colors}
+          min={1}
+          max={1000}
+          value={colors}
+          onChange={(colors) => onChange({ colors })}
+        />
       </div>
     </>
   );
@@ -45,7 +53,7 @@ function ColoringControls({ settings: { graph, regions, dimacs, colors }, onChan
 
 /** The ranges are what the page can draw. The service takes more. */
 export function ProblemControls({ settings, onChange }: Props): JSX.Element {
-  const { kind, queens, magicSide, sudoku, model } = settings;
+  const { kind, queens, magicSide, sudoku, boxWidth, symbols, model, data } = settings;
   switch (kind) {
     case "queens":
       return (
@@ -71,17 +79,42 @@ export function ProblemControls({ settings, onChange }: Props): JSX.Element {
       );
     case "sudoku":
       return (
-        <TextField
-          label="Grid, with dots for gaps"
-          rows={9}
-          value={sudoku}
-          onChange={(sudoku) => onChange({ sudoku })}
-        />
+        <>
+          <Editor
+            label="Grid, with dots for gaps"
+            rows={9}
+            value={sudoku}
+            onChange={(sudoku) => onChange({ sudoku })}
+          />
+          <div class="row">
+            <TextField
+              label={LABELS.box_width}
+              placeholder="As drawn"
+              pattern="\d{1,4}"
+              title="The columns in a box"
+              value={boxWidth}
+              onChange={(boxWidth) => onChange({ boxWidth })}
+            />
+            <TextField
+              label={LABELS.symbols}
+              placeholder="1 to 9, then A"
+              pattern="\w+"
+              title="The characters that stand for 1, 2, 3 and so on"
+              value={symbols}
+              onChange={(symbols) => onChange({ symbols })}
+            />
+          </div>
+        </>
       );
     case "coloring":
       return <ColoringControls settings={settings} onChange={onChange} />;
     case "model":
-      return <TextField label="Model, in JSON" rows={12} value={model} onChange={(model) => onChange({ model })} />;
+      return (
+        <>
+          <Editor key={kind} label="Model, in JSON" rows={12} value={model} onChange={(model) => onChange({ model })} />
+          <Editor label="Data that it names, if any" rows={2} value={data} onChange={(data) => onChange({ data })} />
+        </>
+      );
   }
 }
 
@@ -106,7 +139,7 @@ export function SearchControls({ settings, onChange }: Props): JSX.Element {
       <div class="row">
         <SeedField value={settings.seed} onChange={(seed) => onChange({ seed })} />
         <NumberField
-          label="Time limit (s)"
+          label={LABELS.time_limit_seconds}
           min={1}
           max={120}
           value={settings.timeLimitSeconds}

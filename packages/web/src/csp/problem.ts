@@ -1,16 +1,17 @@
-/** Turns the settings into a problem for the service, and a board for the eye. */
+/** Turns the settings into a problem for the service, and says how to draw it. */
 import { fromJsonString, type MessageInitShape } from "@bufbuild/protobuf";
 import type { ProblemSchema } from "@puzzled/api/csp";
 import { ModelSchema } from "@puzzled/api/csp";
 import { type RegionMap, regionMap } from "./map.js";
+import type { Reading } from "./reading.js";
 import type { Settings } from "./settings.js";
 
 export type Problem = MessageInitShape<typeof ProblemSchema>;
 
-export type Board =
+export type Diagram =
   | { kind: "queens" }
   | { kind: "magic" }
-  | { kind: "sudoku"; text: string }
+  | { kind: "sudoku"; given: number[]; boxWidth: number }
   | { kind: "map"; map: RegionMap }
   | { kind: "graph"; edges: [number, number][] }
   | { kind: "model" };
@@ -19,53 +20,65 @@ export interface Posed {
   problem: Problem;
   /** The same problem in a form that reads better in a command, if there is one. */
   legible?: Problem;
-  board: Board;
+  diagram: Diagram;
+  /** What the user should know about how the problem was taken. */
+  note?: string;
 }
 
-/** Only for the picture: it is the service that reads the file, and judges it. */
-function edgesIn(dimacs: string): [number, number][] {
-  const lines = dimacs.matchAll(/^[ \t]*e[ \t]+(\d+)[ \t]+(\d+)/gm);
-  return Array.from(lines, ([, a, b]): [number, number] => [Number(a) - 1, Number(b) - 1]).filter(([a, b]) => a !== b);
+/** Has the server read a problem. */
+type Read = (problem: Problem) => Promise<Reading>;
+
+async function sudoku({ sudoku: text, boxWidth, symbols }: Settings, read: Read): Promise<Posed> {
+  const value = { text, boxWidth: Number(boxWidth), symbols };
+  const { sudokus } = await read({ kind: { case: "sudoku", value } });
+  const isCollection = sudokus.length > 1;
+  return {
+    problem: { kind: { case: "sudoku", value: { ...value, puzzle: isCollection ? 1 : 0 } } },
+    diagram: { kind: "sudoku", given: sudokus[0].cells, boxWidth: sudokus[0].boxWidth },
+    note: isCollection ? `the text holds ${sudokus.length} sudokus, and this is the first` : undefined,
+  };
 }
 
-function coloring({ graph, regions, dimacs, colors }: Settings): Posed {
+async function coloring({ graph, regions, dimacs, colors }: Settings, read: Read): Promise<Posed> {
   if (graph === "dimacs") {
-    const board: Board = { kind: "graph", edges: edgesIn(dimacs) };
-    return { problem: { kind: { case: "coloring", value: { text: dimacs, colors } } }, board };
+    const problem: Problem = { kind: { case: "coloring", value: { text: dimacs, colors } } };
+    return { problem, diagram: { kind: "graph", edges: (await read(problem)).edges } };
   }
   const map = regionMap(regions);
   const edges = map.borders.flatMap((border) => border.regions);
   return {
     problem: { kind: { case: "coloring", value: { graph: { vertexCount: regions, edges }, colors } } },
-    board: { kind: "map", map },
+    diagram: { kind: "map", map },
   };
 }
 
 /** A model goes as a file, so that it may have comments and its errors name their lines. */
-function model(text: string): Posed {
+function model({ model: text, data }: Settings): Posed {
+  const encode = (json: string): Uint8Array => new TextEncoder().encode(json);
+  const modelData = data.trim() ? ({ case: "dataFile", value: encode(data) } as const) : undefined;
   const posed: Posed = {
-    problem: { kind: { case: "modelFile", value: new TextEncoder().encode(text) } },
-    board: { kind: "model" },
+    problem: { kind: { case: "modelFile", value: encode(text) }, modelData },
+    diagram: { kind: "model" },
   };
   try {
-    return { ...posed, legible: { kind: { case: "model", value: fromJsonString(ModelSchema, text) } } };
+    return { ...posed, legible: { kind: { case: "model", value: fromJsonString(ModelSchema, text) }, modelData } };
   } catch {
     return posed;
   }
 }
 
-export function pose(settings: Settings): Posed {
-  const { kind, queens, magicSide, sudoku: text } = settings;
+export async function pose(settings: Settings, read: Read): Promise<Posed> {
+  const { kind, queens, magicSide } = settings;
   switch (kind) {
     case "queens":
-      return { problem: { kind: { case: "queens", value: { size: queens } } }, board: { kind } };
+      return { problem: { kind: { case: "queens", value: { size: queens } } }, diagram: { kind } };
     case "magic":
-      return { problem: { kind: { case: "magicSquare", value: { size: magicSide } } }, board: { kind } };
+      return { problem: { kind: { case: "magicSquare", value: { size: magicSide } } }, diagram: { kind } };
     case "sudoku":
-      return { problem: { kind: { case: "sudoku", value: { text } } }, board: { kind, text } };
+      return sudoku(settings, read);
     case "coloring":
-      return coloring(settings);
+      return coloring(settings, read);
     case "model":
-      return model(settings.model);
+      return model(settings);
   }
 }

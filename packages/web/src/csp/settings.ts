@@ -7,11 +7,16 @@ export interface Settings {
   queens: number;
   magicSide: number;
   sudoku: string;
+  /** These two are empty unless the sudoku's text leaves a doubt. */
+  boxWidth: string;
+  symbols: string;
   graph: "map" | "dimacs";
   regions: number;
   dimacs: string;
   colors: number;
   model: string;
+  /** The numbers and arrays that the model uses by name. It may be empty. */
+  data: string;
   algorithms: readonly [Algorithm, Algorithm];
   seed: number;
   timeLimitSeconds: number;
@@ -75,11 +80,14 @@ export const FIRST_SETTINGS: Settings = {
   queens: 24,
   magicSide: 12,
   sudoku: SUDOKU,
+  boxWidth: "",
+  symbols: "",
   graph: "map",
   regions: 400,
   dimacs: DIMACS,
   colors: 4,
   model: MODEL,
+  data: "",
   algorithms: [Algorithm.MIN_CONFLICTS, Algorithm.ANNEALING],
   seed: 0,
   timeLimitSeconds: 10,

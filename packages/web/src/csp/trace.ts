@@ -21,6 +21,8 @@ export class Trace {
   variables: VariableLayout[] = [];
   warnings: string[] = [];
   optimization = false;
+  /** Whether the call is in the server's queue. */
+  waiting = false;
   private leadingValues: number[][] = [];
 
   constructor(readonly algorithm: Algorithm) {}

@@ -8,6 +8,8 @@ import { useJob } from "../ui/use-job.js";
 import { useSettled } from "../ui/use-settled.js";
 import { Contest } from "./contest.js";
 import { KINDS, ProblemControls, SearchControls } from "./controls.js";
+import { pose } from "./problem.js";
+import { readProblem } from "./reading.js";
 import { FIRST_SETTINGS, type Settings } from "./settings.js";
 import { Stage } from "./stage.js";
 
@@ -15,16 +17,20 @@ export function CspView(): JSX.Element {
   const [settings, setSettings] = useState(FIRST_SETTINGS);
   const [slowMotion, setSlowMotion] = useState(prefersMotion);
   const [contest, setContest] = useState<Contest>();
+  const [reading] = useState({ waiting: false });
   const job = useJob();
   const change = (changes: Partial<Settings>): void => setSettings((before) => ({ ...before, ...changes }));
 
   // A choice starts the searches at once. What is typed waits for Solve.
   const choices = [settings.kind, settings.graph, ...settings.algorithms].join();
   const solving = useSettled(choices, () =>
-    job.start((signal) => {
-      const next = new Contest(settings);
+    job.start(async (signal) => {
+      setContest(undefined);
+      const posed = await pose(settings, (problem) => readProblem(problem, reading, signal));
+      signal.throwIfAborted();
+      const next = new Contest(settings, posed);
       setContest(next);
-      return next.follow(signal);
+      await next.follow(signal);
     }),
   );
 
@@ -42,7 +48,7 @@ export function CspView(): JSX.Element {
         <SearchControls settings={settings} onChange={change} />
         <Checkbox label="Slow motion for quick searches" value={slowMotion} onChange={setSlowMotion} />
       </Sidebar>
-      <Stage contest={contest} job={job} slowMotion={slowMotion} />
+      <Stage contest={contest} reading={reading} job={job} slowMotion={slowMotion} />
       <CommandPanel commands={contest?.commands ?? []} />
     </>
   );

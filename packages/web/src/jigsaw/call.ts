@@ -1,8 +1,10 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { JigsawService, type PuzzleSchema, type ReconstructResponse } from "@puzzled/api/jigsaw";
+import { type GenerateResponse, JigsawService, type PuzzleSchema, type ReconstructResponse } from "@puzzled/api/jigsaw";
 import { endpoint, jigsaw } from "../api/clients.js";
 import { type Command, curlCall, curlUpload } from "../api/curl.js";
+import { bytesOf } from "../api/local-file.js";
 import { uploadPuzzle } from "../api/upload.js";
+import type { StreamOptions } from "../api/waiting.js";
 import { codesFor, type Settings } from "./settings.js";
 
 type Puzzle = MessageInitShape<typeof PuzzleSchema>;
@@ -10,7 +12,9 @@ type Puzzle = MessageInitShape<typeof PuzzleSchema>;
 /** A reconstruction that is ready to be asked for. */
 export interface PuzzleCall {
   command: Command;
-  events(signal: AbortSignal): AsyncIterable<ReconstructResponse>;
+  events(options: StreamOptions): AsyncIterable<ReconstructResponse>;
+  /** The puzzle's file, unless the user gave it. */
+  generate?(signal: AbortSignal): AsyncIterable<GenerateResponse>;
   /** The same puzzle as a message, for drawing it. */
   puzzle(): Promise<Puzzle>;
 }
@@ -22,8 +26,8 @@ function fileCall(file: File, { seed, fileSize, anyFirstPiece }: Settings): Puzz
   const query = given.map(([name, value], at) => `${at === 0 ? "?" : "&"}${name}=${value}`).join("");
   return {
     command: curlUpload(endpoint(), file.name, query),
-    events: (signal) => uploadPuzzle(file, query, signal),
-    puzzle: async () => ({ source: { case: "file", value: new Uint8Array(await file.arrayBuffer()) }, readOptions }),
+    events: (options) => uploadPuzzle(file, query, options),
+    puzzle: async () => ({ source: { case: "file", value: await bytesOf(file) }, readOptions }),
   };
 }
 
@@ -37,7 +41,8 @@ export async function callFor(settings: Settings): Promise<PuzzleCall> {
   const puzzle: Puzzle = { source: { case: "recipe", value: { ...recipe, seed } } };
   return {
     command: curlCall(endpoint(), JigsawService.method.reconstruct, { puzzle }),
-    events: (signal) => jigsaw.reconstruct({ puzzle }, { signal }),
+    events: (options) => jigsaw.reconstruct({ puzzle }, options),
+    generate: (signal) => jigsaw.generate({ recipe: { ...recipe, seed } }, { signal }),
     puzzle: async () => puzzle,
   };
 }

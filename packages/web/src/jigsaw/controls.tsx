@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { Checkbox, Choice, Slider } from "../ui/fields.js";
+import { LABELS } from "../api/option-labels.js";
+import { Checkbox, Choice, Slider, TextField } from "../ui/fields.js";
 import { Icon } from "../ui/icons.js";
 import { describeRepetition, PHOTO_SIDES, REPETITION_STOPS, SAMPLES, type Settings } from "./settings.js";
 
@@ -49,6 +50,7 @@ export function CutControls({ settings, onChange }: Props): JSX.Element {
   const size = source.kind === "photo" ? source.photo.sizeAt(photoSide) : source;
   return (
     <>
+      {source.kind === "photo" && <p class="hint">A piece holds one shade of grey, so colours turn to grey.</p>}
       {source.kind === "photo" && source.photo.scalable && (
         <Choice
           label="Pieces along the longer side"
@@ -72,19 +74,17 @@ export function CutControls({ settings, onChange }: Props): JSX.Element {
 function FileControls({ settings, onChange }: Props): JSX.Element {
   return (
     <>
-      <label class="field">
-        <span>Size, if the file has no header</span>
-        <input
-          type="text"
-          placeholder="12x6"
-          pattern="\s*\d+\s*[x×X ]\s*\d+\s*"
-          title="Width and height, such as 12x6"
-          defaultValue={settings.fileSize}
-          onChange={({ currentTarget: input }) => input.reportValidity() && onChange({ fileSize: input.value })}
-        />
-      </label>
+      <TextField
+        key={settings.source}
+        label={LABELS.size}
+        placeholder="12x6"
+        pattern="\s*\d+\s*[x×X ]\s*\d+\s*"
+        title="Width and height, such as 12x6"
+        value={settings.fileSize}
+        onChange={(fileSize) => onChange({ fileSize })}
+      />
       <Checkbox
-        label="The first piece may lie anywhere"
+        label={LABELS.any_first_piece}
         value={settings.anyFirstPiece}
         onChange={(anyFirstPiece) => onChange({ anyFirstPiece })}
       />

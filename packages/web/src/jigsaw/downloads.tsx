@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { jigsaw } from "../api/clients.js";
 import { breathing } from "../ui/breathe.js";
 import { download } from "../ui/download.js";
@@ -25,10 +26,23 @@ const placements: Maker = async ({ assembly }, signal) => {
   return new File(parts, "placements.csv", { type: "text/csv" });
 };
 
+const puzzle: Maker = async ({ call }, signal) => {
+  const parts: Blob[] = [];
+  for await (const { data } of call.generate?.(signal) ?? []) parts.push(new Blob([data.slice()]));
+  return new File(parts, "puzzle.txt", { type: "text/plain" });
+};
+
 /** Saves what has been placed, also of a run that was cancelled. */
 export function Downloads({ run, ready }: { run: Run | undefined; ready: boolean }): JSX.Element {
   const job = useJob("done");
-  const makers = { Picture: picture, ...(run?.outlined ? { Contours: contours } : {}), Placements: placements };
+  // A download, and its failure, belong to one run.
+  useLayoutEffect(() => job.reset, [run, job.reset]);
+  const makers = {
+    Picture: picture,
+    ...(run?.outlined ? { Contours: contours } : {}),
+    Placements: placements,
+    ...(run?.call.generate ? { Puzzle: puzzle } : {}),
+  };
   const enabled = run && ready && run.assembly.placed > 0 && job.phase !== "running";
   return (
     <>

@@ -1,5 +1,5 @@
 /** Turns a picture file into one that the service can cut, one piece a pixel. */
-import type { Size } from "./settings.js";
+import type { Size } from "./size.js";
 
 export interface Photo {
   /** Whether `longerSide` has any effect. */
@@ -45,7 +45,8 @@ export async function readPhoto(file: File): Promise<Photo | undefined> {
   const pgm = PGM_HEADER.exec(head.replace(/#.*/g, ""));
   if (pgm) {
     const size = { width: Number(pgm[1]), height: Number(pgm[2]) };
-    return { scalable: false, sizeAt: () => size, bytesAt: () => bytesOf(file) };
+    const bytes = await bytesOf(file);
+    return { scalable: false, sizeAt: () => size, bytesAt: async () => bytes };
   }
 
   if (!file.type.startsWith("image/") && !SIGNATURES.test(head)) return undefined;

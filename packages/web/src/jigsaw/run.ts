@@ -1,3 +1,4 @@
+import { noteWaiting } from "../api/waiting.js";
 import { breathing } from "../ui/breathe.js";
 import { Assembly } from "./assembly.js";
 import type { PuzzleCall } from "./call.js";
@@ -13,6 +14,8 @@ export class Run {
   readonly assembly = new Assembly();
   /** Of the first placements, in a small puzzle. */
   outlines: Outline[] = [];
+  /** Whether the call is in the server's queue. */
+  waiting = false;
   private revealed = 0;
   private drawing: Promise<void> | undefined;
   private cannotDraw = false;
@@ -34,7 +37,7 @@ export class Run {
 
   /** Reads the stream to its end. */
   async follow(signal: AbortSignal): Promise<void> {
-    for await (const response of breathing(this.call.events(signal), signal)) {
+    for await (const response of breathing(noteWaiting(this, signal, this.call.events), signal)) {
       this.assembly.take(response);
       if (this.outlined && this.outlines.length < this.assembly.placed) this.drawing ??= this.fetchOutlines(signal);
     }

@@ -1,11 +1,7 @@
 /** What the user can choose, and the puzzle that it comes to. */
 import { counted, whole } from "../ui/format.js";
 import type { Photo } from "./photo.js";
-
-export interface Size {
-  width: number;
-  height: number;
-}
+import type { Size } from "./size.js";
 
 export interface Sample extends Size {
   kind: "sample";

@@ -1,7 +1,7 @@
 import { Outcome, type Summary } from "@puzzled/api/jigsaw";
 import type { JSX } from "preact";
 import { compact, duration, sentence, whole } from "../ui/format.js";
-import { FailureNotice, Figures, type Standing, StatusLine } from "../ui/panels.js";
+import { FailureNotice, Figures, type Standing, StatusLine, WAITING } from "../ui/panels.js";
 import { useFrames } from "../ui/use-frames.js";
 import type { Job, Phase } from "../ui/use-job.js";
 import { Downloads } from "./downloads.js";
@@ -26,6 +26,7 @@ function standingOf(run: Run | undefined, phase: Phase): Standing {
   if (phase === "failed") return { tone: "bad", title: "Failed" };
   if (phase === "cancelled")
     return { tone: "plain", title: "Cancelled", detail: "The pieces placed so far are final." };
+  if (run?.waiting) return WAITING;
   if (!run?.assembly.pieces) return { tone: "busy", title: "Preparing", detail: "The server is taking in the pieces." };
   const { summary } = run.assembly;
   if (!summary || phase === "running") return { tone: "busy", title: "Solving", detail: "A placed piece never moves." };

@@ -38,7 +38,12 @@ export function JigsawView({ visible }: { visible: boolean }): JSX.Element {
       const photo = await readPhoto(file);
       signal.throwIfAborted();
       const { name } = file;
-      change({ source: photo ? { kind: "photo", name, photo } : { kind: "file", name, file } });
+      // What was said about the file before does not hold for this one.
+      change({
+        source: photo ? { kind: "photo", name, photo } : { kind: "file", name, file },
+        fileSize: "",
+        anyFirstPiece: false,
+      });
     });
   }
   const hovering = useFileDrop(visible, open);

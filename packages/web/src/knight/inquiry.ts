@@ -61,9 +61,9 @@ function pathInquiry(question: Question, target: Square): Inquiry {
   }
   return {
     commands: [
-      curlCall(endpoint(), method.getPath, pair, "path.json"),
-      curlCall(endpoint(), method.countShortestPaths, pair, "count.json"),
-      curlCall(endpoint(), method.countWalks, walks, "walks.json"),
+      curlCall(endpoint(), method.getPath, pair, "path"),
+      curlCall(endpoint(), method.countShortestPaths, pair, "count"),
+      curlCall(endpoint(), method.countWalks, walks, "walks"),
     ],
     async answer(signal: AbortSignal): Promise<Answer> {
       const [path, shortest, walkCount, others] = await Promise.all([

@@ -4,6 +4,8 @@ import type { Question, Square } from "./question.js";
 
 const DRAW_SECONDS_PER_MOVE = 0.12;
 const MAX_DRAW_SECONDS = 2.5;
+/** A long tour is drawn in this many strokes, since each is an element with an animation of its own. */
+const MAX_STROKES = 64;
 
 /** The moves of an answer, as lines that lie over the board. */
 export function Routes({ question, answer }: { question: Question; answer: Answer }): JSX.Element {
@@ -12,8 +14,13 @@ export function Routes({ question, answer }: { question: Question; answer: Answe
   const centre = ({ x, y }: Square): string => `${x + 0.5} ${height - y - 0.5}`;
   const movesOf = (squares: Square[]): string[] =>
     squares.slice(1).map((to, at) => `M${centre(squares[at])}L${centre(to)}`);
-  const moves = movesOf(closed ? [...route, route[0]] : route);
-  const pace = Math.min(DRAW_SECONDS_PER_MOVE, MAX_DRAW_SECONDS / Math.max(1, moves.length));
+  const points = (closed ? [...route, route[0]] : route).map(centre);
+  const movesEach = Math.ceil((points.length - 1) / MAX_STROKES);
+  const strokes = Array.from(
+    { length: points.length > 1 ? Math.ceil((points.length - 1) / movesEach) : 0 },
+    (_, at) => `M${points.slice(at * movesEach, (at + 1) * movesEach + 1).join("L")}`,
+  );
+  const pace = Math.min(DRAW_SECONDS_PER_MOVE, MAX_DRAW_SECONDS / Math.max(1, strokes.length));
   return (
     <svg
       class={`routes ${mode}`}
@@ -22,9 +29,15 @@ export function Routes({ question, answer }: { question: Question; answer: Answe
       style={{ "--pace": `${pace}s` }}
     >
       <path class="alternatives" d={[...new Set(alternatives.flatMap(movesOf))].join("")} />
-      <g key={moves.join()}>
-        {moves.map((move, at) => (
-          <path key={at} class="move" d={move} pathLength={1} style={{ "--order": at, "--along": at / moves.length }} />
+      <g key={strokes.join()}>
+        {strokes.map((stroke, at) => (
+          <path
+            key={at}
+            class="move"
+            d={stroke}
+            pathLength={1}
+            style={{ "--order": at, "--along": at / strokes.length }}
+          />
         ))}
       </g>
     </svg>

@@ -6,7 +6,7 @@ import { Checkbox, Choice, NumberField, Select } from "../ui/fields.js";
 import { FailureNotice, Figures, Sidebar, type Standing, StatusLine } from "../ui/panels.js";
 import { type Phase, useJob } from "../ui/use-job.js";
 import { useSettled } from "../ui/use-settled.js";
-import { Board } from "./board.js";
+import { Chessboard } from "./chessboard.js";
 import { type Answer, inquiryFor } from "./inquiry.js";
 import {
   choose,
@@ -53,7 +53,7 @@ export function KnightView(): JSX.Element {
     job.start(async (signal) => {
       const inquiry = inquiryFor(question);
       setAnswered(undefined);
-      if (inquiry.commands.length > 0) setCommands(inquiry.commands);
+      setCommands(inquiry.commands);
       const answer = await inquiry.answer(signal);
       if (!signal.aborted) setAnswered({ question, answer });
     }),
@@ -93,7 +93,7 @@ export function KnightView(): JSX.Element {
         <StatusLine {...(answer?.standing ?? WITHOUT_ANSWER[job.phase])} />
         <div class="playfield">
           <div class="table">
-            <Board
+            <Chessboard
               question={question}
               answer={answer}
               onSquare={(square, block) =>

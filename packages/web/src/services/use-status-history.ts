@@ -8,31 +8,42 @@ export const HISTORY_LENGTH = 40;
 const POLL_MS = 1000;
 const TIMEOUT_MS = 10_000;
 
-/** The latest answers, oldest first, and why there is no newer one. Asks only while `watching`. */
-export function useStatusHistory(watching: boolean): { history: ServiceStatus[][]; failure: Failure | undefined } {
+interface StatusHistory {
+  /** The latest answers, oldest first. */
+  history: ServiceStatus[][];
+  /** Why there is no newer one. */
+  failure: Failure | undefined;
+  /** Starts again after the user declined to give a token, and so asks for one. */
+  retry(): void;
+}
+
+/** Asks every second while `watching`, until the server wants a token and gets none. */
+export function useStatusHistory(watching: boolean): StatusHistory {
   const [history, setHistory] = useState<ServiceStatus[][]>([]);
   const [failure, setFailure] = useState<Failure>();
+  const [attempt, setAttempt] = useState(0);
   useEffect(() => {
     if (!watching) return;
     const controller = new AbortController();
     const { signal } = controller;
     const ask = (): Promise<GetStatusResponse> => gateway.getStatus({}, { signal, timeoutMs: TIMEOUT_MS });
     void (async (): Promise<void> => {
-      // Someone who declines to give a token is not asked again every second.
       for (let first = true; !signal.aborted; first = false) {
         try {
           if (first || !document.hidden) {
-            const { services } = await (first ? withToken(signal, ask) : ask());
+            const { services } = await withToken(signal, ask);
             setHistory((before) => [...before, services].slice(-HISTORY_LENGTH));
             setFailure(undefined);
           }
         } catch (error) {
-          if (!signal.aborted) setFailure(failureOf(error));
+          const failed = failureOf(error);
+          if (!signal.aborted) setFailure(failed);
+          if (failed.needsToken) return;
         }
         await new Promise((resume) => setTimeout(resume, POLL_MS));
       }
     })();
     return () => controller.abort();
-  }, [watching]);
-  return { history, failure };
+  }, [watching, attempt]);
+  return { history, failure, retry: () => setAttempt(attempt + 1) };
 }

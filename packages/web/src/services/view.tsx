@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { endpoint } from "../api/clients.js";
 import { curlCall } from "../api/curl.js";
 import { CommandPanel } from "../ui/command-panel.js";
-import { counted, whole } from "../ui/format.js";
+import { counted, sentence, whole } from "../ui/format.js";
 import { Icon } from "../ui/icons.js";
 import { FailureNotice, Figures, type Standing, StatusLine } from "../ui/panels.js";
 import { HISTORY_LENGTH, useStatusHistory } from "./use-status-history.js";
@@ -35,7 +35,7 @@ function ReplicaRow({ replica, past }: { replica: Replica; past: Health[] }): JS
           <span key={at} class={HEALTH[health]?.tone} />
         ))}
       </div>
-      {replica.detail && <p class="hint">{replica.detail}</p>}
+      {replica.detail && <p class="hint">{sentence(replica.detail)}</p>}
       <Figures figures={{ "Running now": whole(replica.activeCalls), "Calls in all": whole(replica.totalCalls) }} />
     </li>
   );
@@ -75,14 +75,20 @@ function ServiceCard({ service, history }: { service: ServiceStatus; history: Se
 }
 
 export function ServicesView({ visible }: { visible: boolean }): JSX.Element {
-  const { history, failure } = useStatusHistory(visible);
+  const { history, failure, retry } = useStatusHistory(visible);
   return (
     <>
       <header>
         <h1>Services</h1>
         <p>The replicas behind this gateway, checked every second.</p>
       </header>
-      <FailureNotice failure={failure} />
+      <FailureNotice failure={failure}>
+        {failure?.needsToken && (
+          <button type="button" onClick={retry}>
+            Enter a token
+          </button>
+        )}
+      </FailureNotice>
       <div class="service-list">
         {!failure &&
           history.at(-1)?.map((service) => <ServiceCard key={service.name} service={service} history={history} />)}

@@ -1,6 +1,7 @@
 /** Labelled form controls. Each is a native element, so the keyboard and screen readers know it already. */
 import type { JSX } from "preact";
 import { useId, useState } from "preact/hooks";
+import { LABELS } from "../api/option-labels.js";
 import { whole } from "./format.js";
 
 interface FieldProps<T> {
@@ -19,7 +20,7 @@ interface OptionsProps<T> extends FieldProps<T> {
   options: readonly Option<T>[];
 }
 
-/** Radio buttons, drawn as one strip or as a list of cards. */
+/** Radio buttons, drawn as one strip or as a list of cards. A click on the chosen one chooses it again. */
 export function Choice<T>(props: OptionsProps<T> & { look: "strip" | "cards" }): JSX.Element {
   const name = useId();
   return (
@@ -28,7 +29,7 @@ export function Choice<T>(props: OptionsProps<T> & { look: "strip" | "cards" }):
       <div class={`choice ${props.look}`}>
         {props.options.map(({ value, label, detail }) => (
           <label key={label}>
-            <input type="radio" name={name} checked={value === props.value} onChange={() => props.onChange(value)} />
+            <input type="radio" name={name} checked={value === props.value} onClick={() => props.onChange(value)} />
             <span>{label}</span>
             {detail && <small>{detail}</small>}
           </label>
@@ -78,21 +79,21 @@ export function NumberField(props: FieldProps<number> & { min: number; max: numb
   );
 }
 
-export function TextField({ label, value, rows, onChange }: FieldProps<string> & { rows: number }): JSX.Element {
-  const id = useId();
+/** One line of text that may be left empty. It is reported whenever it matches `pattern`. */
+export function TextField(
+  props: FieldProps<string> & { placeholder: string; pattern: string; title: string },
+): JSX.Element {
+  const { label, value, onChange, ...hints } = props;
   return (
-    <div class="field">
-      <label for={id}>{label}</label>
-      <textarea
-        id={id}
-        rows={rows}
-        wrap="off"
-        spellcheck={false}
-        autocapitalize="off"
-        value={value}
-        onInput={(event) => onChange(event.currentTarget.value)}
+    <label class="field">
+      <span>{label}</span>
+      <input
+        type="text"
+        {...hints}
+        defaultValue={value}
+        onInput={({ currentTarget: input }) => input.validity.valid && onChange(input.value)}
       />
-    </div>
+    </label>
   );
 }
 
@@ -126,5 +127,5 @@ export function Checkbox({ label, value, onChange }: FieldProps<boolean>): JSX.E
 }
 
 export function SeedField(props: Omit<FieldProps<number>, "label">): JSX.Element {
-  return <NumberField label="Seed" min={0} max={2 ** 32 - 1} {...props} />;
+  return <NumberField label={LABELS.seed} min={0} max={2 ** 32 - 1} {...props} />;
 }

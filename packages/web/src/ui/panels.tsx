@@ -18,6 +18,12 @@ export interface Standing {
   detail?: string;
 }
 
+export const WAITING: Standing = {
+  tone: "busy",
+  title: "Waiting",
+  detail: "Every worker is busy. This call is in the queue.",
+};
+
 interface SidebarProps {
   title: string;
   lead: string;
@@ -34,8 +40,13 @@ export function Sidebar({ title, lead, job, onSolve, children }: SidebarProps): 
     // On a narrow screen the board lies below the buttons.
     if (matchMedia(NARROW).matches) actions.current?.scrollIntoView();
   }
+  // The buttons stick to the bottom of the window, where the browser does not count them as hiding a control.
+  function onFocusIn({ target }: FocusEvent): void {
+    if (target instanceof Element && target.matches(":focus-visible"))
+      target.closest(".field, .checkbox, .dropzone, .sidebar > button")?.scrollIntoView({ block: "nearest" });
+  }
   return (
-    <form class="sidebar" onSubmit={onSubmit}>
+    <form class="sidebar" onSubmit={onSubmit} onFocusIn={onFocusIn}>
       <header>
         <h1>{title}</h1>
         <p>{lead}</p>
@@ -63,12 +74,19 @@ export function StatusLine({ tone, title, detail }: Standing): JSX.Element {
   );
 }
 
-export function FailureNotice({ failure }: { failure: Failure | undefined }): JSX.Element | null {
+export function FailureNotice({
+  failure,
+  children,
+}: {
+  failure: Failure | undefined;
+  children?: ComponentChildren;
+}): JSX.Element | null {
   if (!failure) return null;
   return (
     <div class="notice" role="alert">
       <p>{failure.message}</p>
       {failure.label && <code>{failure.label}</code>}
+      {children}
     </div>
   );
 }

@@ -15,6 +15,8 @@ export interface Job extends JobState {
   start(work: (signal: AbortSignal) => Promise<void>): void;
   /** Drops the job's calls, which frees their workers. */
   cancel(): void;
+  /** Cancels the job, and forgets how it ended. */
+  reset(): void;
 }
 
 export function useJob(initial: Phase = "running"): Job {
@@ -39,6 +41,10 @@ export function useJob(initial: Phase = "running"): Job {
         );
       },
       cancel: (): void => end(running, { phase: "cancelled" }),
+      reset(): void {
+        running?.abort();
+        setState({ phase: initial });
+      },
     };
   }, []);
   return { ...state, ...actions };

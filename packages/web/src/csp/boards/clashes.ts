@@ -1,4 +1,4 @@
-/** Finds what to mark in red. The verdict itself is always the service's. */
+/** Finds what to mark in red. The verdict on a search is always the service's. */
 
 /** The positions, below `count`, that share a key with another under any one of `keys`. */
 function sharing(count: number, keys: ((at: number) => number)[]): Set<number> {
@@ -19,19 +19,35 @@ export function attackedQueens(columns: ArrayLike<number>): Set<number> {
   return sharing(columns.length, [(row) => columns[row], (row) => columns[row] + row, (row) => columns[row] - row]);
 }
 
-/** The cells whose number occurs again in their row, column or box. */
-export function repeatedCells(cells: ArrayLike<number>, boxWidth: number): Set<number> {
-  const side = Math.sqrt(cells.length);
+/** For each kind of group in a sudoku, the group that a cell is in, from 0. */
+function groupsOf(count: number, boxWidth: number): Record<"row" | "column" | "box", (at: number) => number> {
+  const side = Math.sqrt(count);
+  const boxHeight = side / boxWidth;
   const row = (at: number): number => Math.floor(at / side);
   const column = (at: number): number => at % side;
-  const box = (at: number): number => {
-    const boxHeight = side / boxWidth;
-    return Math.floor(row(at) / boxHeight) * boxHeight + Math.floor(column(at) / boxWidth);
-  };
+  return { row, column, box: (at) => Math.floor(row(at) / boxHeight) * boxHeight + Math.floor(column(at) / boxWidth) };
+}
+
+/** An empty cell gets a key of its own. */
+function numberInGroup(cells: ArrayLike<number>, group: (at: number) => number): (at: number) => number {
+  return (at) => (cells[at] === 0 ? -1 - at : cells[at] * cells.length + group(at));
+}
+
+/** The cells whose number occurs again in their row, column or box. */
+export function repeatedCells(cells: ArrayLike<number>, boxWidth: number): Set<number> {
   return sharing(
     cells.length,
-    [row, column, box].map((group) => (at) => cells[at] * side + group(at)),
+    Object.values(groupsOf(cells.length, boxWidth)).map((group) => numberInGroup(cells, group)),
   );
+}
+
+/** A sentence about the first number that is given twice in a row, column or box, if one is. */
+export function describeClash(given: ArrayLike<number>, boxWidth: number): string | undefined {
+  for (const [name, group] of Object.entries(groupsOf(given.length, boxWidth))) {
+    const [at] = sharing(given.length, [numberInGroup(given, group)]);
+    if (at !== undefined) return `The number ${given[at]} is given twice in ${name} ${group(at) + 1}.`;
+  }
+  return undefined;
 }
 
 /** By how much each line of a square misses the magic sum. The diagonals are the falling one, then the rising. */

@@ -38,6 +38,12 @@ function Dots({ columns }: { columns: Int32Array }): JSX.Element {
   );
 }
 
+export function leftOutOfQueens(size: number): string | undefined {
+  return size > MAX_DOTS
+    ? `The picture shows one row in ${Math.ceil(size / MAX_DOTS)}, and marks no clashes.`
+    : undefined;
+}
+
 export function QueensBoard({ columns }: { columns: Int32Array }): JSX.Element {
   const size = columns.length;
   return (

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { magicGaps, repeatedCells } from "./clashes.js";
-import { sudokuLayout } from "./sudoku-layout.js";
 
 /** The side of a cell. Browsers round very small font sizes, so it is not 1. */
 const UNIT = 40;
@@ -19,10 +18,16 @@ function Numeral({ value, largest }: { value: number; largest: number }): JSX.El
   );
 }
 
-export function SudokuBoard({ cells, text }: { cells: Int32Array; text: string }): JSX.Element {
+interface SudokuProps {
+  /** Row by row, with 0 for an empty cell. */
+  cells: ArrayLike<number>;
+  given: ArrayLike<number>;
+  boxWidth: number;
+}
+
+export function SudokuBoard({ cells, given, boxWidth }: SudokuProps): JSX.Element {
   const side = Math.sqrt(cells.length);
   const full = side * UNIT;
-  const { boxWidth, given } = sudokuLayout(text, side);
   const repeated = repeatedCells(cells, boxWidth);
   const rules = (across: number, down: number): string =>
     Array.from({ length: side + 1 }, (_, at) => {
@@ -38,7 +43,7 @@ export function SudokuBoard({ cells, text }: { cells: Int32Array; text: string }
           transform={place(at, side)}
         >
           <rect width={UNIT} height={UNIT} />
-          <Numeral value={value} largest={side} />
+          {value > 0 && <Numeral value={value} largest={side} />}
         </g>
       ))}
       <path class="rules" d={rules(1, 1)} />

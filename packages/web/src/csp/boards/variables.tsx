@@ -1,6 +1,7 @@
 import type { VariableLayout } from "@puzzled/api/csp";
 import type { JSX } from "preact";
 import { counted } from "../../ui/format.js";
+import { Scroller } from "../../ui/scroller.js";
 
 const MAX_VARIABLES = 50;
 const MAX_VALUES_EACH = 400;
@@ -37,15 +38,17 @@ export function VariablesBoard({
   variables: VariableLayout[];
 }): JSX.Element {
   return (
-    <div class="variables">
-      <dl>
-        {variables.slice(0, MAX_VARIABLES).map((layout) => (
-          <Variable key={layout.name} layout={layout} values={values} />
-        ))}
-      </dl>
-      {variables.length > MAX_VARIABLES && (
-        <p class="hint">and {counted(variables.length - MAX_VARIABLES, "more variable")}</p>
-      )}
-    </div>
+    <Scroller>
+      <div class="variables">
+        <dl>
+          {variables.slice(0, MAX_VARIABLES).map((layout) => (
+            <Variable key={layout.name} layout={layout} values={values} />
+          ))}
+        </dl>
+        {variables.length > MAX_VARIABLES && (
+          <p class="hint">and {counted(variables.length - MAX_VARIABLES, "more variable")}</p>
+        )}
+      </div>
+    </Scroller>
   );
 }

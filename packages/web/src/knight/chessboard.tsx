@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { counted } from "../ui/format.js";
-import { Icon } from "../ui/icons.js";
 import type { Answer } from "./inquiry.js";
 import { fileName, isSame, nameOf, type Question, type Square } from "./question.js";
 import { Routes } from "./routes.js";
+import { SquareButton } from "./square-button.js";
 
 interface Props {
   question: Question;
@@ -37,7 +37,7 @@ function stepped({ x, y }: Square, key: string, { width, height }: Question): Sq
 }
 
 /** A button for each square. Only one is a tab stop, and the arrow keys move it. */
-export function Board({ question, answer, onSquare }: Props): JSX.Element {
+export function Chessboard({ question, answer, onSquare }: Props): JSX.Element {
   const { width, height, mode, source } = question;
   const [lastFocus, setFocus] = useState(source);
   const focus = { x: Math.min(lastFocus.x, width - 1), y: Math.min(lastFocus.y, height - 1) };
@@ -47,13 +47,24 @@ export function Board({ question, answer, onSquare }: Props): JSX.Element {
   const side = Math.max(width, height);
   const labelled = (at: number): boolean => side <= MAX_LABELLED_SIDE || at === 0 || at % 5 === 4;
 
-  function onKeyDown(event: KeyboardEvent & { currentTarget: HTMLElement }, square: Square): void {
+  /** One listener serves all the squares. */
+  function onButton<E extends Event>(
+    handle: (event: E, square: Square, buttons: HTMLCollection) => void,
+  ): (event: E) => void {
+    return (event) => {
+      const { children } = event.currentTarget as HTMLElement;
+      const at = [...children].indexOf((event.target as Element).closest("button") as Element);
+      if (at >= 0) handle(event, { x: at % width, y: height - 1 - Math.floor(at / width) }, children);
+    };
+  }
+
+  function onKeyDown(event: KeyboardEvent, square: Square, buttons: HTMLCollection): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key.toLowerCase() === "b") onSquare(square, true);
     const next = stepped(square, event.key, question);
     if (!next) return;
     event.preventDefault();
-    event.currentTarget.parentElement?.querySelectorAll("button")[(height - 1 - next.y) * width + next.x].focus();
+    (buttons[(height - 1 - next.y) * width + next.x] as HTMLElement).focus();
   }
 
   function squareButton(square: Square): JSX.Element {
@@ -61,7 +72,9 @@ export function Board({ question, answer, onSquare }: Props): JSX.Element {
     const distance = answer?.distances?.[square.y * width + square.x] ?? -1;
     const step = order.get(name);
     const [isStart, isEnd] = [isSame(square, source), mode === "path" && isSame(square, question.target)];
+    const number = distance > 0 ? distance : mode === "path" || side <= MAX_NUMBERED_SIDE ? step : undefined;
     const looks = {
+      marked: isStart || (number !== undefined && mode !== "heat"),
       dark: (square.x + square.y) % 2 === 0,
       blocked: blocked.has(name),
       end: isEnd,
@@ -75,29 +88,17 @@ export function Board({ question, answer, onSquare }: Props): JSX.Element {
       step && `move ${step}`,
       distance > 0 && counted(distance, "move"),
     ];
-    const number = distance > 0 ? distance : mode === "path" || side <= MAX_NUMBERED_SIDE ? step : undefined;
     return (
-      <button
+      <SquareButton
         key={name}
-        type="button"
-        class={Object.entries(looks)
+        label={[name, ...notes.filter(Boolean)].join(", ")}
+        classes={Object.entries(looks)
           .flatMap(([look, on]) => (on ? look : []))
           .join(" ")}
-        style={looks.heated ? { "--heat": distance / farthest } : undefined}
-        aria-label={[name, ...notes.filter(Boolean)].join(", ")}
-        tabIndex={isSame(square, focus) ? 0 : -1}
-        onFocus={() => setFocus(square)}
-        onClick={(event) => onSquare(square, event.shiftKey)}
-        onKeyDown={(event) => onKeyDown(event, square)}
-      >
-        {isStart ? (
-          <span class="piece">
-            <Icon name="knight" />
-          </span>
-        ) : (
-          number !== undefined && <span class="number">{number}</span>
-        )}
-      </button>
+        heat={looks.heated ? distance / farthest : undefined}
+        content={isStart ? "piece" : number}
+        isTabStop={isSame(square, focus)}
+      />
     );
   }
 
@@ -107,7 +108,13 @@ export function Board({ question, answer, onSquare }: Props): JSX.Element {
       class={`chessboard fitted ${mode}`}
       style={{ "--aspect": width / height, "--columns": width, "--rows": height }}
     >
-      <fieldset aria-label="Board" aria-describedby="board-help">
+      <fieldset
+        aria-label="Board"
+        aria-describedby="board-help"
+        onFocusIn={onButton((_, square) => setFocus(square))}
+        onClick={onButton((event: MouseEvent, square) => onSquare(square, event.shiftKey))}
+        onKeyDown={onButton(onKeyDown)}
+      >
         {rowsDown.flatMap((y) => range(width).map((x) => squareButton({ x, y })))}
       </fieldset>
       {answer && <Routes question={question} answer={answer} />}
