@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { PNG } from "pngjs";
@@ -83,13 +83,16 @@ test("a dropped photograph is cut with repeated codes, and comes back the same",
   await status(page, "Complete");
   expect((await onScreen(page)).data.equals(photo.data)).toBe(true);
 
-  const request = await downloaded(page, "request.json");
+  await page.getByText("colours turn to grey").waitFor();
+  const [name] = /request-\w+\.json/.exec(await shownCommands(page));
+  const request = await downloaded(page, name);
   expect(JSON.parse(request).puzzle.recipe.codes).toBe(392);
-  writeFileSync(join(cwd, "request.json"), request);
+  writeFileSync(join(cwd, name), request);
   expect((await runShown(page, cwd)).at(-1)).toMatchObject({ summary: { placed: 2400 } });
 
   await page.getByLabel("32", { exact: true }).check();
   await eventually(() => figure(page, "Placed")).toBe("672 of 672");
+  expect(await shownCommands(page)).not.toContain(name);
 });
 
 test("a gzipped file's placements pass the checker, and its name stays a name", async ({ open }) => {
@@ -118,11 +121,15 @@ test("black pieces still show their contours", async ({ open }) => {
 test("an edge-matching file with no header takes its size from the form", async ({ open }) => {
   const page = await open("jigsaw");
   await pick(page, "edges.txt", "0 1 2 0\n0 0 3 1\n2 4 0 0\n3 0 0 4\n");
+  await page.getByRole("alert").getByText("“Size, if the file has no header”").waitFor();
   await page.getByLabel("Size, if the file has no header").fill("2x2");
   await page.keyboard.press("Enter");
   await eventually(() => shownCommands(page)).toContain("width=2&height=2");
   await status(page, "Complete");
   expect(await page.getByRole("img", { name: "2 by 2" }).locator("polygon").count()).toBe(16);
+
+  await pick(page, "ordinary.txt", await generated("--size", "3x3"));
+  await eventually(() => figure(page, "Placed")).toBe("9 of 9");
 });
 
 test("bad files are explained in place, and the page goes on working", async ({ open }) => {
@@ -143,6 +150,42 @@ test("bad files are explained in place, and the page goes on working", async ({ 
   const inner = lines.findIndex((line, at) => at > 0 && !line.includes("=".repeat(10)));
   await pick(page, "damaged.txt", lines.with(inner, `+++++-----${lines[inner].slice(10)}`).join("\n"));
   await status(page, new RegExp(`No assembly.*line ${inner + 1}\\b`));
+  expect(await page.getByRole("alert").count()).toBe(0);
+});
+
+test("a file that was mended on disk is asked for again", async ({ open }) => {
+  const whole = await generated("--size", "3x3");
+  const path = join(cwd, "mended.txt");
+  writeFileSync(path, `${whole}oops\n`);
+  utimesSync(path, 1e9, 1e9);
+  const page = await open("jigsaw");
+  await page.getByLabel("Puzzle file or photograph").setInputFiles(path);
+  await page.getByRole("alert").getByText("line 11").waitFor();
+  writeFileSync(path, whole);
+  await page.getByRole("button", { name: "Solve" }).click();
+  await page
+    .getByRole("alert")
+    .getByText("mended.txt has changed or moved since it was chosen. Drop it again.")
+    .waitFor();
+});
+
+test("a sample returns after a bad picture, comes with its file, and outlives no failed download", async ({ open }) => {
+  const page = await open("jigsaw");
+  await page.getByLabel("Pocket").check();
+  await eventually(() => figure(page, "Placed")).toBe("54 of 54");
+  await pick(page, "broken.gif", "GIF89a");
+  await page.getByRole("alert").waitFor();
+  await page.getByLabel("Pocket").click();
+  await status(page, "Complete");
+  writeFileSync(join(cwd, "sample.txt"), await downloaded(page, "Download the puzzle"));
+  writeFileSync(join(cwd, "sample.csv"), await downloaded(page, "Download the placements"));
+  expect((await puzzled(["jigsaw", "check", "sample.txt", "sample.csv"], { cwd })).status).toBe(0);
+
+  await page.route("**/Render", (route) => route.abort());
+  await page.getByRole("button", { name: "Download the picture" }).click();
+  await page.getByRole("alert").waitFor();
+  await page.getByLabel("Tabletop").check();
+  await eventually(() => figure(page, "Placed")).toBe("660 of 660");
   expect(await page.getByRole("alert").count()).toBe(0);
 });
 

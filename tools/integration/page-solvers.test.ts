@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import {
   busyWorkers,
+  downloaded,
   eventually,
   figure,
   HOSTILE,
@@ -78,7 +79,8 @@ test("a pasted model's names stay text, and its faults are named by line", async
   const complete = page.getByRole("region", { name: "Complete" });
   await status(complete, "Proved optimal");
   expect(await figure(complete, "Objective")).toBe("5");
-  await complete.getByText(`Breaks ${HOSTILE}.`).waitFor();
+  await complete.getByText(`The constraint “${HOSTILE}” (soft, with a penalty of 2) is not met.`).waitFor();
+  expect(await figure(complete, "Penalty")).toBe("2");
   await page.getByLabel("Cost", { exact: true }).check();
   await page.getByRole("img", { name: "The cost of both searches" }).waitFor();
 
@@ -90,6 +92,80 @@ test("a pasted model's names stay text, and its faults are named by line", async
   );
   expect(await page.getByLabel("Model, in JSON").inputValue()).toBe(broken);
   expect(await page.evaluate("window.hacked")).toBeUndefined();
+});
+
+test("a sudoku is drawn as the server reads it, and a clash shows with no search", async ({ open }) => {
+  const page = await open("constraints");
+  await page.getByLabel("Sudoku", { exact: true }).check();
+  await page.getByLabel("Grid").fill(["12│..│..", ...Array(5).fill("..│..│..")].join("\n"));
+  await solve(page);
+  await bothSolve(page, "A sudoku of 6 by 6");
+  expect((await lanesOf(page)[0].locator(".boxes").getAttribute("d")).match(/v/g)).toHaveLength(4);
+  expect(await page.locator(".editor pre").innerText()).toBe("1\n2\n3\n4\n5\n6");
+
+  await page.getByLabel("Grid").fill(`${".".repeat(9)}5...5${".".repeat(67)}`);
+  await solve(page);
+  await status(page, "The number 5 is given twice in row 2.");
+  expect(await page.locator(".cell.clash").allTextContents()).toEqual(["5", "5"]);
+
+  await page.getByLabel("Grid").fill("1......\n".repeat(7));
+  await solve(page);
+  await page.getByRole("alert").getByText("give “Box width” as 7").waitFor();
+});
+
+test("a large graph says what its picture leaves out, and its colours can be downloaded", async ({ open }) => {
+  const edges = Array.from({ length: 3600 }, (_, at) => [at % 60, 60 + Math.floor(at / 60)]);
+  const page = await open("constraints");
+  await page.getByLabel("Colouring").check();
+  await page.getByLabel("DIMACS text").check();
+  await page.getByLabel("Edges").evaluate(
+    (editor, text) => {
+      editor.value = text;
+      editor.dispatchEvent(new Event("input"));
+    },
+    `p edge 120 3600\n${edges.map(([a, b]) => `E ${a + 1} ${b + 1}\n`).join("")}`,
+  );
+  await solve(page);
+  await bothSolve(page, "A graph of 120 vertices");
+  await lanesOf(page)[0].getByText("The picture shows 3,000 of the 3,600 edges.").waitFor();
+  const { values } = JSON.parse(await downloaded(page, "Download the values from Annealing"));
+  expect([values.length, edges.filter(([a, b]) => values[a] === values[b])]).toEqual([120, []]);
+});
+
+test("on a phone, the boards lie one above the other, and a table is whole or says that it scrolls", async ({
+  open,
+}) => {
+  const page = await open("constraints", { viewport: { width: 390, height: 800 } });
+  await page.getByLabel("Your model").check();
+  const [first, second] = lanesOf(page);
+  for (const [days, isCut] of [
+    [7, false],
+    [40, true],
+  ]) {
+    await page
+      .getByLabel("Model, in JSON")
+      .fill(JSON.stringify({ variables: [{ name: "shift", shape: [9, days], min: 0, max: 3 }] }));
+    await solve(page);
+    await first.getByText(`shift[9][${days}]`).waitFor();
+    await eventually(() => first.getByText("Scroll to see the rest").count()).toBe(Number(isCut));
+    const overflow = await first
+      .locator(".scroller > div")
+      .evaluate((frame) => [frame.scrollWidth > frame.clientWidth, frame.scrollHeight > frame.clientHeight]);
+    expect(overflow).toEqual([isCut, false]);
+  }
+  const [above, below] = [await first.boundingBox(), await second.boundingBox()];
+  expect(below.y).toBeGreaterThanOrEqual(above.y + above.height);
+});
+
+test("the Solve bar never hides the focused control", async ({ open }) => {
+  const page = await open("constraints", { viewport: { width: 1280, height: 800 } });
+  await page.getByLabel("Your model").check();
+  const bar = page.locator(".actions");
+  while ((await bar.locator(":focus").count()) === 0) {
+    const [focused, buttons] = [await page.locator(":focus").boundingBox(), await bar.boundingBox()];
+    expect(focused.y + focused.height).toBeLessThanOrEqual(buttons.y);
+    await page.keyboard.press("Tab");
+  }
 });
 
 test("Cancel frees both searches' workers, and leaves their clashes marked", async ({ open, server }) => {
@@ -113,6 +189,8 @@ test("two clicks give a knight's path and its counts, and blocks change them", a
   await eventually(() => figure(page, "Shortest paths")).toBe("108");
   await page.getByLabel("Moves in a walk").fill("4");
   await square(page, "A1").click();
+  await status(page, "Where to?");
+  expect(await shownCommands(page)).toBe("");
   await square(page, "D4").click();
   await status(page, /A1 → (B3|C2) → D4/);
   expect(await runShown(page)).toMatchObject([

@@ -20,6 +20,7 @@ test("replicas show their health, and a lost one is noticed", async ({ open, onT
     .filter({ hasText: replica.address })
     .getByText("Unreachable", { exact: true })
     .waitFor();
+  expect(await knight.innerText()).not.toContain("Resolution note");
   await page.getByRole("link", { name: "Knight" }).click();
   await page.getByRole("alert").getByText("UNAVAILABLE · NO_REPLICA").waitFor();
 
@@ -52,6 +53,61 @@ test("the page loads without a token, asks for one, and never shows it", async (
   await eventually(() => figure(page, "Placed")).toBe("1 of 1");
 });
 
+test("the Services view stops at a refused token, and offers to take another", async ({ open, onTestFinished }) => {
+  const server = await serve([], { PUZZLED_TOKEN: "open-sesame" });
+  onTestFinished(() => server.stop("SIGKILL"));
+  const page = await open("services", { server });
+  await page.getByRole("button", { name: "Not now" }).click();
+  await page.getByRole("button", { name: "Enter a token" }).click();
+  await page.getByRole("dialog").getByRole("textbox").fill("open-sesame");
+  await page.keyboard.press("Enter");
+  await status(page.getByRole("article", { name: "knight" }), "Up");
+
+  // From here on the server sees a token that it does not know, as it would after a change.
+  let refused = 0;
+  await page.route("**/GetStatus", (route) => {
+    refused++;
+    return route.continue({ headers: { ...route.request().headers(), authorization: "Bearer stale" } });
+  });
+  await page.getByRole("button", { name: "Not now" }).click();
+  await page.getByRole("button", { name: "Enter a token" }).waitFor();
+  await page.waitForTimeout(1500);
+  expect(refused).toBe(1);
+});
+
+test("a call that has no worker yet says Waiting", async ({ open, onTestFinished }) => {
+  const server = await serve(["--workers", "1"]);
+  onTestFinished(() => server.stop("SIGKILL"));
+  const page = await open("constraints", { server });
+  await page.getByLabel("Time limit").fill("120");
+  await page.getByLabel("Colouring").check();
+  await page.getByLabel("Colours").fill("2");
+  await page.getByRole("button", { name: "Solve" }).click();
+  await eventually(async () =>
+    (await page.getByRole("status").allInnerTexts()).map((text) => text.trim()).sort(),
+  ).toEqual(["Searching", "Waiting"]);
+
+  const hard = await open("jigsaw", { server });
+  await hard.getByLabel("How often codes repeat").press("End");
+  await eventually(() => shownCommands(hard)).toContain('"codes":475');
+  await status(hard, "Solving");
+  await page.getByRole("link", { name: "Jigsaw" }).click();
+  await status(page, "Waiting");
+  await hard.getByRole("button", { name: "Cancel" }).click();
+  await status(page, "Complete");
+});
+
+test("a file that is dropped on a view that takes none does not leave the page", async ({ open }) => {
+  const page = await open("services");
+  await page.getByRole("heading", { name: "Services" }).waitFor();
+  const isPrevented = await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["x"], "x.txt"));
+    return !document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  });
+  expect(isPrevented).toBe(true);
+});
+
 test("every view fits a narrow screen", async ({ open }) => {
   const page = await open("jigsaw", { viewport: { width: 320, height: 640 } });
   for (const [view, ending] of Object.entries({
@@ -63,6 +119,10 @@ test("every view fits a narrow screen", async ({ open }) => {
     await page.getByRole("link", { name: view }).click();
     await page.getByRole("status").filter({ hasText: ending }).last().waitFor();
     expect(await page.evaluate("document.documentElement.scrollWidth"), view).toBe(320);
+    const heights = await page
+      .locator(":is(button, select, .checkbox, .choice > label):not(.chessboard *):visible")
+      .evaluateAll((all) => all.map((each) => each.offsetHeight));
+    expect(Math.min(...heights), view).toBeGreaterThanOrEqual(44);
   }
 });
 
@@ -75,4 +135,6 @@ test("the theme follows the system, until it is switched", async ({ open }) => {
   expect(await brightness()).toBeGreaterThan(200);
   await page.getByRole("button", { name: "Switch between light and dark" }).click();
   expect(await brightness()).toBeLessThan(50);
+  await page.reload();
+  await eventually(brightness).toBeLessThan(50);
 });
