@@ -51,7 +51,10 @@ export function pageTests(): TestAPI<Fixtures> {
         page.setDefaultTimeout(PATIENCE_MS);
         page.on("pageerror", (error) => faults.push(error.message));
         page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
-        page.on("request", (request) => new URL(request.url()).origin !== server.httpUrl && faults.push(request.url()));
+        page.on(
+          "request",
+          (request) => new URL(request.url()).origin !== new URL(server.httpUrl).origin && faults.push(request.url()),
+        );
         await page.goto(`${server.httpUrl}/#${view}`);
         return page;
       });
