@@ -1,4 +1,15 @@
-/** What an engine and the caller of a search tell each other. */
+import type { Random, WorkMeter } from "@puzzled/runtime";
+import type { LocalOptions } from "../search.js";
+
+/** What each engine of local search is given. */
+export interface SearchContext {
+  readonly incumbent: LocalIncumbent;
+  readonly random: Random;
+  readonly meter: WorkMeter;
+  readonly options: LocalOptions;
+}
+
+/** The best assignment so far and the step counts: what an engine and the caller of a search tell each other. */
 export class LocalIncumbent {
   steps = 0;
   /** The engine takes no step past this count. The caller raises it. */
@@ -13,6 +24,8 @@ export class LocalIncumbent {
 
   /** The free variables of the engine's best assignment. The engine may change this array in place. */
   best: Int32Array | undefined;
+  /** Fills in the derived variables of a copy of `best`. An engine that leaves them out sets this. */
+  derive: (values: Int32Array) => void = () => {};
   /** The conflicts of `best`. */
   fewestConflicts = Infinity;
   /** Whether `best` is a solution that the caller has not been told of. */

@@ -8,15 +8,22 @@ import type { Constraint, Definition, Expression, LinearRule, Model } from "../.
 const MAX_VISITS = 20_000;
 
 /** Constraints whose variables are better moved than derived. */
-const STRUCTURAL: ReadonlySet<Constraint["kind"]> = new Set(["circuit", "inverse", "allDifferent"]);
+const STRUCTURAL: ReadonlySet<Constraint["kind"]> = new Set([
+  "circuit",
+  "subcircuit",
+  "routes",
+  "inverse",
+  "allDifferent",
+]);
 
 /**
  * Turns constraints that really define a variable into definitions, so that the search need not stumble on the one
  * value that keeps them: `total = Σ …`, `y = table[x]`, and a makespan that is only ever asked to be at least each end.
  * The result has the same variables and the same least cost, and its solutions are solutions of the model.
+ * The variables in `keptFree` are never defined.
  */
-export function* inferDefinitions(model: Model, meter: WorkMeter): Work<Model> {
-  const inference = new Inference(model, meter);
+export function* inferDefinitions(model: Model, meter: WorkMeter, keptFree: readonly Int32Array[] = []): Work<Model> {
+  const inference = new Inference(model, meter, new Set(keptFree.flatMap((list) => [...list])));
   for (const definition of model.definitions) {
     inference.define(definition);
     if (meter.spend(1)) yield;
@@ -45,6 +52,7 @@ class Inference {
   constructor(
     private readonly model: Model,
     private readonly meter: WorkMeter,
+    private readonly keptFree: ReadonlySet<number>,
   ) {}
 
   /** Tries to read a hard constraint as a definition. */
@@ -120,7 +128,7 @@ class Inference {
     let ties = 0;
     for (let term = 0; term < variables.length; term++) {
       const reach = Math.abs(coefficients[term]) * (domainSize(this.model, variables[term]) - 1);
-      if (reach < greatest || this.definitions.has(variables[term])) continue;
+      if (reach < greatest || this.definitions.has(variables[term]) || this.keptFree.has(variables[term])) continue;
       ties = reach === greatest ? ties + 1 : 1;
       if (ties === 1) widest = term;
       greatest = reach;
@@ -134,6 +142,7 @@ class Inference {
   private tryDefining(variable: number, makeExpression: () => Expression): boolean {
     const { min, max } = this.model;
     if (min[variable] === max[variable] || this.definitions.has(variable) || this.isStructural(variable)) return false;
+    if (this.keptFree.has(variable)) return false;
     const expression = makeExpression();
     if (this.dependsOn(variablesIn(expression), variable)) return false;
     this.define({ variable, expression });

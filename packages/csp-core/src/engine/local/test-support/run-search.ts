@@ -7,8 +7,12 @@ import { createLocalSearch } from "../index.js";
 
 export const ALGORITHMS: readonly LocalOptions["algorithm"][] = ["auto", "min-conflicts", "annealing", "tabu"];
 
-export function newSearch(model: Model, options: Partial<LocalOptions> = {}): Search {
-  return createLocalSearch(model, {
+export interface SearchChoice extends Partial<LocalOptions> {
+  readonly create?: typeof createLocalSearch;
+}
+
+export function newSearch(model: Model, { create = createLocalSearch, ...options }: SearchChoice = {}): Search {
+  return create(model, {
     algorithm: "auto",
     seed: 1,
     workerIndex: 0,
@@ -18,7 +22,7 @@ export function newSearch(model: Model, options: Partial<LocalOptions> = {}): Se
   });
 }
 
-export interface RunOptions extends Partial<LocalOptions> {
+export interface RunOptions extends SearchChoice {
   /** The run ends once a solution costs this little. */
   readonly target?: number;
   readonly work?: number;

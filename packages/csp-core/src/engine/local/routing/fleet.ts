@@ -1,0 +1,76 @@
+import { CAP, type Dimension, FLOOR } from "./dimensions.js";
+import type { ArcEncoding } from "./encoding.js";
+
+/** The fixed ends of a route. They may be the same node. */
+export interface RouteEnds {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The values that a node fixes for the vehicle label of the node after it, and of the node before it. NaN for none. */
+export interface FixedLabels {
+  readonly after: Float64Array;
+  readonly before: Float64Array;
+}
+
+/** Whether a quantity stays the same along every arc, as the number of the vehicle does. */
+export function isLabel(up: Dimension, down: Dimension): boolean {
+  return [up, down].every(({ leastTransit, greatestTransit }) => leastTransit === 0 && greatestTransit === 0);
+}
+
+export function fixedLabels(up: Dimension, down: Dimension): FixedLabels {
+  const { size } = up;
+  const after = new Float64Array(size).fill(Number.NaN);
+  const before = new Float64Array(size).fill(Number.NaN);
+  for (let arc = 0; arc < size * size; arc++) {
+    const [from, to, at] = [Math.floor(arc / size), arc % size, 3 * arc];
+    if (up.isCarriedOut[from] === 0 && up.arcs[at + FLOOR] === -down.arcs[at + FLOOR])
+      after[from] = up.arcs[at + FLOOR];
+    if (up.isCarriedIn[to] === 0 && up.arcs[at + CAP] === -down.arcs[at + CAP]) before[to] = up.arcs[at + CAP];
+  }
+  return { after, before };
+}
+
+/**
+ * The routes of a plan. A single circuit is cut into routes at the nodes where every dimension starts afresh, which in
+ * the usual giant tour are the copies of the depot. These nodes keep their order on the circuit.
+ */
+export function findRoutes(
+  encoding: ArcEncoding,
+  dimensions: readonly Dimension[],
+  labels: FixedLabels | undefined,
+  isForbidden: Uint8Array,
+): RouteEnds[] {
+  if (encoding.depots.length > 0) return encoding.depots.map((depot) => ({ start: depot, end: depot }));
+  const { size } = encoding;
+  const nodes = Array.from({ length: size }, (_, node) => node);
+  const allows = (from: number, to: number): boolean => isForbidden[from * size + to] === 0;
+  const resets = dimensions.map((dimension) => nodes.filter((node) => dimension.resetsAt(node)));
+  // A quantity that runs round the whole circuit, such as a position, says nothing of where routes end.
+  const perRoute = resets.some(({ length }) => length > 1) ? resets.filter(({ length }) => length > 1) : resets;
+  const depots = new Set(perRoute[0]?.filter((node) => perRoute.every((list) => list.includes(node))));
+  if (depots.size === 0) depots.add(nodes.find((node) => !allows(node, node)) ?? 0);
+  for (const depot of depots) {
+    const successors = nodes.filter((node) => node !== depot && allows(depot, node));
+    if (successors.length === 1) depots.add(successors[0]);
+  }
+
+  const customers = nodes.filter((node) => !depots.has(node));
+  const opensRoute = nodes.map((node) => depots.has(node) && customers.some((customer) => allows(node, customer)));
+  const closesRoute = nodes.map((node) => depots.has(node) && customers.some((customer) => allows(customer, node)));
+  const misfit = (start: number, end: number): number => {
+    const canServe = opensRoute[start] && closesRoute[end];
+    const labelsDiffer = labels !== undefined && Math.abs(labels.after[start] - labels.before[end]) > 0;
+    return Number(!allows(start, end)) + 2 * Number(canServe !== opensRoute[start]) + 4 * Number(labelsDiffer);
+  };
+  const [first, ...rest] = [...depots].sort((a, b) => a - b);
+  const routes: RouteEnds[] = [];
+  let start = first;
+  while (rest.length > 0) {
+    const best = rest.reduce((best, end, index) => (misfit(start, end) < misfit(start, rest[best]) ? index : best), 0);
+    const [end] = rest.splice(best, 1);
+    routes.push({ start, end });
+    start = end;
+  }
+  return [...routes, { start, end: first }];
+}
