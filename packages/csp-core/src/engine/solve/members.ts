@@ -1,7 +1,7 @@
 import { LinearBound, TourBound } from "../bounds/index.js";
 import { isOptimization } from "../check/check.js";
 import { createCompleteSearch, createNeighbourhoodSearch } from "../complete/index.js";
-import { createLocalSearch } from "../local/index.js";
+import { createLocalSearch, createSequenceSearch } from "../local/index.js";
 import type { Model } from "../model/types.js";
 import type { Algorithm, Search, SearchOptions } from "../search.js";
 import type { ModelProfile } from "./model-profile.js";
@@ -39,6 +39,10 @@ export function planMembers(model: Model, profile: ModelProfile, options: Portfo
     algorithm === "complete"
       ? []
       : [{ kind: "local", delay: headStart, create: (own) => createLocalSearch(model, { ...own, algorithm }) }];
+  if (algorithm === "auto") {
+    const delay = isOptimization(model) ? 0 : headStart;
+    local.push({ kind: "sequence", delay, create: (own) => createSequenceSearch(model, { ...own, algorithm }) });
+  }
   if (algorithm !== "auto" && algorithm !== "complete") return local;
 
   const complete: MemberPlan = {

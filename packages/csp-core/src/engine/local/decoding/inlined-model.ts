@@ -1,4 +1,5 @@
 import type { Work, WorkMeter } from "@puzzled/runtime";
+import { isCondition, type Ranges } from "../../model/bounds.js";
 import { rangesOf } from "../../model/domain.js";
 import { binary, constant, sum, variable as variableNode } from "../../model/expressions.js";
 import { childrenOf } from "../../model/scope.js";
@@ -55,7 +56,7 @@ export function* inlineDefinitions(
   const require = (condition: Expression): void => {
     const inlined = inliner.inline(condition);
     size += inlined.size;
-    if (!inliner.isTooLarge) splitConjunction(inlined.result, conditions);
+    if (!inliner.isTooLarge) splitConjunction(inlined.result, model, conditions);
   };
 
   for (const { variable, expression } of model.definitions) {
@@ -97,9 +98,17 @@ function conditionOf({ variables, coefficients, relation, constant: limit }: Lin
   return relation === "ge" ? binary("le", constant(limit), total) : binary(relation, total, constant(limit));
 }
 
-function splitConjunction(condition: Expression, parts: Expression[]): void {
-  if (condition.op === "and") for (const operand of condition.operands) splitConjunction(operand, parts);
-  else parts.push(condition);
+/** Splits `a and b`, and also `guard -> a and b`, into a condition for each part. */
+function splitConjunction(condition: Expression, ranges: Ranges, parts: Expression[]): void {
+  if (condition.op === "and") {
+    for (const operand of condition.operands) splitConjunction(operand, ranges, parts);
+  } else if (condition.op === "le" && condition.right.op === "and" && isCondition(condition.left, ranges)) {
+    for (const operand of condition.right.operands) parts.push(binary("le", condition.left, operand));
+  } else if (condition.op === "or" && condition.operands.length === 2) {
+    const [guard, body] = condition.operands[0].op === "and" ? condition.operands.toReversed() : condition.operands;
+    if (body.op !== "and" || guard.op === "and") parts.push(condition);
+    else for (const operand of body.operands) parts.push({ op: "or", operands: [guard, operand] });
+  } else parts.push(condition);
 }
 
 class Inliner {

@@ -1,7 +1,7 @@
-import type { Work, WorkMeter } from "@puzzled/runtime";
+import type { Work } from "@puzzled/runtime";
 import { check } from "../../check/check.js";
 import { deriveValues } from "../../model/evaluate.js";
-import type { LocalIncumbent } from "../incumbent.js";
+import type { SearchContext } from "../incumbent.js";
 import type { Completion, Evaluation } from "./completion.js";
 import type { InlinedModel } from "./inlined-model.js";
 
@@ -25,20 +25,19 @@ export class Verifier {
   constructor(
     private readonly inlined: InlinedModel,
     private readonly completion: Completion,
-    private readonly incumbent: LocalIncumbent,
-    private readonly meter: WorkMeter,
+    private readonly context: SearchContext,
   ) {
     this.confirmsCost = inlined.otherConstraints.every(({ weight }) => weight === 0);
   }
 
   /** Whether the search has done enough since the last verification to pay for another. */
   get isDue(): boolean {
-    return this.meter.steps >= this.dueAt;
+    return this.context.meter.steps >= this.dueAt;
   }
 
   /** `values` holds the decision variables, and is completed in place. `estimate` is NaN if the search has none. */
   *verify(values: Int32Array, estimate: number): Work<Evaluation> {
-    const { incumbent, meter } = this;
+    const { incumbent, meter } = this.context;
     const began = meter.steps;
     let evaluation = yield* this.completion.complete(values);
     if (incumbent.best === undefined || (evaluation.violation === 0 && evaluation.cost < incumbent.bound)) {

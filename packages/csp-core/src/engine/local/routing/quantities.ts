@@ -1,5 +1,6 @@
 import type { Work } from "@puzzled/runtime";
 import { asDifference, type Difference } from "../decoding/linearizer.js";
+import { UnionFind } from "../union-find.js";
 import type { ArcConditions } from "./arc-conditions.js";
 
 /** Variables that arcs tie to each other, one or two for each node: its load, its time, or its vehicle. */
@@ -86,23 +87,4 @@ function soleWinner(counts: ReadonlyMap<number, number>): number {
     most = Math.max(most, count);
   }
   return winner;
-}
-
-class UnionFind {
-  private readonly parents: Int32Array;
-
-  constructor(size: number) {
-    this.parents = new Int32Array(size).map((_, item) => item);
-  }
-
-  find(item: number): number {
-    const { parents } = this;
-    let root = item;
-    for (; parents[root] !== root; root = parents[root]) parents[root] = parents[parents[root]];
-    return root;
-  }
-
-  unite(a: number, b: number): void {
-    this.parents[this.find(a)] = this.find(b);
-  }
 }
