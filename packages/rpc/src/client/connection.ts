@@ -48,7 +48,7 @@ export function clientOf<S extends DescService>(service: S, invoke: Invoke, alwa
 
 function unreachable(address: string, proxyVariable: string | undefined, error: Error): PuzzledError {
   const cause = error.message
-    .replace(/^No connection established\. Last error: (Error: )?|\.? Resolution note: $/g, "")
+    .replace(/^No connection established\. Last error: (Error: )?/, "")
     // grpc-js gives no cause when a proxy is down or refuses the tunnel.
     .replace(/^undefined$/, "the proxy made no connection");
   const route = proxyVariable ? ` through the proxy in ${proxyVariable} (NO_PROXY lists exceptions)` : "";

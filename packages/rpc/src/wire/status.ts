@@ -72,7 +72,9 @@ export function encodeStatus(error: PuzzledError): Uint8Array {
   return encode(StatusSchema, { code: codeNumber(error), message: statusMessage(error), details: detailsOf(error) });
 }
 
-export function decodeStatus(code: number, message: string, trailer: Uint8Array | undefined): RemoteError {
+export function decodeStatus(code: number, details: string, trailer: Uint8Array | undefined): RemoteError {
+  // grpc-js ends a failure to connect with this label, even when it has nothing to put after it.
+  const message = details.replace(/\.? Resolution note:\s*$/, "");
   const name = STATUS_NAMES[code] ?? "UNKNOWN";
   try {
     return new RemoteError(name, message, trailer ? fromBinary(StatusSchema, trailer).details : []);
