@@ -6,40 +6,91 @@ import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 
 const MAX_JSON_DEPTH = 20;
 const JSON_OPTIONS = { allowTrailingComma: true };
-/** An entry of a JavaScript array takes 8 bytes, and half as many again twice over while the array is copied to grow. */
+/** An entry of a JavaScript array takes 8 bytes, and up to 12 more while the array is copied to grow. */
 const LIST_ENTRY_BYTES = 20;
-/** A list with its header and its first allocation. */
-const CONTAINER_BYTES = 200;
+/** An object that is used as a dictionary, with room for its first fields. */
+const OBJECT_BYTES = 200;
+/** A shorter list takes less memory as a plain array. */
+const MIN_PACKED_LENGTH = 64;
 
-export function parseJson(text: string, memory: MemoryAccount): unknown {
+type Container = unknown[] | Record<string, unknown>;
+
+/** Collects the 32-bit integers at the start of a list, at four bytes each. */
+class IntegerRun {
+  length = 0;
+  private values = new Int32Array(MIN_PACKED_LENGTH);
+
+  constructor(private readonly memory: MemoryAccount) {}
+
+  push(value: number): void {
+    if (this.length === this.values.length) {
+      this.memory.charge(0, this.values.byteLength);
+      const larger = new Int32Array(2 * this.length);
+      larger.set(this.values);
+      this.values = larger;
+    }
+    this.values[this.length++] = value;
+  }
+
+  /** Empties the run into a typed array, if that is allowed and saves memory, or else into a plain one. */
+  take(mayPack: boolean): unknown[] | Int32Array {
+    const { length, values } = this;
+    this.length = 0;
+    if (mayPack && length >= MIN_PACKED_LENGTH) return values.slice(0, length);
+    this.memory.charge(0, length * BYTES.entry);
+    const list: number[] = new Array(length);
+    for (let i = 0; i < length; i++) list[i] = values[i];
+    return list;
+  }
+}
+
+/** With `packsIntegers`, a long list of integers becomes an Int32Array. */
+export function parseJson(text: string, memory: MemoryAccount, packsIntegers: boolean): unknown {
   const root: unknown[] = [];
-  const open: (unknown[] | Record<string, unknown>)[] = [root];
+  /** The containers being read, each with its key in its parent. A list is undefined while it holds only the run. */
+  const open: { container: Container | undefined; key: string }[] = [{ container: root, key: "" }];
+  const run = new IntegerRun(memory);
   let key = "";
+  const innermost = (): Container => {
+    const level = open[open.length - 1];
+    level.container ??= run.take(false) as unknown[];
+    return level.container;
+  };
   const add = (value: unknown): void => {
-    memory.charge(
-      typeof value === "number" ? LIST_ENTRY_BYTES : typeof value === "object" ? CONTAINER_BYTES : BYTES.node,
-    );
-    const parent = open[open.length - 1];
+    if (typeof value === "number" && value === (value | 0) && open[open.length - 1].container === undefined) {
+      memory.charge(BYTES.entry);
+      run.push(value);
+      return;
+    }
+    memory.charge(typeof value === "number" ? 2 * BYTES.entry : BYTES.node, LIST_ENTRY_BYTES);
+    const parent = innermost();
     if (Array.isArray(parent)) parent.push(value);
     else parent[key] = value;
   };
-  const begin = (container: unknown[] | Record<string, unknown>, line: number): void => {
+  const begin = (container: Container | undefined, line: number): void => {
     if (open.length > MAX_JSON_DEPTH) {
       throw new InputError("LIMIT_EXCEEDED", `the JSON is nested more than ${MAX_JSON_DEPTH} deep`, { line: line + 1 });
     }
-    add(container);
-    open.push(container);
+    if (container !== undefined) memory.charge(0, OBJECT_BYTES);
+    innermost();
+    open.push({ container, key });
+  };
+  const end = (): void => {
+    const level = open[open.length - 1];
+    open.pop();
+    key = level.key;
+    add(level.container ?? run.take(packsIntegers));
   };
   visit(
     text,
     {
       onObjectBegin: (_offset, _length, line) => begin(Object.create(null), line),
-      onArrayBegin: (_offset, _length, line) => begin([], line),
-      onObjectEnd: () => open.pop(),
-      onArrayEnd: () => open.pop(),
+      onArrayBegin: (_offset, _length, line) => begin(undefined, line),
+      onObjectEnd: end,
+      onArrayEnd: end,
       onLiteralValue: add,
       onObjectProperty(name, _offset, _length, line) {
-        if (name in open[open.length - 1]) {
+        if (name in innermost()) {
           throw new InputError("BAD_JSON", `the field ${quote(name)} is given twice`, {
             line: line + 1,
             value: quote(name),

@@ -17,13 +17,19 @@ export interface Document {
   readonly text?: string;
 }
 
-export function parseModelFile(file: Uint8Array | string, memory: MemoryAccount, encoding?: string): Document {
-  return parseFile(file, [], "a model", memory, encoding);
+/** How to read a file. Unless it is `plain`, its long lists of integers become typed arrays, which take less memory. */
+interface ParseOptions {
+  readonly encoding?: string;
+  readonly plain?: boolean;
 }
 
-export function parseDataFile(file: Uint8Array | string, memory: MemoryAccount, encoding?: string): Document {
+export function parseModelFile(file: Uint8Array | string, memory: MemoryAccount, options: ParseOptions): Document {
+  return parseFile(file, [], "a model", memory, options);
+}
+
+export function parseDataFile(file: Uint8Array | string, memory: MemoryAccount, options: ParseOptions): Document {
   try {
-    return parseFile(file, ["data"], "numbers and lists by name", memory, encoding);
+    return parseFile(file, ["data"], "numbers and lists by name", memory, options);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const { line, ...facts } = error.facts;
@@ -53,9 +59,11 @@ export function readModelFile(
   encoding?: string,
   given?: Uint8Array | string | ModelData,
 ): { spec: ModelSpec; model: Model } {
-  const document = parseModelFile(file, memory, encoding);
+  const document = parseModelFile(file, memory, { encoding, plain: true });
   const isFile = typeof given === "string" || given instanceof Uint8Array;
-  const data = isFile ? parseDataFile(given, memory, encoding) : given && { value: given, root: ["data"] };
+  const data = isFile
+    ? parseDataFile(given, memory, { encoding, plain: true })
+    : given && { value: given, root: ["data"] };
   const model = compileDocuments(document, data, memory);
   const spec = document.value as ModelSpec;
   return { spec: data ? { ...spec, data: data.value as ModelData } : spec, model };
@@ -66,9 +74,9 @@ function parseFile(
   root: Path,
   expected: string,
   memory: MemoryAccount,
-  encoding?: string,
+  { encoding, plain }: ParseOptions,
 ): Document {
   const text = blankProse(textOf(file, memory, encoding));
   if (!/\S/.test(text)) throw new InputError("EMPTY_FILE", `the file is empty; expected ${expected} in JSON`);
-  return { value: parseJson(text, memory), root, text };
+  return { value: parseJson(text, memory, !plain), root, text };
 }

@@ -80,10 +80,10 @@ async function ownModelReader(
     const model =
       kind.case === "model"
         ? { value: specOf(kind.value, memory), root }
-        : parseModelFile(kind.value, memory, encoding);
+        : parseModelFile(kind.value, memory, { encoding });
     const data =
       given.case === "dataFile"
-        ? parseDataFile(given.value, memory, encoding)
+        ? parseDataFile(given.value, memory, { encoding })
         : given.value && { value: given.value, root: dataRoot };
     return ownModel(compileDocuments(model, data, memory));
   };

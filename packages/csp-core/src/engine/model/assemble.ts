@@ -1,8 +1,9 @@
 import { InputError } from "@puzzled/runtime";
-import { magnitude } from "./bounds.js";
+import { type Bounds, magnitude } from "./bounds.js";
 import { kindOf } from "./constraints/index.js";
-import { type Domain, type Domains, describeDomain, inDomain, sortedSet } from "./domain.js";
-import { variablesIn } from "./scope.js";
+import { type Domain, type Domains, describeDomain, inDomain, lowerBound, sortedSet } from "./domain.js";
+import { forEachVariable } from "./expressions.js";
+import type { CountWork } from "./lists.js";
 import {
   type Branching,
   type Constraint,
@@ -43,12 +44,14 @@ export class ModelAssembler implements Domains {
 
   readonly arrays: NamedArray[] = [];
   private readonly definitions = new Map<number, Definition>();
-  /** Variables that some definition reads, and that therefore can no longer be defined themselves. */
-  private readonly inputs = new Set<number>();
+  /** 1 for each variable that some definition reads, and that therefore can no longer be defined itself. */
+  private isInput = new Uint8Array(0);
   private readonly constants = new Map<number, number>();
   private readonly constraints: Constraint[] = [];
   private objective: Objective | undefined;
   private start: Int32Array | undefined;
+
+  constructor(readonly countWork: CountWork = () => {}) {}
 
   /** Adds `count` variables with one domain, and returns the first one's id. */
   addVariables(count: number, domain: Domain): number {
@@ -57,7 +60,9 @@ export class ModelAssembler implements Domains {
     const { min, max, setIndex } = this.store(domain);
     if (end > this.min.length) this.grow(Math.max(end, 2 * this.min.length));
     this.min.fill(min, first, end);
+    this.countWork(count);
     this.max.fill(max, first, end);
+    this.countWork(count);
     this.setIndex.fill(setIndex, first, end);
     this.variableCount = end;
     return first;
@@ -81,15 +86,21 @@ export class ModelAssembler implements Domains {
     if (domain === undefined && magnitude(bounds) > MAX_VALUE)
       throw overflow("a variable", magnitude(bounds), MAX_VALUE);
     const variable = this.addVariables(1, domain ?? bounds);
-    this.define(variable, expression);
+    this.defineWithin(variable, expression, bounds);
     return variable;
   }
 
   /** Makes an existing variable derived, and narrows its range to what the expression can reach. Define inputs first. */
   define(variable: number, expression: Expression): void {
-    const bounds = validateExpression(expression, this, true);
-    for (const input of variablesIn(expression)) this.inputs.add(input);
-    if (this.inputs.has(variable) || this.definitions.has(variable)) {
+    this.defineWithin(variable, expression, validateExpression(expression, this, true));
+  }
+
+  private defineWithin(variable: number, expression: Expression, bounds: Bounds): void {
+    forEachVariable(expression, (input) => {
+      this.countWork(1);
+      this.isInput[input] = 1;
+    });
+    if (this.isInput[variable] === 1 || this.definitions.has(variable)) {
       throw invalidModel("a derived variable must be defined once, before any definition uses it");
     }
     this.definitions.set(variable, { variable, expression });
@@ -101,6 +112,7 @@ export class ModelAssembler implements Domains {
 
   /** Narrows a variable to one value, which also replaces any starting value that it has. */
   fix(variable: number, value: number): void {
+    this.countWork(1);
     this.requireInDomain(variable, value);
     this.narrow(variable, value, value);
     if (this.start !== undefined) this.startAt(variable, value);
@@ -108,6 +120,7 @@ export class ModelAssembler implements Domains {
 
   /** Gives a variable its starting value. It does nothing for a derived variable. */
   startAt(variable: number, value: number): void {
+    this.countWork(1);
     if (this.definitions.has(variable)) return;
     this.requireInDomain(variable, value);
     if (this.start === undefined || variable >= this.start.length) this.start = this.startOfLength(this.min.length);
@@ -119,7 +132,7 @@ export class ModelAssembler implements Domains {
     kindOf(rule).validate(rule, this);
     if (!Number.isSafeInteger(weight) || weight < 0)
       throw invalidModel(`the weight ${weight} is not a positive integer`);
-    this.constraints.push({ ...(rule.kind === "linear" ? mergeTerms(rule) : rule), name, weight });
+    this.constraints.push({ ...(rule.kind === "linear" ? mergeTerms(rule, this.countWork) : rule), name, weight });
   }
 
   optimize(direction: Objective["direction"], expression: Expression): void {
@@ -153,7 +166,10 @@ export class ModelAssembler implements Domains {
   }
 
   private store(domain: Domain): { min: number; max: number; setIndex: number } {
-    for (const value of "values" in domain ? Array.from(domain.values) : [domain.min, domain.max]) {
+    const values = "values" in domain ? domain.values : [domain.min, domain.max];
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i];
+      this.countWork(1);
       if (!Number.isInteger(value)) throw invalidModel(`a domain holds integers, not ${value}`);
       if (Math.abs(value) > MAX_VALUE) throw overflow("a variable", Math.abs(value), MAX_VALUE);
     }
@@ -161,7 +177,7 @@ export class ModelAssembler implements Domains {
       if (domain.min > domain.max) throw emptyDomain(`min ${domain.min} is above max ${domain.max}`);
       return { min: domain.min, max: domain.max, setIndex: -1 };
     }
-    const set = sortedSet(domain.values);
+    const set = sortedSet(values, this.countWork);
     if (set.length === 0) throw emptyDomain("it lists no values");
     const [min, max] = [set[0], set[set.length - 1]];
     return { min, max, setIndex: max - min + 1 === set.length ? -1 : this.sets.push(set) - 1 };
@@ -193,7 +209,11 @@ export class ModelAssembler implements Domains {
       const larger = new Int32Array(capacity);
       larger.set(this[column]);
       this[column] = larger;
+      this.countWork(capacity);
     }
+    const isInput = new Uint8Array(capacity);
+    isInput.set(this.isInput);
+    this.isInput = isInput;
   }
 }
 
@@ -202,17 +222,30 @@ function emptyDomain(cause: string): InputError {
 }
 
 /** Adds up the coefficients of each variable, and drops those that come to zero. */
-function mergeTerms(rule: LinearRule): LinearRule {
+function mergeTerms(rule: LinearRule, countWork: CountWork): LinearRule {
   const { variables, coefficients } = rule;
-  if (variables.every((variable, i) => coefficients[i] !== 0 && (i === 0 || variable > variables[i - 1]))) return rule;
-  const merged = new Map<number, number>();
-  variables.forEach((variable, i) => {
-    merged.set(variable, (merged.get(variable) ?? 0) + coefficients[i]);
+  let isMerged = true;
+  for (let i = 0; isMerged && i < variables.length; i++)
+    isMerged = coefficients[i] !== 0 && (i === 0 || variables[i] > variables[i - 1]);
+  if (isMerged) return rule;
+
+  const distinct = sortedSet(variables, countWork);
+  const totals = new Float64Array(distinct.length);
+  const ranks = variables.map((variable, i) => {
+    countWork(4);
+    const rank = lowerBound(distinct, variable);
+    totals[rank] += coefficients[i];
+    return rank;
   });
-  const terms = [...merged].filter(([, coefficient]) => coefficient !== 0);
-  return {
-    ...rule,
-    variables: Int32Array.from(terms, ([variable]) => variable),
-    coefficients: Float64Array.from(terms, ([, coefficient]) => coefficient),
-  };
+  const merged = { variables: new Int32Array(distinct.length), coefficients: new Float64Array(distinct.length) };
+  let size = 0;
+  for (const rank of ranks) {
+    countWork(1);
+    if (totals[rank] === 0) continue;
+    merged.variables[size] = distinct[rank];
+    merged.coefficients[size++] = totals[rank];
+    totals[rank] = 0;
+  }
+  if (size === variables.length) return rule;
+  return { ...rule, variables: merged.variables.slice(0, size), coefficients: merged.coefficients.slice(0, size) };
 }

@@ -1,5 +1,5 @@
 import { power } from "./evaluate.js";
-import { childrenOf, type Expression } from "./expressions.js";
+import { type Arithmetic, childrenOf, type Expression } from "./expressions.js";
 
 /** An inclusive range that holds every defined value of an expression. It need not be the tightest. */
 export interface Bounds {
@@ -14,28 +14,77 @@ export interface Ranges {
 }
 
 export function boundsOf(expression: Expression, ranges: Ranges): Bounds {
-  const children = childrenOf(expression).map((child) => boundsOf(child, ranges));
-  return boundsFromChildren(expression, children, ranges);
+  return boundsFromChildren(expression, (child) => boundsOf(child, ranges), ranges);
 }
 
-/** One step of `boundsOf`, given the bounds of `childrenOf(expression)`. */
-export function boundsFromChildren(expression: Expression, children: readonly Bounds[], ranges: Ranges): Bounds {
-  const [left, right] = children;
+/** One step of `boundsOf`. It calls `boundsOfChild` once for each of `childrenOf(expression)`, in that order. */
+export function boundsFromChildren(
+  expression: Expression,
+  boundsOfChild: (child: Expression) => Bounds,
+  ranges: Ranges,
+): Bounds {
   switch (expression.op) {
     case "constant":
       return { min: expression.value, max: expression.value };
     case "variable":
       return { min: ranges.min[expression.variable], max: ranges.max[expression.variable] };
     case "sum": {
+      const { operands, coefficients } = expression;
       let min = expression.constant;
       let max = expression.constant;
-      children.forEach((child, i) => {
-        const coefficient = expression.coefficients[i];
-        min += coefficient * (coefficient > 0 ? child.min : child.max);
-        max += coefficient * (coefficient > 0 ? child.max : child.min);
-      });
+      for (let i = 0; i < operands.length; i++) {
+        const child = boundsOfChild(operands[i]);
+        min += coefficients[i] * (coefficients[i] > 0 ? child.min : child.max);
+        max += coefficients[i] * (coefficients[i] > 0 ? child.max : child.min);
+      }
       return { min, max };
     }
+    case "mul":
+    case "div":
+    case "mod":
+    case "pow":
+      return boundsOfArithmetic(expression.op, boundsOfChild(expression.left), boundsOfChild(expression.right));
+    case "abs": {
+      const operand = boundsOfChild(expression.operand);
+      return { min: Math.max(0, operand.min, -operand.max), max: magnitude(operand) };
+    }
+    case "min":
+    case "max":
+      return combineBounds(expression.operands, boundsOfChild, Math[expression.op], Math[expression.op]);
+    case "if":
+      boundsOfChild(expression.test);
+      return combineBounds([expression.ifTrue, expression.ifFalse], boundsOfChild, Math.min, Math.max);
+    case "element":
+      boundsOfChild(expression.index);
+      return combineBounds(expression.operands, boundsOfChild, Math.min, Math.max);
+    case "lookup":
+      boundsOfChild(expression.index);
+      return boundsOfTable(expression.values);
+    default:
+      for (const child of childrenOf(expression)) boundsOfChild(child);
+      return { min: 0, max: 1 };
+  }
+}
+
+type Choice = (a: number, b: number) => number;
+
+function combineBounds(
+  operands: readonly Expression[],
+  boundsOfChild: (child: Expression) => Bounds,
+  chooseMin: Choice,
+  chooseMax: Choice,
+): Bounds {
+  let { min, max } = boundsOfChild(operands[0]);
+  for (let i = 1; i < operands.length; i++) {
+    const child = boundsOfChild(operands[i]);
+    min = chooseMin(min, child.min);
+    max = chooseMax(max, child.max);
+  }
+  return { min, max };
+}
+
+export function boundsOfArithmetic(op: Arithmetic, left: Bounds, right: Bounds): Bounds {
+  switch (op) {
     case "mul":
       return span([left.min * right.min, left.min * right.max, left.max * right.min, left.max * right.max]);
     case "div": {
@@ -53,19 +102,6 @@ export function boundsFromChildren(expression: Expression, children: readonly Bo
       const even = right.min === right.max && right.min % 2 === 0;
       return { min: left.min >= 0 || even ? 0 : -max, max };
     }
-    case "abs":
-      return { min: Math.max(0, left.min, -left.max), max: magnitude(left) };
-    case "min":
-      return children.reduce((a, b) => ({ min: Math.min(a.min, b.min), max: Math.min(a.max, b.max) }));
-    case "max":
-      return children.reduce((a, b) => ({ min: Math.max(a.min, b.min), max: Math.max(a.max, b.max) }));
-    case "if":
-    case "element":
-      return children.slice(1).reduce((a, b) => ({ min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) }));
-    case "lookup":
-      return span(expression.values);
-    default:
-      return { min: 0, max: 1 };
   }
 }
 
@@ -74,12 +110,23 @@ export function magnitude(bounds: Bounds): number {
   return Math.max(Math.abs(bounds.min), Math.abs(bounds.max));
 }
 
-function span(values: Iterable<number>): Bounds {
+/** Many lookups may share one long table, such as a distance matrix. */
+const tableBounds = new WeakMap<Int32Array, Bounds>();
+const MIN_REMEMBERED_TABLE = 256;
+
+function boundsOfTable(values: Int32Array): Bounds {
+  if (values.length < MIN_REMEMBERED_TABLE) return span(values);
+  const bounds = tableBounds.get(values) ?? span(values);
+  tableBounds.set(values, bounds);
+  return bounds;
+}
+
+function span(values: ArrayLike<number>): Bounds {
   let min = Infinity;
   let max = -Infinity;
-  for (const value of values) {
-    if (value < min) min = value;
-    if (value > max) max = value;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < min) min = values[i];
+    if (values[i] > max) max = values[i];
   }
   // Adding zero turns -0 into 0.
   return { min: min + 0, max: max + 0 };

@@ -1,3 +1,5 @@
+import { type CountWork, sorted } from "./lists.js";
+
 /** The greatest magnitude of a variable's value. */
 export const MAX_VALUE = 0x7fffffff;
 
@@ -65,17 +67,24 @@ export function inRanges(ranges: Int32Array, value: number): boolean {
 }
 
 /** The values in ascending order, without repeats. */
-export function sortedSet(values: ArrayLike<number>): Int32Array {
-  const sorted = Int32Array.from(values).sort();
-  return sorted.filter((value, i) => i === 0 || value !== sorted[i - 1]);
+export function sortedSet(values: ArrayLike<number>, countWork?: CountWork): Int32Array {
+  const list = sorted(new Int32Array(values), countWork);
+  let size = 0;
+  for (let i = 0; i < list.length; i++) if (i === 0 || list[i] !== list[size - 1]) list[size++] = list[i];
+  return size === list.length ? list : list.slice(0, size);
 }
 
 /** Packs values into the ranges of an `in` expression. */
-export function rangesOf(values: ArrayLike<number>): Int32Array {
-  const ranges: number[] = [];
-  for (const value of sortedSet(values)) {
-    if (ranges.at(-1) === value - 1) ranges[ranges.length - 1] = value;
-    else ranges.push(value, value);
+export function rangesOf(values: ArrayLike<number>, countWork?: CountWork): Int32Array {
+  const set = sortedSet(values, countWork);
+  const ranges = new Int32Array(2 * set.length);
+  let size = 0;
+  for (let i = 0; i < set.length; i++) {
+    if (i === 0 || set[i] !== set[i - 1] + 1) {
+      ranges[size] = set[i];
+      size += 2;
+    }
+    ranges[size - 1] = set[i];
   }
-  return Int32Array.from(ranges);
+  return ranges.slice(0, size);
 }

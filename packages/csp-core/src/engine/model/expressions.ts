@@ -114,7 +114,7 @@ export function childrenOf(expression: Expression): readonly Expression[] {
     case "if":
       return [expression.test, expression.ifTrue, expression.ifFalse];
     case "element":
-      return [expression.index, ...expression.operands];
+      return [expression.index].concat(expression.operands);
     case "lookup":
       return [expression.index];
     default:
@@ -125,10 +125,12 @@ export function childrenOf(expression: Expression): readonly Expression[] {
 /** The variables that an expression mentions, each once, in order of appearance. */
 export function variablesIn(expression: Expression): Int32Array {
   const found = new Set<number>();
-  const visit = (node: Expression): void => {
-    if (node.op === "variable") found.add(node.variable);
-    else for (const child of childrenOf(node)) visit(child);
-  };
-  visit(expression);
+  forEachVariable(expression, (id) => found.add(id));
   return Int32Array.from(found);
+}
+
+/** Visits each mention of a variable, in order. */
+export function forEachVariable(expression: Expression, visit: (variable: number) => void): void {
+  if (expression.op === "variable") visit(expression.variable);
+  else for (const child of childrenOf(expression)) forEachVariable(child, visit);
 }

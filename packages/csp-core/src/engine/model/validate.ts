@@ -1,7 +1,8 @@
 /** Validates expressions, and holds the checks and errors that the kinds of constraint share. */
 import { InputError } from "@puzzled/runtime";
 import { type Bounds, boundsFromChildren, isCondition, magnitude, type Ranges } from "./bounds.js";
-import { childrenOf, type Expression } from "./expressions.js";
+import type { Expression } from "./expressions.js";
+import type { CountWork } from "./lists.js";
 
 /** How deep an expression may nest, so that any code can walk one by recursion. */
 export const MAX_DEPTH = 200;
@@ -27,33 +28,46 @@ export function tooDeep(): InputError {
   );
 }
 
+/** The variables' ranges, and a way for a long validation to be interrupted. */
+export interface ValidationContext extends Ranges {
+  readonly countWork?: CountWork;
+}
+
 /**
  * Refuses an expression that is too deep or could overflow, and returns its bounds.
  * `mayRound` admits a product or power of any size at the root.
  */
-export function validateExpression(expression: Expression, ranges: Ranges, mayRound = false, depth = 1): Bounds {
+export function validateExpression(
+  expression: Expression,
+  context: ValidationContext,
+  mayRound = false,
+  depth = 1,
+): Bounds {
   if (depth > MAX_DEPTH) throw tooDeep();
+  context.countWork?.(1);
   const { op } = expression;
-  const compares = op === "eq" || op === "ne" || op === "lt" || op === "le";
-  const nodes = childrenOf(expression);
-  const children = nodes.map((child) => validateExpression(child, ranges, compares, depth + 1));
-
-  if (compares) requireSafe("a comparison's smaller side", Math.min(...children.map(magnitude)));
-  if (op === "not" || op === "and" || op === "or") for (const node of nodes) requireCondition(node, ranges);
-  if (op === "if") requireCondition(expression.test, ranges);
-  if ((op === "min" || op === "max") && nodes.length === 0) throw invalidModel(`${op} needs at least one operand`);
-  if ((op === "element" && nodes.length === 1) || (op === "lookup" && expression.values.length === 0)) {
+  if (op === "variable") return { min: context.min[expression.variable], max: context.max[expression.variable] };
+  if (op === "if") requireCondition(expression.test, context);
+  if ((op === "min" || op === "max") && expression.operands.length === 0)
+    throw invalidModel(`${op} needs at least one operand`);
+  if ((op === "element" && expression.operands.length === 0) || (op === "lookup" && expression.values.length === 0)) {
     throw invalidModel("an empty list cannot be indexed");
   }
-  if (op === "sum") {
-    const terms = children.map((child, i) => Math.abs(expression.coefficients[i]) * Math.max(1, magnitude(child)));
-    requireSafe(
-      "a sum",
-      terms.reduce((total, term) => total + term, Math.abs(expression.constant)),
-    );
-  }
 
-  const bounds = boundsFromChildren(expression, children, ranges);
+  const compares = op === "eq" || op === "ne" || op === "lt" || op === "le";
+  let smallestChild = Infinity;
+  let partialSum = op === "sum" ? Math.abs(expression.constant) : 0;
+  let position = 0;
+  const validateChild = (child: Expression): Bounds => {
+    const bounds = validateExpression(child, context, compares, depth + 1);
+    if (op === "sum") partialSum += Math.abs(expression.coefficients[position++]) * Math.max(1, magnitude(bounds));
+    else if (compares) smallestChild = Math.min(smallestChild, magnitude(bounds));
+    else if (op === "not" || op === "and" || op === "or") requireCondition(child, context);
+    return bounds;
+  };
+  const bounds = boundsFromChildren(expression, validateChild, context);
+  if (compares) requireSafe("a comparison's smaller side", smallestChild);
+  requireSafe("a sum", partialSum);
   if (!(mayRound && (op === "mul" || op === "pow"))) requireSafe("an expression", magnitude(bounds));
   return bounds;
 }

@@ -22,7 +22,7 @@ export class ArrayView {
   private constructor(
     readonly name: string,
     readonly contents: Contents,
-    private readonly offset: number,
+    readonly offset: number,
     readonly axes: readonly Axis[],
   ) {}
 
@@ -77,11 +77,17 @@ export class ArrayView {
     return this.entryAt(this.offset);
   }
 
-  entries(): Expression[] {
-    return Array.from(this.positions(), (position) => this.entryAt(position));
+  /** Whether the entries lie side by side in the contents, from `offset` on. */
+  get isContiguous(): boolean {
+    return this.axes.every(({ length, stride }, axis) => length <= 1 || stride === sizeOf(this.shape.slice(axis + 1)));
   }
 
-  private entryAt(position: number): Expression {
+  /** Equal for two views of the same entries of one array. */
+  get key(): string {
+    return `${this.name} ${this.offset} ${this.axes.map(({ length, stride }) => `${length}*${stride}`)}`;
+  }
+
+  entryAt(position: number): Expression {
     if (this.contents === "variables") return variable(position);
     const entry = this.contents[position];
     return typeof entry === "number" ? constant(entry) : entry;

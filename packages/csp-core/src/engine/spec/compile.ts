@@ -70,10 +70,10 @@ function requireKnownVersion(model: Field): void {
 
 function readFixed(field: Field, read: SpecReader): void {
   for (const [key, value] of field.entries()) {
-    const variables = read.declaredVariables(new Field(key, value.path));
+    const variables = read.declaredVariables(new Field(key, value));
     const fixed = read.integer(value);
     value.blame(() => {
-      for (const variable of variables) read.assembler.fix(variable, fixed);
+      for (let i = 0; i < variables.length; i++) read.assembler.fix(variables[i], fixed);
     });
   }
 }

@@ -86,7 +86,7 @@ function arrayOf(
   if (depth < MAX_DIMENSIONS && nesting.length > 1 && !isRectangular(field.value, nesting)) {
     return new RaggedArray(
       name,
-      field.items().map((row) => arrayOf(name, listed(row), integersOf, depth + 1)),
+      field.items().map((row, i) => arrayOf(`${name}[${i}]`, listed(row), integersOf, depth + 1)),
     );
   }
   const values = integersOf(field);

@@ -29,10 +29,17 @@ function formatStep(step: string | number, isFirst: boolean): string {
  * be in camelCase or snake_case, and an integer may be a string. Every refusal names the place.
  */
 export class Field {
+  /** The path is that of `base`, then `step` if there is one. It is put together only for an error. */
   constructor(
     readonly value: unknown,
-    readonly path: Path,
+    private readonly base: Path | Field,
+    private readonly step?: string | number,
   ) {}
+
+  get path(): Path {
+    const path = this.base instanceof Field ? this.base.path : this.base;
+    return this.step === undefined ? path : [...path, this.step];
+  }
 
   get present(): boolean {
     return this.value !== undefined && this.value !== null;
@@ -56,9 +63,11 @@ export class Field {
   /** The fields of an object, which may have no others. */
   fields<K extends string>(names: readonly K[]): Record<K, Field> {
     const fields = {} as Record<K, Field>;
-    for (const name of names) fields[name] = new Field(undefined, [...this.path, name]);
+    for (const name of names) fields[name] = new Field(undefined, this, name);
     for (const [key, field] of this.entries()) {
-      const name = key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()) as K;
+      const name = (
+        key.includes("_") ? key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()) : key
+      ) as K;
       if (!names.includes(name)) {
         const expected = names.join(", ");
         const hint = suggestion(name, names) ?? `the fields here are ${expected}`;
@@ -72,13 +81,13 @@ export class Field {
 
   entries(): [string, Field][] {
     if (typeof this.value !== "object" || this.value === null || isList(this.value)) throw this.mismatch("an object");
-    return Object.entries(this.value).map(([key, value]) => [key, new Field(value, [...this.path, key])]);
+    return Object.entries(this.value).map(([key, value]) => [key, new Field(value, this, key)]);
   }
 
   /** A list's entries. Absent means none, and anything else that is not a list stands for a list of one. */
   items(): Field[] {
     if (!isList(this.value)) return this.present ? [this] : [];
-    return Array.from(this.value, (value, i) => new Field(value, [...this.path, i]));
+    return Array.from(this.value, (value, i) => new Field(value, this, i));
   }
 
   string(): string {

@@ -2,7 +2,6 @@ import { MAX_VALUE } from "../model/types.js";
 import { Field, isIntegerIn, isList } from "./field.js";
 import type { MemoryAccount } from "./memory-account.js";
 
-const ENTRIES_PER_POLL = 1 << 16;
 /** Starting a row takes about as long as reading this many entries. */
 const ROW_WORK = 32;
 
@@ -37,7 +36,7 @@ export function readIntegers<List extends Int32Array | Float64Array>(
   const append = (entries: ArrayLike<unknown>, addOther: (position: number) => void): void => {
     makeRoom(entries.length);
     for (let i = 0; i < entries.length; i++) {
-      if (i % ENTRIES_PER_POLL === ENTRIES_PER_POLL - 1) memory.poll();
+      memory.countWork(1);
       const value = entries[i];
       if (isIntegerIn(value, min, max)) numbers[count++] = value + 0;
       else {
@@ -48,15 +47,15 @@ export function readIntegers<List extends Int32Array | Float64Array>(
   };
   const addEntry = (entry: Field): void => {
     const values = expand?.(entry) ?? [entry.integer(min, max)];
-    append(values, (i) => new Field(values[i], entry.path).integer(min, max));
+    append(values, (i) => new Field(values[i], entry).integer(min, max));
   };
   const collect = (field: Field, [length, ...inner]: number[]): void => {
-    const { value: row, path } = field;
+    const row = field.value;
     if (!isList(row)) throw field.mismatch("a list of integers");
     if (row.length !== length) throw field.error(`this row has ${row.length} entries, but the first has ${length}`);
-    memory.countWork(ROW_WORK + length);
-    if (inner.length === 0) append(row, (i) => addEntry(new Field(row[i], [...path, i])));
-    else for (let i = 0; i < length; i++) collect(new Field(row[i], [...path, i]), inner);
+    memory.countWork(ROW_WORK);
+    if (inner.length === 0) append(row, (i) => addEntry(new Field(row[i], field, i)));
+    else for (let i = 0; i < length; i++) collect(new Field(row[i], field, i), inner);
   };
 
   if (isList(list.value)) collect(list, list.nesting());

@@ -1,29 +1,33 @@
 import { InputError, quote } from "@puzzled/runtime";
-import { isCondition, type Ranges } from "../model/bounds.js";
+import { isCondition } from "../model/bounds.js";
 import { binary, constant } from "../model/expressions.js";
 import { sizeOf } from "../model/names.js";
 import type { Expression } from "../model/types.js";
-import { requireCondition, validateExpression } from "../model/validate.js";
+import { requireCondition, type ValidationContext, validateExpression } from "../model/validate.js";
 import { ArrayView, RaggedArray, type Range } from "./array-view.js";
-import { flatSum, fold, pick, UNDEFINED } from "./fold.js";
+import { flatSum, fold, type Selection, select, selectionOf, UNDEFINED } from "./fold.js";
 import { type LoopReader, Loops, type LoopValues } from "./loops.js";
 import { BYTES, type MemoryAccount } from "./memory-account.js";
-import { applyFunction, applyOperators } from "./operators.js";
+import { applyFunction, applyOperators, type Scope } from "./operators.js";
 import { type Loop, MAX_NESTING, nestedTooDeep, type Syntax } from "./parse.js";
 import { suggestion } from "./suggest.js";
 
 /** Part of a list: one entry, or a whole array of them. */
 export type Part = Expression | ArrayView;
 
+/** For each entry of a list: the copies that are made of the list on its way into a sum or a rule. */
+const LIST_COPY_BYTES = 32;
+
 /** Gives syntax trees their meaning, as expressions and lists over the names declared so far. */
-export class Interpreter implements LoopReader {
+export class Interpreter implements LoopReader, Scope {
   private readonly arrays = new Map<string, ArrayView | RaggedArray>();
   /** For each field of the data that holds no integers, the error to report if the model uses it. */
   readonly unusable = new Map<string, InputError>();
+  private readonly selections = new Map<string, Selection>();
   readonly loops: Loops;
 
   constructor(
-    readonly ranges: Ranges & { readonly variableCount: number },
+    readonly ranges: ValidationContext & { readonly variableCount: number },
     readonly memory: MemoryAccount,
   ) {
     this.loops = new Loops(this, memory);
@@ -34,6 +38,7 @@ export class Interpreter implements LoopReader {
     this.arrays.set(array.name, array);
   }
 
+  /** The expression for a node that must give a single number. */
   number(node: Syntax): Expression {
     const parts = this.parts(node);
     const [part] = parts;
@@ -50,6 +55,7 @@ export class Interpreter implements LoopReader {
 
   /** The same truth value as a condition. An entry picked from an array of 0s and 1s needs this. */
   condition(expression: Expression): Expression {
+    this.memory.countWork(1);
     if (isCondition(expression, this.ranges)) return expression;
     const { min, max } = validateExpression(expression, this.ranges);
     if (min < 0 || max > 1) requireCondition(expression, this.ranges);
@@ -68,11 +74,12 @@ export class Interpreter implements LoopReader {
   /** The entries of a list, each known before the search. */
   integers(node: Syntax): Float64Array {
     const parts = this.parts(node);
-    const length = parts.reduce((total, part) => total + (part instanceof ArrayView ? part.size : 1), 0);
-    this.memory.charge(3 * length * BYTES.entry);
+    const length = entryCount(parts);
+    this.memory.charge(0, 3 * length * BYTES.entry);
     const numbers = new Float64Array(length);
     let count = 0;
     for (const part of parts) {
+      this.memory.countWork(1);
       if (!(part instanceof ArrayView)) numbers[count++] = known(part);
       else if (part.contents instanceof Int32Array) {
         const positions = part.positions();
@@ -91,9 +98,10 @@ export class Interpreter implements LoopReader {
 
   /** The entries of a list, with arrays spread out. A single number is a list of one. */
   entries(node: Syntax): Expression[] {
-    return this.parts(node).flatMap((part) => (part instanceof ArrayView ? this.spread(part) : [part]));
+    return this.spreadAll(this.parts(node));
   }
 
+  /** What a node gives, with whole arrays left as views. */
   parts(node: Syntax): Part[] {
     this.memory.charge(BYTES.node);
     switch (node.kind) {
@@ -110,7 +118,9 @@ export class Interpreter implements LoopReader {
       case "unary": {
         const operand = this.number(node.operand);
         return [
-          node.operator === "-" ? flatSum([operand], [-1]) : fold({ op: "not", operand: this.condition(operand) }),
+          node.operator === "-"
+            ? flatSum([operand], [-1], this.memory.countWork)
+            : fold({ op: "not", operand: this.condition(operand) }),
         ];
       }
       case "chain":
@@ -121,10 +131,15 @@ export class Interpreter implements LoopReader {
         const { min, max } = this.range(node);
         const length = Math.max(0, max - min + 1);
         this.memory.charge(length * BYTES.node);
-        return Array.from({ length }, (_, i) => constant(min + i));
+        const values: Expression[] = [];
+        for (let i = 0; i < length; i++) {
+          this.memory.countWork(1);
+          values.push(constant(min + i));
+        }
+        return values;
       }
       case "list":
-        return node.items.flatMap((item) => this.parts(item));
+        return this.gather(node.items, (item) => this.parts(item));
       case "comprehension": {
         const parts: Part[] = [];
         const { inTrial } = this.memory;
@@ -232,15 +247,64 @@ export class Interpreter implements LoopReader {
       guarded,
       shape.map((_, axis) => sizeOf(shape.slice(axis + 1))),
     );
-    const { contents } = view;
-    if (!(contents instanceof Int32Array)) return pick(this.spread(view), index);
-    this.memory.charge(view.size * BYTES.entry);
-    return { op: "lookup", index, first: 0, values: view.positions().map((position) => contents[position]) };
+    return select(this.selectionFrom(view), index);
+  }
+
+  /** The list that a variable index picks from. Every pick from the same entries shares it, however many there are. */
+  private selectionFrom(view: ArrayView): Selection {
+    const { contents, size, key } = view;
+    if (contents !== "variables" && !(contents instanceof Int32Array))
+      return selectionOf(this.spread(view), this.memory.countWork);
+    // The searches link each pick to every variable that it may read.
+    if (contents === "variables") this.memory.charge(size * BYTES.entry);
+    let selection = this.selections.get(key);
+    if (selection !== undefined) return selection;
+    if (contents === "variables") selection = { op: "element", first: 0, operands: this.spread(view) };
+    else if (view.isContiguous)
+      selection = { op: "lookup", first: 0, values: contents.subarray(view.offset, view.offset + size) };
+    else {
+      this.memory.charge(size * BYTES.entry);
+      selection = { op: "lookup", first: 0, values: view.positions().map((position) => contents[position]) };
+    }
+    this.memory.charge(0, 4 * BYTES.node);
+    if (!this.memory.inTrial) this.selections.set(key, selection);
+    return selection;
   }
 
   spread(view: ArrayView): Expression[] {
-    this.memory.charge(view.size * BYTES.node);
-    return view.entries().map((entry) => this.declared(entry, view));
+    return this.spreadAll([view]);
+  }
+
+  /** The entries of some parts, with arrays spread out. */
+  spreadAll(parts: readonly Part[]): Expression[] {
+    const entries: Expression[] = [];
+    for (const part of parts) {
+      this.memory.countWork(1);
+      if (!(part instanceof ArrayView)) {
+        entries.push(part);
+        continue;
+      }
+      this.memory.charge(part.size * BYTES.node, part.size * LIST_COPY_BYTES);
+      const positions = part.positions();
+      for (let i = 0; i < positions.length; i++) {
+        this.memory.countWork(1);
+        entries.push(this.declared(part.entryAt(positions[i]), part));
+      }
+    }
+    return entries;
+  }
+
+  /** The parts that some items give, end to end. */
+  gather<Item>(items: readonly Item[], partsOf: (item: Item) => Part[]): Part[] {
+    if (items.length === 1) return partsOf(items[0]);
+    const parts: Part[] = [];
+    for (const item of items) {
+      for (const part of partsOf(item)) {
+        this.memory.countWork(1);
+        parts.push(part);
+      }
+    }
+    return parts;
   }
 
   private entryOrView(view: ArrayView): Part {
@@ -260,6 +324,10 @@ export class Interpreter implements LoopReader {
     if (!this.arrays.has(name) && !this.loops.indices.has(name)) return;
     throw new InputError("DUPLICATE_NAME", `the name ${quote(name)} is already in use`, { value: quote(name) });
   }
+}
+
+export function entryCount(parts: readonly Part[]): number {
+  return parts.reduce((total, part) => total + (part instanceof ArrayView ? part.size : 1), 0);
 }
 
 function known(expression: Expression): number {

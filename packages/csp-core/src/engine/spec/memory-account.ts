@@ -30,7 +30,7 @@ export class Interrupted extends CancelledError {
 export const BYTES = { variable: 12, entry: 4, node: 64, constraint: 640 } as const;
 
 const RESERVE_EVERY_BYTES = 2 ** 17;
-const POLL_EVERY_ENTRIES = 2 ** 16;
+const POLL_EVERY_ENTRIES = 2 ** 14;
 /** A trial is cut short when it has really made this much. */
 const MAX_TRIAL_BYTES = 2 ** 16;
 
@@ -43,8 +43,8 @@ const MAX_TRIAL_BYTES = 2 ** 16;
 export class MemoryAccount {
   readonly limits: CspLimits;
   private bytes = 0;
-  /** How many of the bytes have been passed on to `allowance.reserve`. */
-  private reserved = 0;
+  /** Bytes that have not been passed on to `allowance.reserve` yet. */
+  private unreserved = 0;
   private entriesSincePoll = 0;
   /** The running trial: the bytes that it really made, the bytes that those stand for, and the present multiplier. */
   private tried: { made: number; bytes: number; factor: number } | undefined;
@@ -61,7 +61,8 @@ export class MemoryAccount {
     return this.tried !== undefined;
   }
 
-  charge(bytes: number): void {
+  /** `scratch` is further memory that reading takes for this part. It is reserved, but is no part of the model's size. */
+  charge(bytes: number, scratch = 0): void {
     const { tried } = this;
     if (tried !== undefined) {
       tried.bytes += bytes * tried.factor;
@@ -71,16 +72,17 @@ export class MemoryAccount {
     }
     this.requireRoomFor(bytes);
     this.bytes += bytes;
-    if (this.bytes - this.reserved < RESERVE_EVERY_BYTES) return;
-    this.reserve(this.bytes - this.reserved);
-    this.reserved = this.bytes;
+    this.unreserved += bytes + scratch;
+    if (this.unreserved < RESERVE_EVERY_BYTES) return;
+    this.reserve(this.unreserved);
+    this.unreserved = 0;
   }
 
   /** Records a pass over this many entries that allocates nothing, and polls the stop now and then. */
-  countWork(entries: number): void {
+  readonly countWork = (entries: number): void => {
     this.entriesSincePoll += entries;
     if (this.entriesSincePoll >= POLL_EVERY_ENTRIES) this.poll();
-  }
+  };
 
   /** Throws `Interrupted` if the stop has gone off. */
   poll(): void {

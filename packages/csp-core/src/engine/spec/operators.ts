@@ -1,18 +1,31 @@
 /** What the operators and functions of the expression language mean. */
 import { InputError, quote } from "@puzzled/runtime";
-import { mayBeUndefined } from "../model/bounds.js";
+import { mayBeUndefined, type Ranges } from "../model/bounds.js";
 import { rangesOf } from "../model/domain.js";
 import { binary, constant } from "../model/expressions.js";
+import type { CountWork } from "../model/lists.js";
 import { childrenOf } from "../model/scope.js";
 import { type Expression, MAX_VALUE } from "../model/types.js";
 import { invalidModel, MAX_DEPTH, overflow, tooDeep } from "../model/validate.js";
 import { flatSum, fold, product } from "./fold.js";
-import type { Interpreter } from "./interpret.js";
-import { BYTES } from "./memory-account.js";
+import type { Range } from "./array-view.js";
+import { BYTES, type MemoryAccount } from "./memory-account.js";
 import type { Syntax } from "./parse.js";
 import { suggestion } from "./suggest.js";
 
-const BINARY: Record<string, (left: Expression, right: Expression) => Expression> = {
+/** What an operator needs to read its operands. `Interpreter` provides it, and says what each method does. */
+export interface Scope {
+  readonly memory: MemoryAccount;
+  readonly ranges: Ranges;
+  number(node: Syntax): Expression;
+  condition(expression: Expression): Expression;
+  entries(node: Syntax): Expression[];
+  integers(node: Syntax): Float64Array;
+  length(node: Syntax): number;
+  range(node: Syntax & { kind: "range" }): Range;
+}
+
+const BINARY: Record<string, (left: Expression, right: Expression, countWork: CountWork) => Expression> = {
   "*": product,
   "/": (left, right) => binary("div", left, right),
   "%": (left, right) => binary("mod", left, right),
@@ -31,24 +44,24 @@ const BINARY: Record<string, (left: Expression, right: Expression) => Expression
 const LOGICAL = ["and", "or", "xor", "<->", "->"];
 
 /** The value of operands joined by operators of one precedence. */
-export function applyOperators(scope: Interpreter, nodes: readonly Syntax[], operators: readonly string[]): Expression {
+export function applyOperators(scope: Scope, nodes: readonly Syntax[], operators: readonly string[]): Expression {
   const [operator] = operators;
   if (operator === "in") return fold({ op: "in", operand: scope.number(nodes[0]), ranges: setOf(scope, nodes[1]) });
   const isLogical = LOGICAL.includes(operator);
   const operands = nodes.map((node) => (isLogical ? scope.condition(scope.number(node)) : scope.number(node)));
   if (operator === "and" || operator === "or") return fold({ op: operator, operands });
   if (operator === "+" || operator === "-")
-    return flatSum(operands, [1, ...operators.map((sign) => (sign === "-" ? -1 : 1))]);
+    return flatSum(operands, [1, ...operators.map((sign) => (sign === "-" ? -1 : 1))], scope.memory.countWork);
   if (operators.length > MAX_DEPTH) throw tooDeep();
-  return operands.reduce((left, right, i) => fold(BINARY[operators[i - 1]](left, right)));
+  return operands.reduce((left, right, i) => fold(BINARY[operators[i - 1]](left, right, scope.memory.countWork)));
 }
 
-function setOf(scope: Interpreter, node: Syntax): Int32Array {
+function setOf(scope: Scope, node: Syntax): Int32Array {
   const bounded = (value: number): number => {
     if (Math.abs(value) > MAX_VALUE) throw overflow("a member of a set", Math.abs(value), MAX_VALUE);
     return value;
   };
-  if (node.kind !== "range") return rangesOf(scope.integers(node).map(bounded));
+  if (node.kind !== "range") return rangesOf(scope.integers(node).map(bounded), scope.memory.countWork);
   const { min, max } = scope.range(node);
   return min > max ? new Int32Array(0) : Int32Array.of(bounded(min), bounded(max));
 }
@@ -56,10 +69,10 @@ function setOf(scope: Interpreter, node: Syntax): Int32Array {
 interface Builtin {
   /** Unset for a function that takes any mix of numbers and lists. */
   readonly arity?: number;
-  apply(scope: Interpreter, parameters: readonly Syntax[]): Expression;
+  apply(scope: Scope, parameters: readonly Syntax[]): Expression;
 }
 
-const overList = (apply: (operands: Expression[], scope: Interpreter) => Expression): Builtin => ({
+const overList = (apply: (operands: Expression[], scope: Scope) => Expression): Builtin => ({
   apply: (scope, items) => apply(scope.entries({ kind: "list", items }), scope),
 });
 
@@ -74,7 +87,7 @@ const connective = (op: "and" | "or"): Builtin =>
   overList((operands, scope) => fold({ op, operands: operands.map((operand) => scope.condition(operand)) }));
 
 const FUNCTIONS = new Map<string, Builtin>([
-  ["sum", overList((operands) => flatSum(operands))],
+  ["sum", overList((operands, scope) => flatSum(operands, undefined, scope.memory.countWork))],
   ["min", extreme("min")],
   ["max", extreme("max")],
   ["all", connective("and")],
@@ -85,7 +98,7 @@ const FUNCTIONS = new Map<string, Builtin>([
   ["count", { arity: 2, apply: count }],
 ]);
 
-export function applyFunction(scope: Interpreter, name: string, parameters: readonly Syntax[]): Expression {
+export function applyFunction(scope: Scope, name: string, parameters: readonly Syntax[]): Expression {
   const builtin = FUNCTIONS.get(name);
   if (builtin === undefined) {
     const expected = [...FUNCTIONS.keys()].join(", ");
@@ -103,21 +116,26 @@ export function applyFunction(scope: Interpreter, name: string, parameters: read
 }
 
 /** A constant test skips the other branch, which may then hold an index that is out of range. */
-function choose(scope: Interpreter, [condition, ifTrue, ifFalse]: readonly Syntax[]): Expression {
+function choose(scope: Scope, [condition, ifTrue, ifFalse]: readonly Syntax[]): Expression {
   const test = scope.condition(scope.number(condition));
   if (test.op === "constant") return scope.number(test.value === 1 ? ifTrue : ifFalse);
   return { op: "if", test, ifTrue: scope.number(ifTrue), ifFalse: scope.number(ifFalse) };
 }
 
 /** Like every function, it is undefined where an argument is. A comparison alone would be false there, and count as 0. */
-function count(scope: Interpreter, [list, wanted]: readonly Syntax[]): Expression {
+function count(scope: Scope, [list, wanted]: readonly Syntax[]): Expression {
   const entries = scope.entries(list);
   const value = scope.number(wanted);
   scope.memory.charge(entries.length * (1 + nodeCount(value)) * BYTES.node);
-  const matches = flatSum(entries.map((entry) => fold(binary("eq", entry, value))));
-  // A term with the coefficient 0 adds nothing, but makes the sum undefined where it is.
-  const partial = [value, ...entries].filter((argument) => mayBeUndefined(argument, scope.ranges));
-  return partial.length === 0 ? matches : flatSum([matches, ...partial], [1, ...partial.map(() => 0)]);
+  const { countWork } = scope.memory;
+  // A term with the coefficient 0 adds nothing, but makes the sum undefined where that term is.
+  const terms: Expression[] = mayBeUndefined(value, scope.ranges) ? [flatSum([value], [0])] : [];
+  for (const entry of entries) {
+    countWork(2);
+    terms.push(fold(binary("eq", entry, value)));
+    if (mayBeUndefined(entry, scope.ranges)) terms.push(flatSum([entry], [0]));
+  }
+  return flatSum(terms, undefined, countWork);
 }
 
 function nodeCount(expression: Expression, depth = 1): number {

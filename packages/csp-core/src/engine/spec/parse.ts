@@ -96,7 +96,7 @@ class Parser {
   /** An expression whose operators bind at least as tightly as `loosest`. */
   private expression(loosest = 0): Syntax {
     if (++this.depth > MAX_NESTING) throw nestedTooDeep();
-    this.memory.charge(BYTES.node);
+    this.memory.charge(BYTES.node, BYTES.node);
     let left = this.prefixed();
     for (let level = this.level(); level >= loosest; level = this.level()) left = this.chain(left, level);
     this.depth--;

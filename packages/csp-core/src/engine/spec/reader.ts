@@ -4,7 +4,7 @@ import { type Expression, MAX_VALUE } from "../model/types.js";
 import { ArrayView } from "./array-view.js";
 import { Field, isFormula } from "./field.js";
 import { readIntegers } from "./integers.js";
-import { Interpreter, type Part } from "./interpret.js";
+import { entryCount, Interpreter, type Part } from "./interpret.js";
 import { BYTES, type MemoryAccount } from "./memory-account.js";
 import { parseExpression, type Syntax } from "./parse.js";
 
@@ -12,12 +12,13 @@ const MAX_REMEMBERED_TEXTS = 1000;
 
 /** Reads the fields of a ModelSpec that hold expressions, lists of variables and lists of numbers. */
 export class SpecReader {
-  readonly assembler = new ModelAssembler();
+  readonly assembler: ModelAssembler;
   readonly scope: Interpreter;
   /** So that a repeated rule is parsed once. */
   private readonly parsed = new Map<string, Syntax>();
 
   constructor(readonly memory: MemoryAccount) {
+    this.assembler = new ModelAssembler(memory.countWork);
     this.scope = new Interpreter(this.assembler, memory);
   }
 
@@ -26,11 +27,11 @@ export class SpecReader {
   }
 
   entries(list: Field): Expression[] {
-    return this.itemsOf(list).flatMap((item) => item.blame(() => this.scope.entries(this.syntax(item))));
+    return list.blame(() => this.scope.spreadAll(this.parts(list)));
   }
 
   parts(list: Field): Part[] {
-    return this.itemsOf(list).flatMap((item) => item.blame(() => this.scope.parts(this.syntax(item))));
+    return this.scope.gather(this.itemsOf(list), (item) => item.blame(() => this.scope.parts(this.syntax(item))));
   }
 
   /** A list of variables. An entry that is a number or a formula gets an anonymous variable. */
@@ -50,23 +51,24 @@ export class SpecReader {
 
   /** One id for each entry, by `idOf`, except that arrays of variables are copied in bulk. */
   idsOf(parts: readonly Part[], idOf: (entry: Expression, position: number) => number): Int32Array {
-    const sizes = parts.map((part) => (part instanceof ArrayView ? part.size : 1));
-    this.memory.charge(sizes.reduce((total, size) => total + size, 0) * BYTES.entry);
+    this.memory.charge(entryCount(parts) * BYTES.entry);
     const lists: Int32Array[] = [];
     let singles: number[] = [];
     let position = 0;
     for (const part of parts) {
       if (part instanceof ArrayView && part.contents === "variables") {
-        if (singles.length > 0) lists.push(Int32Array.from(singles));
+        if (singles.length > 0) lists.push(new Int32Array(singles));
         singles = [];
         lists.push(part.positions());
         position += part.size;
       } else {
-        for (const entry of part instanceof ArrayView ? this.scope.spread(part) : [part])
+        for (const entry of part instanceof ArrayView ? this.scope.spread(part) : [part]) {
+          this.memory.countWork(1);
           singles.push(idOf(entry, position++));
+        }
       }
     }
-    return concatenate(singles.length > 0 ? [...lists, Int32Array.from(singles)] : lists);
+    return concatenate(singles.length > 0 ? [...lists, new Int32Array(singles)] : lists);
   }
 
   /** A variable that equals the entry. Anonymous ones come after all the declared ones. */
@@ -82,7 +84,7 @@ export class SpecReader {
   integer(field: Field, min = -MAX_VALUE, max = MAX_VALUE): number {
     if (!isFormula(field.value)) return field.integer(min, max);
     const value = field.blame(() => this.scope.integer(this.syntax(field)));
-    return new Field(value, field.path).integer(min, max);
+    return new Field(value, field).integer(min, max);
   }
 
   /** A list of numbers, which may come in rows. An expression of constants stands for its entries. */
@@ -109,6 +111,7 @@ export class SpecReader {
 
   private itemsOf(list: Field): Field[] {
     if (!list.present) throw list.mismatch("a list of variables");
+    this.memory.charge(0, (list.nesting()[0] ?? 0) * BYTES.node);
     return list.items();
   }
 

@@ -5,7 +5,7 @@ import { binary } from "../model/expressions.js";
 import type { Rule } from "../model/types.js";
 import { requireOneEach } from "../model/validate.js";
 import type { Field } from "./field.js";
-import { pick, product } from "./fold.js";
+import { product, select, selectionOf, UNDEFINED } from "./fold.js";
 import type { SpecReader } from "./reader.js";
 import { ruleFor } from "./recognize.js";
 import type { RuleSpecs } from "./spec.js";
@@ -14,10 +14,11 @@ export const RULE_NAMES = ["expression", "element", ...Object.keys(CONSTRAINT_KI
 
 /** The flat rules that together say what the field does. */
 export function readRule(name: keyof RuleSpecs, field: Field, read: SpecReader): Rule[] {
-  if (name === "expression") return [ruleFor(read.scope.condition(read.expression(field)))];
+  if (name === "expression") return [ruleFor(read.scope.condition(read.expression(field)), read.memory.countWork)];
   if (name === "element") {
     const spec = field.fields(["index", "items", "value"]);
-    const picked = pick(read.entries(spec.items), read.expression(spec.index));
+    const [items, index] = [read.entries(spec.items), read.expression(spec.index)];
+    const picked = items.length === 0 ? UNDEFINED : select(selectionOf(items, read.memory.countWork), index);
     return [{ kind: "expression", expression: binary("eq", picked, read.expression(spec.value)) }];
   }
   const kind = CONSTRAINT_KINDS[name];

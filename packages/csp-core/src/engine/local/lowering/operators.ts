@@ -1,4 +1,4 @@
-import { boundsFromChildren } from "../../model/bounds.js";
+import { boundsOfArithmetic } from "../../model/bounds.js";
 import { lowerBound } from "../../model/domain.js";
 import { divide, modulo, power } from "../../model/evaluate.js";
 import type { Arithmetic, Expression, Model } from "../../model/types.js";
@@ -41,7 +41,7 @@ export function arithmetic(
   right: LinearForm,
 ): Lowered {
   const { op } = expression;
-  const bounds = boundsFromChildren(expression, [left, right], model);
+  const bounds = boundsOfArithmetic(expression.op, left, right);
   const [min, max] = [clamp(bounds.min, -HUGE, HUGE), clamp(bounds.max, -HUGE, HUGE)];
   const [factor, other] = left.min === left.max ? [left, right] : [right, left];
   if (op === "mul" && factor.min === factor.max && Math.max(-min, max) <= Number.MAX_SAFE_INTEGER) {

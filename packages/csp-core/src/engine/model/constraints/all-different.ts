@@ -34,10 +34,11 @@ export const allDifferent: ConstraintKind<AllDifferentRule, AllDifferentSpec> = 
   variables: (rule) => rule.variables,
   distinctCount: (rule) => rule.variables.length,
 
-  validate({ variables, offsets }, { min, max }) {
+  validate({ variables, offsets }, { min, max, countWork }) {
     if (offsets === undefined) return;
     requireOneEach(offsets, "offsets", variables, "variables");
     for (let i = 0; i < variables.length; i++) {
+      countWork?.(1);
       const reach = Math.max(max[variables[i]] + offsets[i], -min[variables[i]] - offsets[i]);
       if (reach > MAX_VALUE) throw overflow("a variable plus its offset", reach, MAX_VALUE);
     }

@@ -1,5 +1,5 @@
 /** What a kind of constraint must define. `index.ts` lists the kinds. */
-import type { Ranges } from "../bounds.js";
+import type { ValidationContext } from "../validate.js";
 
 /** The meaning of a kind of rule in the flat model. */
 export interface RuleKind<R> {
@@ -8,7 +8,7 @@ export interface RuleKind<R> {
   /** How many of its variables must all differ, or 0. The complete search's effort grows with the square of this. */
   distinctCount(rule: R): number;
   /** Throws an InputError unless the rule keeps the promises in its type's comment, which the searches rely on. */
-  validate(rule: R, ranges: Ranges): void;
+  validate(rule: R, context: ValidationContext): void;
   /**
    * For the checker: how far an assignment is from keeping the rule, and 0 exactly when it holds. It works from scratch
    * and uses no code of the searches, so that it can vouch for their answers.

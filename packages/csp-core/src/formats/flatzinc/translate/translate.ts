@@ -52,7 +52,7 @@ export function translate(program: Program, memory: MemoryAccount): Translation 
 }
 
 class Translator {
-  private readonly assembler = new ModelAssembler();
+  private readonly assembler: ModelAssembler;
   private readonly operands: ModelOperands;
   private readonly disequalities: Disequality[] = [];
 
@@ -61,6 +61,7 @@ class Translator {
     private readonly definitions: ReadonlyMap<number, Statement>,
     private readonly memory: MemoryAccount,
   ) {
+    this.assembler = new ModelAssembler(memory.countWork);
     this.operands = new ModelOperands(this.assembler, unknowns, memory, definitions);
   }
 
