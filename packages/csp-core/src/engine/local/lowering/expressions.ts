@@ -123,13 +123,7 @@ export class ExpressionLowering {
       case "mod":
       case "pow": {
         const operands = [this.value(expression.left), this.value(expression.right)];
-        const result = arithmetic(
-          builder,
-          this.model,
-          { ...expression, op: expression.op },
-          operands[0].value,
-          operands[1].value,
-        );
+        const result = arithmetic(builder, { ...expression, op: expression.op }, operands[0].value, operands[1].value);
         return this.withUndefinedness(result, operands);
       }
       case "if":

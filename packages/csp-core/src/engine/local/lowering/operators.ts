@@ -1,7 +1,7 @@
 import { boundsOfArithmetic } from "../../model/bounds.js";
 import { lowerBound } from "../../model/domain.js";
 import { divide, modulo, power } from "../../model/evaluate.js";
-import type { Arithmetic, Expression, Model } from "../../model/types.js";
+import type { Arithmetic, Expression } from "../../model/types.js";
 import { Element } from "../invariants/element.js";
 import { Formula } from "../invariants/formula.js";
 import { Lookup } from "../invariants/lookup.js";
@@ -35,7 +35,6 @@ export function extreme(builder: NetworkBuilder, forms: readonly LinearForm[], s
 
 export function arithmetic(
   builder: NetworkBuilder,
-  model: Model,
   expression: Expression & { op: Arithmetic },
   left: LinearForm,
   right: LinearForm,
