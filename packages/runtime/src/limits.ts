@@ -23,8 +23,9 @@ export function resolveLimits<T extends LimitTable>(
   table: T,
   chosen: Partial<Record<string, number>> = {},
 ): LimitValues<T> {
-  const values = Object.entries(table).map(([name, limit]) => [name, chosen[name] ?? limit.default]);
-  return Object.fromEntries(values) as LimitValues<T>;
+  const values: Record<string, number> = {};
+  for (const name in table) values[name] = chosen[name] ?? table[name].default;
+  return values as LimitValues<T>;
 }
 
 /** The error for passing limit `name`. `found` is a clause, such as "the puzzle has 9000 pieces". */

@@ -2,11 +2,12 @@ import {
   CALLER_HEADER,
   type Call,
   callerOf,
+  metadataValue,
   NO_FREE_WORKER,
   NO_WAIT_HEADER,
   type Telemetry,
 } from "@puzzled/rpc/server";
-import { busy, type Stream, single, streamsIn } from "@puzzled/rpc/service";
+import { busy, mapStream, type Stream, single, streamsIn } from "@puzzled/rpc/service";
 import { toPuzzledError } from "@puzzled/runtime";
 import type { ReplicaPool } from "../replicas/pool.js";
 import type { Replica } from "../replicas/replica.js";
@@ -145,18 +146,17 @@ export class Forwarder {
   }
 }
 
-async function* continued(requests: Stream<Uint8Array>, continuation: Continuation): AsyncGenerator<Uint8Array> {
-  let isFirst = true;
-  for await (const request of requests) {
-    yield isFirst ? continuation.firstRequest(request) : request;
-    isFirst = false;
-  }
+/** The requests of an attempt, whose first one says where to go on from. */
+function continued(requests: Stream<Uint8Array>, continuation: Continuation): Stream<Uint8Array> {
+  let count = 0;
+  const convert = (request: Uint8Array): Uint8Array => (count++ === 0 ? continuation.firstRequest(request) : request);
+  return Array.isArray(requests) ? requests.map(convert) : mapStream(requests, convert);
 }
 
 /** Passes a replica's response metadata on. The gateway's own entries, such as the request id, stand. */
 function passMetadata(from: Call, to: Call, ...parts: ("responseHeaders" | "responseTrailers")[]): void {
   for (const part of parts) {
-    const own = new Set([...to.responseHeaders, ...to[part]].map(([name]) => name));
-    to[part].push(...from[part].filter(([name]) => !own.has(name)));
+    const own = part === "responseHeaders" ? to.responseHeaders : to.responseHeaders.concat(to[part]);
+    to[part].push(...from[part].filter(([name]) => metadataValue(own, name) === undefined));
   }
 }

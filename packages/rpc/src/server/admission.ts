@@ -1,6 +1,7 @@
 import { InputError, limitExceeded } from "@puzzled/runtime";
 import type { MemoryBudget, Reservation } from "../service/memory.js";
 import { onAbort } from "../wire/call.js";
+import type { CallSignal } from "../wire/call-signal.js";
 import { StallWatch } from "./stall-watch.js";
 
 /** A message is held once as it arrives, again on its way to a worker or a replica, and the next may have begun. */
@@ -21,7 +22,7 @@ export class RequestAdmission {
   /** With no `maxRequestBytes`, only small messages are taken. */
   constructor(
     readonly budget: MemoryBudget,
-    private readonly signal: AbortSignal,
+    private readonly signal: CallSignal,
     private readonly maxRequestBytes?: number,
   ) {}
 

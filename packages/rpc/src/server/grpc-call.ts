@@ -4,6 +4,7 @@ import { type ServerInterceptingCallInterface, type StatusObject, status } from 
 import { type PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import { streamsIn, streamsOut } from "../service/methods.js";
 import { CANCELLED, DEADLINE_EXCEEDED, type Metadata, onAbort, untilAborted, WAITING_HEADER } from "../wire/call.js";
+import { CallController } from "../wire/call-signal.js";
 import { enveloped } from "../wire/envelopes.js";
 import { takeStream } from "../wire/grpc-internals.js";
 import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
@@ -35,8 +36,7 @@ export function serveCall(
   if (!connection) return; // It has already closed.
   connection.track(stream);
 
-  const controller = new AbortController();
-  const { signal } = controller;
+  const signal = new CallController();
   const admission = router.admissionFor(method, signal);
   let holdsWindow = false;
   const requests = new RequestReader(stream, encoding, admission, () => {
@@ -59,24 +59,22 @@ export function serveCall(
     abort: finish,
     onWaiting: () => sendHeaders([[WAITING_HEADER, "true"]]),
   };
-  let isFinished = false;
   let sentHeaders = false;
   let writer: ResponseWriter | undefined;
   let writing: Promise<void> | undefined;
 
   function sendHeaders(more: Metadata = []): void {
-    if (sentHeaders || isFinished) return;
+    if (sentHeaders || signal.aborted) return;
     sentHeaders = true;
     grpc.sendMetadata(toGrpcMetadata([...call.responseHeaders, ...more]));
   }
 
   /** Ends the call, once. The signal aborts even on success, so that nothing started for it lingers. */
   function finish(error: PuzzledError | undefined): void {
-    if (isFinished) return;
-    isFinished = true;
+    if (signal.aborted) return;
     // A client also resets a call whose deadline has passed, or whose upload is refused, perhaps after it has ended here.
     if (error === CANCELLED || error === DEADLINE_EXCEEDED || (error && streamsIn(method))) connection?.noteReset();
-    controller.abort(error ?? CANCELLED);
+    signal.abort(error ?? CANCELLED);
     requests.close(error ?? CANCELLED);
     const last = toStatus(
       error,
@@ -98,7 +96,7 @@ export function serveCall(
 
   async function respond(): Promise<void> {
     for await (const response of router.invoke(call)) {
-      if (isFinished) return;
+      if (signal.aborted) return;
       sendHeaders();
       if (!streamsOut(method) && response.length <= SLICE_BYTES) {
         grpc.sendMessage(response, () => {});

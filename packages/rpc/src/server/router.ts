@@ -3,6 +3,7 @@ import { InputError, type PuzzledError, toPuzzledError } from "@puzzled/runtime"
 import type { MemoryBudget } from "../service/memory.js";
 import { single, streamsIn } from "../service/methods.js";
 import { abortError, CANCELLED, type Call, type Invoke, metadataValue } from "../wire/call.js";
+import type { CallSignal } from "../wire/call-signal.js";
 import { RequestAdmission } from "./admission.js";
 import type { Backlog } from "./backlog.js";
 import { ANONYMOUS, forwardedCaller } from "./callers.js";
@@ -79,7 +80,7 @@ export class Router {
     return this.options.maxStallSeconds;
   }
 
-  admissionFor(method: DescMethod, signal: AbortSignal): RequestAdmission {
+  admissionFor(method: DescMethod, signal: CallSignal): RequestAdmission {
     const { access = "api" } = this.routes.get(method.parent) as Route;
     return new RequestAdmission(
       this.options.memory,

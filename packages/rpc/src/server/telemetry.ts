@@ -16,7 +16,9 @@ export interface TelemetrySettings {
   otlpEndpoint?: string;
 }
 
-/** Writes once for each turn of the event loop. A write for each call would cost a busy gateway a tenth of its time. */
+const LOG_BATCH_MS = 20;
+
+/** Writes lines in batches, and the last ones at exit. A write for each call would cost a busy server a tenth of its time. */
 function batchedStderr(): DestinationStream {
   const stderr = destination(2);
   const lines: string[] = [];
@@ -27,9 +29,18 @@ function batchedStderr(): DestinationStream {
   return {
     write(line) {
       if (lines.push(line) > 1) return;
-      setImmediate(flush);
+      setTimeout(flush, LOG_BATCH_MS);
       process.on("exit", flush);
     },
+  };
+}
+
+/** A line's `time` field. Under load, many lines share a millisecond, and formatting it is slow. */
+function cachedIsoTime(): () => string {
+  let [formattedAt, field] = [0, ""];
+  return () => {
+    if (Date.now() !== formattedAt) [formattedAt, field] = [Date.now(), stdTimeFunctions.isoTime()];
+    return field;
   };
 }
 
@@ -46,7 +57,7 @@ export class Telemetry {
     const options = {
       name,
       level: logLevel,
-      timestamp: stdTimeFunctions.isoTime,
+      timestamp: cachedIsoTime(),
       formatters: { level: (level: string) => ({ level }) },
     };
     const log = pino(options, batchedStderr());

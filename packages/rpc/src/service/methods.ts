@@ -27,6 +27,7 @@ export async function* mapStream<A, B>(source: Stream<A>, convert: (item: A) => 
 
 /** The one message of a side that does not stream. Reads to the end, where a failure may wait. */
 export async function single<T>(source: Stream<T>): Promise<T> {
+  if (Array.isArray(source) && source.length === 1) return source[0];
   const items: T[] = [];
   for await (const item of source) if (items.push(item) > 1) break;
   if (items.length === 1) return items[0];

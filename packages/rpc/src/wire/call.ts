@@ -1,6 +1,7 @@
 import type { DescMethod } from "@bufbuild/protobuf";
 import { PuzzledError } from "@puzzled/runtime";
 import type { Stream } from "../service/definition.js";
+import type { CallSignal } from "./call-signal.js";
 
 /** Names are in lower case and may repeat. The value of a `-bin` name is in base64. */
 export type Metadata = [name: string, value: string][];
@@ -10,7 +11,7 @@ export interface Call {
   method: DescMethod;
   requests: Stream<Uint8Array>;
   /** Aborts when the answer is no longer wanted, with a PuzzledError as its reason. */
-  signal: AbortSignal;
+  signal: CallSignal;
   /** In milliseconds since 1970, or Infinity. */
   deadline: number;
   metadata: Metadata;
@@ -49,9 +50,13 @@ export function withMetadata(metadata: Metadata, name: string, value: string): M
 const HOP_BY_HOP =
   /^(:|grpc-|connect-|content-|accept|proxy-|sec-|(te|host|date|user-agent|connection|keep-alive|upgrade|expect|trailer|transfer-encoding|http2-settings|cookie|x-grpc-web)$)/;
 
+export function isHopByHop(name: string): boolean {
+  return HOP_BY_HOP.test(name);
+}
+
 /** Whether gRPC can carry this header onward. */
 export function isEndToEnd([name, value]: Metadata[number]): boolean {
-  return !HOP_BY_HOP.test(name) && /^[\w.-]+$/.test(name) && /^[ -~]*$/.test(value);
+  return !isHopByHop(name) && /^[\w.-]+$/.test(name) && /^[ -~]*$/.test(value);
 }
 
 // Shared, since an error costs a stack trace and every call ends by aborting its signal.
@@ -63,12 +68,12 @@ export const DEADLINE_EXCEEDED = new PuzzledError(
 );
 
 /** Why `signal` was aborted, as an error of ours. */
-export function abortError(signal: AbortSignal): PuzzledError {
+export function abortError(signal: CallSignal): PuzzledError {
   return signal.reason instanceof PuzzledError ? signal.reason : CANCELLED;
 }
 
 /** Runs `listener` once `signal` aborts, at once if it has. Returns the way to stop listening. */
-export function onAbort(signal: AbortSignal, listener: (error: PuzzledError) => void): () => void {
+export function onAbort(signal: CallSignal, listener: (error: PuzzledError) => void): () => void {
   const notify = (): void => listener(abortError(signal));
   if (signal.aborted) notify();
   else signal.addEventListener("abort", notify);
@@ -76,7 +81,7 @@ export function onAbort(signal: AbortSignal, listener: (error: PuzzledError) => 
 }
 
 /** Waits for `promise`, but throws as soon as `signal` aborts. */
-export function untilAborted<T>(signal: AbortSignal, promise: Promise<T>): Promise<T> {
+export function untilAborted<T>(signal: CallSignal, promise: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     promise.then(resolve, reject).finally(onAbort(signal, reject));
   });

@@ -1,16 +1,18 @@
 import { Metadata as GrpcMetadata } from "@grpc/grpc-js";
-import { isEndToEnd, type Metadata } from "./call.js";
+import { isHopByHop, type Metadata } from "./call.js";
 
 export const DETAILS_TRAILER = "grpc-status-details-bin";
 
 /** The entries that mean something beyond this hop. */
 export function fromGrpcMetadata(source: GrpcMetadata): Metadata {
-  return Object.entries(source.toJSON())
-    .flatMap(
-      ([name, values]): Metadata =>
-        values.map((value) => [name, typeof value === "string" ? value : value.toString("base64")]),
-    )
-    .filter(isEndToEnd);
+  const entries: Metadata = [];
+  const all = source.toHttp2Headers();
+  for (const name in all) {
+    if (isHopByHop(name)) continue;
+    // grpc-js has checked each name and value, and gives binary ones in base64.
+    for (const value of Array.isArray(all[name]) ? all[name] : [all[name]]) entries.push([name, String(value)]);
+  }
+  return entries;
 }
 
 export function toGrpcMetadata(source: Metadata): GrpcMetadata {
