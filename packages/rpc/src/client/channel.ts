@@ -1,11 +1,11 @@
-import { type ChannelOptions, type Channel as GrpcChannel, status } from "@grpc/grpc-js";
+import { type ChannelOptions, type Channel as GrpcChannel, type InterceptingListener, status } from "@grpc/grpc-js";
 import type { Stream } from "../service/definition.js";
 import { pathOf, streamsIn, streamsOut } from "../service/methods.js";
 import { AsyncQueue } from "../wire/async-queue.js";
 import { CANCELLED, type Call, onAbort, WAITING_HEADER } from "../wire/call.js";
 import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
 import { decodeStatus } from "../wire/status.js";
-import { type FailCall, Link } from "./link.js";
+import { type FailCall, IGNORE_EVENTS, Link } from "./link.js";
 import type { ClientTls } from "./tls.js";
 
 type GrpcCall = ReturnType<GrpcChannel["createCall"]>;
@@ -51,8 +51,8 @@ export class Channel {
       stream.cancelWithStatus(status.CANCELLED, "cancelled by the client");
     };
     let ended = false;
-    link.add(fail);
-    stream.start(toGrpcMetadata(call.metadata), {
+    const key = link.add(fail);
+    const listener: InterceptingListener = {
       onReceiveMetadata(headers) {
         call.responseHeaders.push(...fromGrpcMetadata(headers));
         if (headers.get(WAITING_HEADER).length > 0) call.onWaiting?.();
@@ -67,10 +67,13 @@ export class Channel {
         // Only a refusal of a whole request, with the server's details, is sure to have needed no reset.
         const isRefusal = trailer && code !== status.DEADLINE_EXCEEDED && !streamsIn(call.method);
         if (code !== status.OK && !isRefusal) link.resets++;
-        link.running.delete(fail);
+        link.running.remove(key);
         if (isSpent(link) && link.running.size === 0) this.closeLink(link, CANCELLED);
+        // grpc-js's side of the call lives until a full collection, and should not keep ours with it.
+        Object.assign(listener, IGNORE_EVENTS);
       },
-    });
+    };
+    stream.start(toGrpcMetadata(call.metadata), listener);
     const stopListening = onAbort(call.signal, fail);
     upload.send(call.requests).catch((error) => ended || fail(error));
     const poll = streamsOut(call.method) ? reserveWindowIfSlow(call, responses, fail) : undefined;
@@ -142,6 +145,11 @@ class Upload {
   ) {}
 
   async send(requests: Stream<Uint8Array>): Promise<void> {
+    if (!this.stopped && Array.isArray(requests) && requests.length === 1) {
+      this.stream.sendMessageWithContext({}, asBuffer(requests[0]));
+      this.stream.halfClose();
+      return;
+    }
     for await (const request of requests) {
       if (this.stopped) return;
       const sent = new Promise<void>((resolve) => {

@@ -1,6 +1,13 @@
 import type { Socket } from "node:net";
-import { type ChannelOptions, Channel as GrpcChannel, Metadata, status } from "@grpc/grpc-js";
+import {
+  type ChannelOptions,
+  Channel as GrpcChannel,
+  type InterceptingListener,
+  Metadata,
+  status,
+} from "@grpc/grpc-js";
 import { splitHostPort } from "../wire/addresses.js";
+import { Bag } from "../wire/bag.js";
 import { socketCredentials } from "../wire/grpc-internals.js";
 import { RemoteError } from "../wire/status.js";
 import { type ClientTls, startTls } from "./tls.js";
@@ -11,6 +18,12 @@ const PROBE_AFTER_SECONDS = 3;
 const MAX_SILENT_SECONDS = 10;
 const TCP_KEEPALIVE_MS = 30_000;
 
+export const IGNORE_EVENTS: InterceptingListener = {
+  onReceiveMetadata() {},
+  onReceiveMessage() {},
+  onReceiveStatus() {},
+};
+
 /** The way to end a running call with an error. */
 export type FailCall = (error: unknown) => void;
 
@@ -20,7 +33,7 @@ export type FailCall = (error: unknown) => void;
  */
 export class Link {
   readonly grpc: GrpcChannel;
-  readonly running = new Set<FailCall>();
+  readonly running = new Bag<FailCall>();
   /** The calls that this side may have ended with an RST_STREAM frame. */
   resets = 0;
   private readonly sockets = new Set<Socket>();
@@ -41,9 +54,9 @@ export class Link {
     this.grpc = new GrpcChannel(target, credentials, options);
   }
 
-  add(call: FailCall): void {
-    this.running.add(call);
+  add(call: FailCall): number {
     this.watchdog ??= setInterval(() => this.checkSilence(), 1000).unref();
+    return this.running.add(call);
   }
 
   /** Seconds are counted in ticks, so that time in which this process was itself blocked or suspended does not count. */
@@ -66,8 +79,7 @@ export class Link {
     const call = this.grpc.createCall("/grpc.health.v1.Health/Check", Number.POSITIVE_INFINITY, null, null, null);
     const timer = setTimeout(() => call.cancelWithStatus(status.CANCELLED, ""), MAX_SILENT_SECONDS * 1000).unref();
     call.start(new Metadata(), {
-      onReceiveMetadata() {},
-      onReceiveMessage() {},
+      ...IGNORE_EVENTS,
       onReceiveStatus: ({ code }) => {
         clearTimeout(timer);
         if (code !== status.CANCELLED) this.silentSeconds = 0;

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { PuzzledServer, type ServerParts } from "../server/server.js";
 import { SERVER_LIMITS, type ServerSettings } from "../server/settings.js";
 import { Telemetry } from "../server/telemetry.js";
@@ -57,6 +58,8 @@ function firstSignal(): Promise<NodeJS.Signals> {
 /** Serves until a signal, and then shuts down gracefully. */
 export async function serve(plan: ServerPlan, options: HostOptions): Promise<void> {
   checkSettings(options);
+  // Calls that wait look long-lived to V8, which would then put every call's objects where only a full collection frees them.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   const settings: ServerSettings = {
     ...options,
     ...limitsOf(SERVER_LIMITS, options),

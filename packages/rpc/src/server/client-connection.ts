@@ -2,6 +2,7 @@ import { constants, type Http2Session, type Http2Stream } from "node:http2";
 import { now } from "@puzzled/runtime";
 import type { Reservation } from "../service/memory.js";
 import { joinHostPort } from "../wire/addresses.js";
+import { Bag } from "../wire/bag.js";
 import { ReceiveWindow, type WindowBudget } from "./receive-window.js";
 
 const TICK_MS = 2000;
@@ -18,7 +19,7 @@ export class ClientConnection {
   readonly peer: string;
   readonly window: ReceiveWindow;
   /** The open streams, and how long ago each one's call ended. */
-  private readonly streams = new Map<Http2Stream, number>();
+  private readonly streams = new Bag<{ stream: Http2Stream; endedMs: number }>();
   private readonly unsent: Reservation;
   private resets = 0;
   private lastResetAt = 0;
@@ -39,19 +40,24 @@ export class ClientConnection {
   }
 
   track(stream: Http2Stream): void {
-    this.streams.set(stream, 0);
-    stream.on("close", () => this.streams.delete(stream));
+    const key = this.streams.add({ stream, endedMs: 0 });
+    stream.on("close", () => {
+      this.streams.remove(key);
+      // A stream's native handle keeps it until a full collection, and its listeners would keep the whole call with it.
+      stream.removeAllListeners();
+    });
   }
 
   private tick(): void {
     if (this.streams.size > 0) this.ping();
     this.unsent.release();
-    for (const [stream, endedMs] of this.streams) {
+    for (const open of this.streams) {
+      const { stream } = open;
       if (!stream.writableEnded) continue;
       // The call's own reservation is gone, but its last slice and its status still wait for the client.
       this.unsent.charge(stream.writableLength);
-      this.streams.set(stream, endedMs + TICK_MS);
-      if (endedMs >= KEEP_UNREAD_END_MS) stream.close(constants.NGHTTP2_CANCEL);
+      open.endedMs += TICK_MS;
+      if (open.endedMs >= KEEP_UNREAD_END_MS) stream.close(constants.NGHTTP2_CANCEL);
     }
   }
 

@@ -2,6 +2,7 @@ import type { DescMethod, DescService } from "@bufbuild/protobuf";
 import { InputError, type PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import type { MemoryBudget } from "../service/memory.js";
 import { single, streamsIn } from "../service/methods.js";
+import { Bag } from "../wire/bag.js";
 import { abortError, CANCELLED, type Call, type Invoke, metadataValue } from "../wire/call.js";
 import type { CallSignal } from "../wire/call-signal.js";
 import { RequestAdmission } from "./admission.js";
@@ -55,7 +56,7 @@ export interface RouterOptions extends Pick<ServerSettings, "maxRequestBytes" | 
 /** What every call passes through, on any transport: the token check, the limits and the records. */
 export class Router {
   private readonly routes: Map<DescService, Route>;
-  private readonly running = new Set<IncomingCall>();
+  private readonly running = new Bag<IncomingCall>();
   /** One timer for all calls costs a small call less than timers of its own. */
   private stallTimer: NodeJS.Timeout | undefined;
 
@@ -98,7 +99,7 @@ export class Router {
     const record = access === "api" ? this.options.telemetry.observe(call, call.peer) : undefined;
     const { reading } = call.admission;
     let outcome: PuzzledError | undefined = CANCELLED;
-    this.running.add(call);
+    const key = this.running.add(call);
     this.stallTimer ??= setInterval(() => this.endStalledCalls(), STALL_CHECK_MS).unref();
     try {
       if (access !== "open") call.caller = this.options.tokens.check(authorization);
@@ -116,7 +117,7 @@ export class Router {
       outcome = call.signal.aborted ? abortError(call.signal) : toPuzzledError(error);
       throw outcome;
     } finally {
-      this.running.delete(call);
+      this.running.remove(key);
       record?.(outcome && call.signal.aborted ? abortError(call.signal) : outcome);
     }
   }
