@@ -1,6 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { JigsawService, ReconstructUploadRequestSchema } from "@puzzled/api/jigsaw";
-import { encode } from "@puzzled/rpc/server";
+import { encode, encodeChunk } from "@puzzled/rpc/server";
 import { InputError, quote } from "@puzzled/runtime";
 import type { ExtraRoute } from "../openapi/document.js";
 
@@ -77,7 +77,7 @@ export async function* puzzleUpload(
   let pendingBytes = 0;
   function flush(last: boolean): Uint8Array {
     pendingBytes = 0;
-    return encode(ReconstructUploadRequestSchema, {
+    return encodeChunk(ReconstructUploadRequestSchema, {
       chunk: { content: { case: "data", value: Buffer.concat(pending.splice(0)) } },
       last,
     });

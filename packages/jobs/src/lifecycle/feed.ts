@@ -1,4 +1,4 @@
-import { untilAborted } from "@puzzled/rpc/server";
+import { type CallSignal, untilAborted } from "@puzzled/rpc/server";
 import { type PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import type { JobRecord } from "../store/record.js";
 import type { RecordStore } from "../store/store.js";
@@ -22,7 +22,7 @@ class Topic {
 
 export interface Following {
   /** Waits for a later revision than `known`. Undefined means that the record has been removed. */
-  after(known: JobRecord, signal: AbortSignal): Promise<JobRecord | undefined>;
+  after(known: JobRecord, signal: CallSignal): Promise<JobRecord | undefined>;
   stop(): void;
 }
 

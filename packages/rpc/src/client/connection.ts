@@ -2,9 +2,10 @@ import { type DescService, fromBinary } from "@bufbuild/protobuf";
 import { compressionAlgorithms } from "@grpc/grpc-js";
 import { PuzzledError } from "@puzzled/runtime";
 import { type Client, clientOver } from "../service/client.js";
-import { type Init, mapStream } from "../service/methods.js";
+import { type Init, mapStream, streamsIn } from "../service/methods.js";
 import type { Call, Invoke, Metadata } from "../wire/call.js";
 import { encode } from "../wire/codec.js";
+import { encodeChunk } from "../wire/encode-chunk.js";
 import { isBrokenConnection } from "../wire/status.js";
 import { Channel } from "./channel.js";
 import { authorityOf } from "./link.js";
@@ -31,10 +32,11 @@ export interface Connection {
 /** A typed client over anything that answers calls. */
 export function clientOf<S extends DescService>(service: S, invoke: Invoke, always: Metadata = []): Client<S> {
   return clientOver(service, (method, requests, options) => {
+    const encodeRequest = streamsIn(method) ? encodeChunk : encode;
     const own = Object.entries(options.metadata ?? {});
     const responses = invoke({
       method,
-      requests: mapStream(requests, (request) => encode(method.input, request as Init)),
+      requests: mapStream(requests, (request) => encodeRequest(method.input, request as Init)),
       signal: options.signal ?? new AbortController().signal,
       deadline: Date.now() + (options.timeoutMs ?? Number.POSITIVE_INFINITY),
       metadata: [...always.filter(([name]) => !options.metadata?.[name]), ...own],

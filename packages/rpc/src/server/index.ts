@@ -18,7 +18,9 @@ export {
   WAITING_HEADER,
   withMetadata,
 } from "../wire/call.js";
+export type { CallSignal } from "../wire/call-signal.js";
 export { decodeRequest, encode, invokerOf, type LightHandlers } from "../wire/codec.js";
+export { encodeChunk } from "../wire/encode-chunk.js";
 export { enveloped } from "../wire/envelopes.js";
 export { checkFew, contentOf, fewFieldsOf, fieldsOf, splitOff, withField } from "../wire/fields.js";
 export { codeNumber, detailsOf, encodeStatus, factsAsText, isBrokenConnection, statusMessage } from "../wire/status.js";

@@ -1,6 +1,7 @@
 import type { Readable } from "node:stream";
 import { AsyncQueue } from "../wire/async-queue.js";
 import { type Envelope, EnvelopeDecoder } from "../wire/envelopes.js";
+import { handOver } from "../wire/transfer.js";
 import type { RequestAdmission } from "./admission.js";
 import { expand } from "./expand.js";
 
@@ -50,7 +51,8 @@ export class RequestReader implements AsyncIterableIterator<Uint8Array> {
   async next(): Promise<IteratorResult<Uint8Array, undefined>> {
     const { done, value } = await this.envelopes.next();
     if (done) return { done, value };
-    return { value: value.isCompressed ? await expand(value.message, this.encoding, this.admission) : value.message };
+    const { isCompressed, message } = value;
+    return { value: handOver(isCompressed ? await expand(message, this.encoding, this.admission) : message) };
   }
 
   /** Fails the reader with `error`, frees what has arrived, and discards the rest of the body. */

@@ -1,8 +1,9 @@
 import type { Stream } from "../service/definition.js";
 import type { Call } from "../wire/call.js";
+import { MIN_HANDED_OVER_BYTES } from "../wire/transfer.js";
 
-/** How much of an upload's start is kept. */
-const MAX_KEPT_BYTES = 256 * 2 ** 10;
+/** How much of an upload's start is kept. A larger message would not survive being passed to a thread. */
+const MAX_KEPT_BYTES = MIN_HANDED_OVER_BYTES;
 /** What a message counts for beyond its bytes, so that empty ones are bounded too. */
 const MESSAGE_OVERHEAD = 256;
 

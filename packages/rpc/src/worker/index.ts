@@ -8,6 +8,7 @@ import { mapStream, single } from "../service/methods.js";
 import { CANCELLED } from "../wire/call.js";
 import { callEncoded } from "../wire/codec.js";
 import { decodedBytes } from "../wire/decoded-size.js";
+import { handOver } from "../wire/transfer.js";
 import { PortStream } from "./port-stream.js";
 import type { Task, TaskResult } from "./task.js";
 import { runTrial } from "./trial.js";
@@ -64,7 +65,7 @@ export function runOnWorker<S extends DescService, L>(
       );
       const responses = callEncoded(handlers, { method, requests }, context);
       if (!stream) return { responses: [await single(responses)] };
-      await stream.send(responses);
+      await stream.send(mapStream(responses, handOver));
       return {};
     } catch (error) {
       return { error: packError(error) };

@@ -1,9 +1,10 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Stream } from "../service/definition.js";
 import { AsyncQueue } from "../wire/async-queue.js";
+import { transferable } from "../wire/transfer.js";
 
 /** How much may be on its way between two threads before the sender waits. */
-const WINDOW_BYTES = 2 * 2 ** 20;
+const WINDOW_BYTES = 4 * 2 ** 20;
 /** What a message counts for beyond its bytes, so that tiny ones are bounded too. */
 const MESSAGE_OVERHEAD = 16 * 2 ** 10;
 
@@ -36,10 +37,9 @@ export class PortStream {
   async send(messages: Stream<Uint8Array>): Promise<void> {
     for await (const message of messages) {
       if (this.closed) return;
-      // A view may share its buffer with other data, which must not be taken along.
-      const copy = new Uint8Array(message);
-      this.unacknowledged += copy.length + MESSAGE_OVERHEAD;
-      this.port.postMessage(copy, [copy.buffer]);
+      const own = transferable(message);
+      this.unacknowledged += own.length + MESSAGE_OVERHEAD;
+      this.port.postMessage(own, [own.buffer]);
       while (this.unacknowledged > WINDOW_BYTES && !this.closed) {
         await new Promise<void>((resolve) => {
           this.resume = resolve;
