@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { makeCertificate } from "../../support/certificate.js";
 import { startDelayingProxy } from "../../support/delaying-proxy.js";
 import { type BenchOptions, findPython, measure, median, printTable, puzzledCommand, ROOT, serve } from "../harness.js";
 import { peakMegabytes } from "./memory.js";
@@ -19,15 +20,6 @@ const DELAYS = [
   [0, 20],
   [0, 80],
 ];
-
-/** A self-signed certificate for 127.0.0.1, which is also its own authority. */
-async function makeCertificate(folder: string): Promise<{ cert: string; key: string }> {
-  const [cert, key] = ["cert.pem", "key.pem"].map((name) => join(folder, name));
-  const kind = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"];
-  const name = ["-subj", "/CN=bench", "-addext", "subjectAltName=IP:127.0.0.1"];
-  await run("openssl", ["req", "-x509", ...kind, ...name, "-out", cert, "-keyout", key]);
-  return { cert, key };
-}
 
 /** A Python client's upload through a gateway, with a delay on one hop or the other. With `usesTls`, both hops have it. */
 export async function overDistance(options: BenchOptions, usesTls: boolean): Promise<void> {

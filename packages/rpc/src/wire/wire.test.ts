@@ -1,7 +1,11 @@
+import { equals, fromBinary } from "@bufbuild/protobuf";
 import { OrderSchema } from "@puzzled/api/gen/testing/probe";
+import { ReconstructUploadRequestSchema } from "@puzzled/api/jigsaw";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { encode } from "./codec.js";
 import { decodedBytes } from "./decoded-size.js";
+import { encodeChunk } from "./encode-chunk.js";
 import { EnvelopeDecoder } from "./envelopes.js";
 
 test("envelopes are found wherever the stream is cut", () => {
@@ -26,4 +30,25 @@ test("a list longer than V8 can hold is refused before it is made", () => {
   const request = new Uint8Array(5 + 2 ** 26);
   request.set([0x2a, 0x80, 0x80, 0x80, 0x20]); // The field `numbers`, of 2^26 zeros.
   expect(() => decodedBytes(OrderSchema, request)).toThrow(expect.objectContaining({ reason: "LIMIT_EXCEEDED" }));
+});
+
+test("a chunk that is encoded in parts decodes as the plain encoding does", () => {
+  const data = fc.constantFrom(0, 5, 2 ** 16, 2 ** 17 + 1).map((length) => new Uint8Array(length).fill(length % 251));
+  const chunk = fc.record(
+    { content: data.map((value) => ({ case: "data", value })), readOptions: fc.record({ width: fc.nat(9) }) },
+    { requiredKeys: [] },
+  );
+  const request = fc.record(
+    { chunk, last: fc.boolean(), options: fc.record({ seed: fc.nat(9) }) },
+    { requiredKeys: [] },
+  );
+  const schema = ReconstructUploadRequestSchema;
+  const property = fc.property(request, (init) => {
+    const expected = encode(schema, init);
+    return (
+      equals(schema, fromBinary(schema, encodeChunk(schema, init)), fromBinary(schema, expected)) &&
+      Buffer.from(encode(schema, init)).equals(expected)
+    );
+  });
+  fc.assert(property, { seed: 1, numRuns: 50 });
 });
