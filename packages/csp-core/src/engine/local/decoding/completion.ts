@@ -106,7 +106,7 @@ export class Completion {
       for (const condition of this.undriven) this.enforce(condition);
       // Values may also flow against the order, as when a load must be 0 at the end of a route.
       order.reverse();
-      if (meter.spend(order.length + (inlined.size >> 1))) yield;
+      if (meter.spend(2 * order.length + inlined.size)) yield;
     }
     let violation = this.violation + Number(this.hasChanged);
     let cost = evaluate(inlined.cost, values);

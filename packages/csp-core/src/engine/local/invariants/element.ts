@@ -1,45 +1,54 @@
 import type { Invariant, RepairHint } from "./invariant.js";
 import type { SearchState } from "./search-state.js";
 
-/**
- * The operand that an index selects. Input 0 is the index, which never leaves `first..`, and the operands follow it.
- */
+/** The operand that an index selects. Input 0 is the index, which never leaves `first..`, and the operands follow it. */
 export class Element implements Invariant {
+  private readonly operands: Int32Array;
+
   constructor(
     private readonly state: SearchState,
     readonly inputs: Int32Array,
     private readonly first: number,
-  ) {}
+  ) {
+    this.operands = inputs.subarray(1);
+  }
 
   initialize(): number {
     return this.evaluate();
   }
 
   evaluate(): number {
-    return this.state.values[this.selected()];
+    const { values } = this.state;
+    return values[this.inputs[1 + values[this.inputs[0]] - this.first]];
   }
 
   commit(): void {}
 
-  /** Asks the selected operand to change, or the index to select one that is nearer to what is wanted. */
   suggestRepair(wanted: number, hint: RepairHint): void {
-    const { state, inputs } = this;
-    const selected = this.selected();
-    if (!state.isFixed(selected) && state.random.below(2) === 0) {
-      hint.set(selected, wanted);
-      return;
-    }
-    const count = inputs.length - 1;
-    const miss = Math.abs(state.values[selected] - wanted);
-    let operand = state.random.below(count);
-    let tries = 0;
-    while (++tries < count && Math.abs(state.values[inputs[operand + 1]] - wanted) >= miss)
-      operand = (operand + 1) % count;
-    state.meter.steps += tries >> 2;
-    hint.set(inputs[0], this.first + operand);
+    suggestSelection(this.state, this.inputs[0], this.first, this.operands, wanted, hint);
   }
+}
 
-  private selected(): number {
-    return this.inputs[1 + this.state.values[this.inputs[0]] - this.first];
+/** Asks the selected operand to change, or the index to select one that is nearer to what is wanted. */
+export function suggestSelection(
+  state: SearchState,
+  index: number,
+  first: number,
+  operands: Int32Array,
+  wanted: number,
+  hint: RepairHint,
+): void {
+  const { values, random } = state;
+  const selected = operands[values[index] - first];
+  if (!state.isFixed(selected) && random.below(2) === 0) {
+    hint.set(selected, wanted);
+    return;
   }
+  const miss = Math.abs(values[selected] - wanted);
+  let operand = random.below(operands.length);
+  let tries = 0;
+  while (++tries < operands.length && Math.abs(values[operands[operand]] - wanted) >= miss)
+    operand = (operand + 1) % operands.length;
+  state.meter.steps += tries >> 2;
+  hint.set(index, first + operand);
 }

@@ -48,6 +48,8 @@ export class SearchState {
   high: Float64Array;
   size: number;
   readonly changes = new Changes();
+  /** An invariant whose result stays the same may list here the output slots of later ones that must be evaluated. */
+  readonly woken: number[] = [];
 
   constructor(
     min: Int32Array,

@@ -4,7 +4,17 @@ import { rangesOf } from "../../model/domain.js";
 import { childrenOf } from "../../model/scope.js";
 import type { Comparison, Definition, Expression, Model } from "../../model/types.js";
 import { constantForm, isZero, type LinearForm, type NetworkBuilder, ZERO } from "./network-builder.js";
-import { arithmetic, distanceToRanges, element, extreme, type Lowered, lookup } from "./operators.js";
+import {
+  arithmetic,
+  distanceToRanges,
+  element,
+  extreme,
+  type Lowered,
+  lookup,
+  type SharedList,
+  sharedElement,
+  sharedList,
+} from "./operators.js";
 
 /** A condition is graded through the definitions of the variables it mentions, down to this depth. */
 const MAX_INLINED_DEPTH = 24;
@@ -14,6 +24,9 @@ const NODE_WORK = 250;
 
 /** A sum with this many operands is built an operand at a time. */
 const LONG_SUM = 256;
+
+/** An `element` that can select this many operands is told only of changes to the one that it selects. */
+const LONG_LIST = 12;
 
 type Test =
   | Extract<Expression, { op: "in" }>
@@ -37,6 +50,7 @@ export class ExpressionLowering {
   private readonly derived = new Map<number, LinearForm>();
   private readonly conditions = new Map<number, Expression>();
   private readonly values = new Map<Expression, Lowered>();
+  private readonly lists = new Map<readonly Expression[], SharedList | undefined>();
   private readonly distances = [new Map<Expression, LinearForm>(), new Map<Expression, LinearForm>()];
 
   constructor(
@@ -133,8 +147,7 @@ export class ExpressionLowering {
         ]);
       case "element": {
         const index = this.value(expression.index);
-        const options = expression.operands.map((operand) => this.value(operand));
-        return this.withUndefinedness(element(builder, builder.shared(index.value), expression.first, options), [
+        return this.withUndefinedness(this.select(builder.shared(index.value), expression.first, expression.operands), [
           index,
         ]);
       }
@@ -157,6 +170,19 @@ export class ExpressionLowering {
       default:
         return { value: this.truth(expression as Test), undefinedness: ZERO };
     }
+  }
+
+  /** A long list is built once for all the elements that select from it. */
+  private select(index: LinearForm, first: number, operands: readonly Expression[]): Lowered {
+    const { builder, lists } = this;
+    const options = (): Lowered[] => {
+      builder.state.meter.steps += 8 * operands.length;
+      return operands.map((operand) => this.value(operand));
+    };
+    const isLong = Math.min(operands.length, index.max - index.min) >= LONG_LIST;
+    if (isLong && !lists.has(operands)) lists.set(operands, sharedList(builder, options()));
+    const list = isLong ? lists.get(operands) : undefined;
+    return list ? sharedElement(builder, index, first, list) : element(builder, index, first, options());
   }
 
   /** Applies an operator that is undefined whenever one of its operands is. */

@@ -6,6 +6,7 @@ import { Element } from "../invariants/element.js";
 import { Formula } from "../invariants/formula.js";
 import { Lookup } from "../invariants/lookup.js";
 import { MinMax } from "../invariants/min-max.js";
+import { ElementList, SharedElement } from "../invariants/shared-element.js";
 import { clamp } from "../numbers.js";
 import { constantForm, isZero, type LinearForm, type NetworkBuilder, ZERO } from "./network-builder.js";
 
@@ -97,6 +98,40 @@ export function element(
     value: select(reachable.map(({ value }) => value)),
     undefinedness: builder.add([builder.distance(index, first, last), parts.every(isZero) ? ZERO : select(parts)]),
   };
+}
+
+/** A list that is read through one slot, with the range of its entries. */
+export interface SharedList {
+  readonly list: ElementList;
+  readonly slot: number;
+  readonly min: number;
+  readonly max: number;
+}
+
+/** Undefined if an entry may be undefined, or if all are constant, which `element` handles better. */
+export function sharedList(builder: NetworkBuilder, options: readonly Lowered[]): SharedList | undefined {
+  const forms = options.map(({ value }) => value);
+  if (!options.every(({ undefinedness }) => isZero(undefinedness)) || forms.every(({ min, max }) => min === max))
+    return undefined;
+  const list = new ElementList(builder.state, builder.slotsOf(forms));
+  const min = forms.reduce((least, form) => Math.min(least, form.min), Infinity);
+  const max = forms.reduce((most, form) => Math.max(most, form.max), -Infinity);
+  return { list, slot: builder.connect(list, 0, 1).slots[0], min, max };
+}
+
+/** `list[index − first]`. */
+export function sharedElement(
+  builder: NetworkBuilder,
+  index: LinearForm,
+  first: number,
+  { list, slot, min, max }: SharedList,
+): Lowered {
+  const last = first + list.inputs.length - 1;
+  const inputs = Int32Array.of(builder.slotOf(builder.clamped(index, first, last)), slot);
+  const invariant = new SharedElement(builder.state, inputs, first, list);
+  const value = builder.connect(invariant, min, max);
+  [invariant.output] = value.slots;
+  return { value, undefinedness: builder.distance(index, first, last) };
 }
 
 /** `table[index − first]`. */

@@ -5,7 +5,7 @@ import { check } from "../../check/check.js";
 import { ModelAssembler } from "../../model/assemble.js";
 import { deriveValues } from "../../model/evaluate.js";
 import { binary, constant, sum, variable } from "../../model/expressions.js";
-import type { Model } from "../../model/types.js";
+import type { Expression, Model } from "../../model/types.js";
 import { SearchSpace } from "../implicit/search-space.js";
 import { LocalIncumbent } from "../incumbent.js";
 import { SearchState } from "../invariants/search-state.js";
@@ -107,6 +107,16 @@ const LARGER: Record<string, Model> = {
   assignment: models.assignment(10, 3),
   "job shop": models.jobShop(4, 3),
   inverse,
+  "elements of one long list": assemble((model) => {
+    model.addVariables(14, { min: -1, max: 13 });
+    const operands = Array.from(models.range(14), variable);
+    const entry = (index: Expression): Expression => ({ op: "element", index, first: 0, operands });
+    for (const [i, index] of operands.entries())
+      model.add({
+        kind: "expression",
+        expression: binary("eq", entry(i % 2 === 0 ? index : entry(index)), constant(i)),
+      });
+  }),
   "values that are spread thinly": assemble((model) => {
     model.addVariables(6, { values: [-2e9, -7, 0, 5000, 1e6, 2e9] });
     model.add({ kind: "allDifferent", variables: models.range(6), offsets: undefined });

@@ -116,7 +116,10 @@ export class InvariantNetwork {
       reached[count++] = invariant;
       const result = invariants[invariant].evaluate(changeLists[invariant]);
       this.trialResults[invariant] = result;
-      if (result === results[invariant]) continue;
+      if (result === results[invariant]) {
+        if (state.woken.length > 0) this.enqueueWoken();
+        continue;
+      }
       delta += this.weights[invariant] * (result - results[invariant]);
       if (outputs[invariant] >= 0) this.write(outputs[invariant], result);
     }
@@ -180,6 +183,20 @@ export class InvariantNetwork {
     const { low, high, values, random } = this.state;
     const value = low[slot] + Math.floor(random.fraction() * (high[slot] - low[slot]));
     return value < values[slot] ? value : value + 1;
+  }
+
+  private enqueueWoken(): void {
+    const { woken, changes } = this.state;
+    const { sources, levels } = this.graph;
+    for (const slot of woken) {
+      const invariant = sources[slot];
+      if (this.changeLists[invariant] >= 0) continue;
+      this.changeLists[invariant] = changes.prepend(0, 0, 0, -1);
+      this.nextWaiting[invariant] = this.waiting[levels[invariant]];
+      this.waiting[levels[invariant]] = invariant;
+      this.waitingCount++;
+    }
+    woken.length = 0;
   }
 
   private write(slot: number, value: number): void {

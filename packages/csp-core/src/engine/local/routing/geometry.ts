@@ -13,8 +13,6 @@ export interface Geometry {
   readonly neighbours: readonly Int32Array[];
   /** For each customer, how far it is from the start of the nearest route. */
   readonly remoteness: Float64Array;
-  /** For each dimension and customer, the least transit of an arc to it from another customer. */
-  readonly leastTransitsIn: readonly Float64Array[];
 }
 
 const MAX_NEIGHBOURS = 64;
@@ -61,24 +59,18 @@ export function* measureGeometry(problem: RoutingProblem, meter: WorkMeter): Wor
     isForbidden[from * size + to] === 1 ? 2 * greatestDistance : distanceAlong(from * size + to);
   const neighbours = new Array<Int32Array>(size).fill(new Int32Array(0));
   const remoteness = new Float64Array(size);
-  const leastTransitsIn = dimensions.map(() => new Float64Array(size));
   const distances = new Float64Array(size);
   for (const customer of customers) {
     for (const other of customers) distances[other] = Math.min(oneWay(customer, other), oneWay(other, customer));
     const others = customers.filter((other) => other !== customer);
-    dimensions.forEach(({ arcs }, dimension) => {
-      const transitFrom = (other: number): number => arcs[3 * (other * size + customer) + TRANSIT];
-      const tails = others.filter((other) => isForbidden[other * size + customer] === 0);
-      leastTransitsIn[dimension][customer] = tails.length > 0 ? Math.min(...Array.from(tails, transitFrom)) : -Infinity;
-    });
     const sorted = Float64Array.from(others, (other) => distances[other]).sort();
     const reach = sorted[Math.min(MAX_NEIGHBOURS, others.length) - 1];
     const near = others.filter((other) => distances[other] <= reach).sort((a, b) => distances[a] - distances[b]);
     neighbours[customer] = near.slice(0, MAX_NEIGHBOURS);
     remoteness[customer] = routes.reduce((least, { start }) => Math.min(least, oneWay(start, customer)), Infinity);
-    if (meter.spend(20 * size)) yield;
+    if (meter.spend(8 * size)) yield;
   }
-  return { outgoing, incoming, penalty, neighbours, remoteness, leastTransitsIn };
+  return { outgoing, incoming, penalty, neighbours, remoteness };
 }
 
 /** False for a table such as the demand at an arc's head, by which no two customers are nearer than any others. */

@@ -8,10 +8,6 @@ const BLINK = 64;
 
 /** Puts unrouted customers into their cheapest feasible places. */
 export class Inserter {
-  /** The positions that `narrowPositions` has left. */
-  private first = 0;
-  private last = 0;
-
   constructor(
     private readonly plan: RoutePlan,
     private readonly geometry: Geometry,
@@ -38,9 +34,8 @@ export class Inserter {
         lastEmpty = nodes[0];
       }
       if (!this.mayServe(route, customer)) continue;
-      if (!this.narrowPositions(customer, nodes)) continue;
-      looks += this.last - this.first + 1;
-      for (let at = this.first, last = this.last, from = nodes[at - 1]; at <= last; from = nodes[at++]) {
+      looks += nodes.length;
+      for (let at = 1, from = nodes[0]; at < nodes.length; from = nodes[at++]) {
         const to = nodes[at];
         const change = incoming[row + from] + outgoing[row + to] - outgoing[from * size + to];
         if (change >= cheapest) continue;
@@ -51,34 +46,8 @@ export class Inserter {
         bestPosition = at;
       }
     }
-    this.meter.steps += 2 + ((looks + plan.routes.length) >> 2);
+    this.meter.steps += 2 + ((looks + plan.routes.length) >> 1);
     if (bestRoute !== UNROUTED) plan.insert(customer, bestRoute, bestPosition);
-  }
-
-  /**
-   * Leaves out the positions at either end of a route that some dimension plainly rules out: those after a customer who
-   * is too late already, and those before one who cannot wait. Returns false if none are left.
-   */
-  private narrowPositions(customer: number, nodes: readonly number[]): boolean {
-    const { earliest, latest, problem } = this.plan;
-    const { size, dimensions } = problem;
-    let first = 1;
-    let last = nodes.length - 1;
-    for (let dimension = 0; dimension < dimensions.length && first <= last; dimension++) {
-      const { arcs, low, high } = dimensions[dimension];
-      const leastIn = this.geometry.leastTransitsIn[dimension][customer];
-      const earliestOf = earliest[dimension];
-      const latestOf = latest[dimension];
-      while (last >= first && earliestOf[nodes[last - 1]] + leastIn > high[customer]) last--;
-      for (; first <= last; first++) {
-        const value = Math.max(low[customer], earliestOf[nodes[first - 1]] + leastIn);
-        if (value + arcs[3 * (customer * size + nodes[first]) + TRANSIT] <= latestOf[nodes[first]]) break;
-      }
-    }
-    this.first = first;
-    this.last = last;
-    this.meter.steps += 1 + ((nodes.length - last + first) >> 2);
-    return first <= last;
   }
 
   private mayServe(route: number, customer: number): boolean {

@@ -161,7 +161,7 @@ export class RoutePlan {
     if (this.usage.length > 0) this.refreshUsage(route);
     if (this.hasPairs) this.checkPairs(route);
     this.faultCount += faults.length;
-    this.meter.steps += 4 + ((nodes.length * (1 + 2 * dimensions.length)) >> 2);
+    this.meter.steps += 4 + ((nodes.length * (1 + 2 * dimensions.length)) >> 1);
   }
 
   private refreshDimension(route: number, dimension: number): void {
