@@ -188,7 +188,8 @@ export class PartialEvaluator {
       if (Number.isNaN(value)) this.set(-HUGE, HUGE);
       else this.set(value, value);
     } else {
-      const { min, max } = boundsFromChildren(expression, children, this.ranges);
+      let next = 0;
+      const { min, max } = boundsFromChildren(expression, () => children[next++], this.ranges);
       this.set(Math.max(min, -HUGE), Math.min(max, HUGE));
     }
   }
