@@ -12,7 +12,9 @@ import { needs } from "./support.js";
 
 const NODE = process.env.PUZZLED_SMOKE_NODE ?? process.execPath;
 const folder = scratchFolder();
-const run = (args, env = {}) => succeed(NODE, [PUZZLED, ...args], { cwd: folder, env });
+// This variable would take the place of the system's authorities.
+const run = (args, env = {}) =>
+  succeed(NODE, [PUZZLED, ...args], { cwd: folder, env: { GRPC_DEFAULT_SSL_ROOTS_FILE_PATH: "", ...env } });
 
 async function serve(...args) {
   const child = spawn(NODE, [PUZZLED, "serve", ...args, "--port", "0"], {

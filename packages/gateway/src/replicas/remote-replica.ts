@@ -1,4 +1,4 @@
-import { type DescService, fromBinary } from "@bufbuild/protobuf";
+import { type DescMethod, type DescService, fromBinary } from "@bufbuild/protobuf";
 import { Health } from "@puzzled/api/gateway";
 import { HealthCheckResponse_ServingStatus, Health as HealthService } from "@puzzled/api/gen/grpc/health/v1/health";
 import {
@@ -10,9 +10,11 @@ import {
   isBrokenConnection,
   type Metadata,
   metadataValue,
+  untilAborted,
 } from "@puzzled/rpc/server";
 import { single } from "@puzzled/rpc/service";
 import { PuzzledError, toPuzzledError } from "@puzzled/runtime";
+import { Coalescer } from "./coalescer.js";
 import { Replica } from "./replica.js";
 
 const CHECK_TIMEOUT_MS = 3000;
@@ -27,11 +29,34 @@ export interface BackendSecurity {
   token?: string;
 }
 
+/** A unary call that the gateway makes for itself, and nobody cancels. */
+function ownCall(
+  method: DescMethod,
+  request: Uint8Array,
+  metadata: Metadata,
+  timeoutMs = Number.POSITIVE_INFINITY,
+): Call {
+  const { signal } = new AbortController();
+  return {
+    method,
+    requests: [request],
+    signal,
+    deadline: Date.now() + timeoutMs,
+    metadata,
+    responseHeaders: [],
+    responseTrailers: [],
+  };
+}
+
 export class RemoteReplica extends Replica {
   private readonly channel: Channel;
   private readonly authorization: Metadata;
   private checking: Promise<void> | undefined;
   private silentChecks = 0;
+  private takesCoalesced = false;
+  private readonly coalescer = new Coalescer((method, request) =>
+    single(this.channel.invoke(ownCall(method, request, this.authorization))),
+  );
 
   constructor(
     address: string,
@@ -59,7 +84,9 @@ export class RemoteReplica extends Replica {
 
   protected async *send(call: Call): AsyncGenerator<Uint8Array> {
     try {
-      yield* this.channel.invoke({ ...call, metadata: [...call.metadata, ...this.authorization] });
+      const response = this.takesCoalesced ? await untilAborted(call.signal, this.coalescer.try(call)) : undefined;
+      if (response) yield response;
+      else yield* this.channel.invoke({ ...call, metadata: [...call.metadata, ...this.authorization] });
     } catch (error) {
       if (!isBrokenConnection(error)) throw error;
       this.setHealth(Health.UNREACHABLE, error.message);
@@ -80,15 +107,8 @@ export class RemoteReplica extends Replica {
 
   private async askHealth(backlog: number): Promise<void> {
     const method = HealthService.method.check;
-    const call: Call = {
-      method,
-      requests: [encode(method.input, { service: this.service.typeName })],
-      signal: new AbortController().signal,
-      deadline: Date.now() + CHECK_TIMEOUT_MS,
-      metadata: backlog > 0 ? [[HEALTH_HEADERS.backlog, String(backlog)]] : [],
-      responseHeaders: [],
-      responseTrailers: [],
-    };
+    const metadata: Metadata = backlog > 0 ? [[HEALTH_HEADERS.backlog, String(backlog)]] : [];
+    const call = ownCall(method, encode(method.input, { service: this.service.typeName }), metadata, CHECK_TIMEOUT_MS);
     const ownBefore = this.activeCalls;
     try {
       const { status } = fromBinary(method.output, await single(this.channel.invoke(call)));
@@ -96,6 +116,7 @@ export class RemoteReplica extends Replica {
       const workers = reported(HEALTH_HEADERS.workers);
       this.capacity = workers > 0 ? { workers, maxQueuedCalls: reported(HEALTH_HEADERS.maxQueuedCalls) } : undefined;
       this.othersCalls = Math.max(0, reported(HEALTH_HEADERS.load) - Math.max(ownBefore, this.activeCalls));
+      this.takesCoalesced = reported(HEALTH_HEADERS.coalescing) > 0;
       this.silentChecks = 0;
       this.setHealth(status === HealthCheckResponse_ServingStatus.SERVING ? Health.SERVING : Health.NOT_SERVING);
     } catch (failure) {

@@ -17,10 +17,13 @@ export const HEALTH_HEADERS = {
   workers: "puzzled-workers",
   /** Response: how many calls of one caller may wait for it. */
   maxQueuedCalls: "puzzled-max-queued-calls",
+  /** Response: present if the service takes coalesced calls. */
+  coalescing: "puzzled-coalescing",
 } as const;
 
 function exchangeLoad(route: Route, call: IncomingCall): void {
   route.backlog?.report(call.peer, Number(metadataValue(call.metadata, HEALTH_HEADERS.backlog)));
+  if (route.tryAtOnce) call.responseHeaders.push([HEALTH_HEADERS.coalescing, "1"]);
   const facts = { load: route.load?.(), ...route.capacity };
   for (const name of ["load", "workers", "maxQueuedCalls"] as const) {
     if (facts[name] !== undefined) call.responseHeaders.push([HEALTH_HEADERS[name], String(facts[name])]);

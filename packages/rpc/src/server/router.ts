@@ -21,6 +21,8 @@ const STALL_CHECK_MS = 100;
 export interface Route {
   service: DescService;
   invoke: Invoke;
+  /** A call's responses, if a brief trial on the event loop finds them. A gateway coalesces calls to such a service. */
+  tryAtOnce?: (method: DescMethod, request: Uint8Array) => Promise<Uint8Array[] | undefined>;
   /** What the health service says of it. Default: serving. */
   isServing?(): boolean;
   /** Its long calls, running or waiting. Health checks report it, so gateways see each other's work. */

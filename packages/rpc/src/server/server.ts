@@ -9,6 +9,7 @@ import type { MemoryBudget } from "../service/memory.js";
 import { isLoopback, joinHostPort } from "../wire/addresses.js";
 import { adminListener } from "./admin.js";
 import { Certificates } from "./certificates.js";
+import { coalescingRoute } from "./coalescing.js";
 import { GrpcServer } from "./grpc-server.js";
 import { healthRoute } from "./health.js";
 import { reflectionRoutes } from "./reflection.js";
@@ -49,8 +50,9 @@ export class PuzzledServer {
     const { routes, settings, telemetry } = parts;
     const health = healthRoute(routes, () => this.isDraining);
     const reflection = reflectionRoutes([...routes, health].map(({ service }) => service));
+    const coalescing = routes.some(({ tryAtOnce }) => tryAtOnce) ? [coalescingRoute(routes, telemetry)] : [];
     const options = { ...settings, tokens: new Tokens(settings.tokens), telemetry, memory: parts.memory };
-    this.router = new Router([...routes, health, ...reflection], options);
+    this.router = new Router([...routes, health, ...reflection, ...coalescing], options);
     this.grpc = new GrpcServer(this.router, parts.memory);
     const files = { cert: settings.tlsCert, key: settings.tlsKey, ca: settings.tlsClientCa };
     this.certificates = files.cert ? new Certificates(files, telemetry.log) : undefined;

@@ -36,10 +36,8 @@ export class WorkerService implements Route {
   private readonly shutdown = new Stop();
   private readonly long: WorkerPool;
   private readonly quick: WorkerPool | undefined;
-  private readonly limits: object;
-  private readonly memoryBytes: number;
-  /** Loaded on this thread only for a service with `quickFirst`. */
-  private handlers: object | undefined;
+  private readonly quickTrial: TrialBudget;
+  readonly tryAtOnce: Route["tryAtOnce"];
 
   constructor(
     readonly definition: AnyService,
@@ -49,8 +47,12 @@ export class WorkerService implements Route {
     const { telemetry } = options;
     this.capacity = { workers: options.workers, maxQueuedCalls: options.maxQueuedCalls };
     const limits = resolveLimits(definition.limits, options.limits);
-    this.limits = limits;
-    this.memoryBytes = options.memory.capacity;
+    // No trial may succeed where the call itself would be refused for lack of memory.
+    const capped = (trial: TrialBudget): TrialBudget => ({
+      ...trial,
+      bytes: Math.min(trial.bytes, options.memory.capacity),
+    });
+    this.quickTrial = capped(QUICK_THREAD_TRIAL);
     const common = {
       shutdown: this.shutdown,
       worker: definition.worker,
@@ -70,9 +72,15 @@ export class WorkerService implements Route {
       this.quick = new WorkerPool({ ...common, threads: 1, maxWaiting: MAX_QUICK_WAITING, cpus: 1, isQuick: true });
     }
     if (definition.quickFirst) {
-      void definition.loadHandlers().then((handlers) => {
-        this.handlers = handlers;
+      const trial = capped(EVENT_LOOP_TRIAL);
+      let handlers: object | undefined;
+      void definition.loadHandlers().then((loaded) => {
+        handlers = loaded;
       });
+      this.tryAtOnce = async (method, request) =>
+        handlers && request.length <= MAX_QUICK_REQUEST_BYTES
+          ? await runTrial(handlers, method, request, limits, trial)
+          : undefined;
     }
     telemetry.metrics.watchLane(definition.name, "long", this.long.slots, this.backlog);
     if (this.quick) telemetry.metrics.watchLane(definition.name, "quick", this.quick.slots);
@@ -90,25 +98,16 @@ export class WorkerService implements Route {
   async *invoke(call: Call): AsyncGenerator<Uint8Array> {
     const request = streamsIn(call.method) ? undefined : await single(call.requests);
     const isSmall = request !== undefined && request.length <= MAX_QUICK_REQUEST_BYTES;
-    const tried = isSmall && this.definition.quickFirst ? await this.tryQuickly(call, request) : undefined;
+    const tried =
+      isSmall && this.tryAtOnce
+        ? ((await this.tryAtOnce(call.method, request)) ?? (await this.quick?.runTrial(call, request, this.quickTrial)))
+        : undefined;
     const pool = this.quick && isSmall && this.isQuick(call, request) ? this.quick : this.long;
     for await (const response of tried ?? pool.run(call, request)) {
       if (response.length > MAX_REPLY_BYTES)
         throw replyTooLarge(response.length, this.definition.streamingForms?.[call.method.localName]);
       yield response;
     }
-  }
-
-  private async tryQuickly(call: Call, request: Uint8Array): Promise<Uint8Array[] | undefined> {
-    // No trial may succeed where the call itself would be refused for lack of memory.
-    const capped = ({ milliseconds, bytes }: TrialBudget): TrialBudget => ({
-      milliseconds,
-      bytes: Math.min(bytes, this.memoryBytes),
-    });
-    return (
-      (this.handlers && (await runTrial(this.handlers, call.method, request, this.limits, capped(EVENT_LOOP_TRIAL)))) ??
-      this.quick?.runTrial(call, request, capped(QUICK_THREAD_TRIAL))
-    );
   }
 
   private isQuick({ method }: Call, request: Uint8Array): boolean {

@@ -83,6 +83,7 @@ export function onAbort(signal: CallSignal, listener: (error: PuzzledError) => v
 /** Waits for `promise`, but throws as soon as `signal` aborts. */
 export function untilAborted<T>(signal: CallSignal, promise: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    promise.then(resolve, reject).finally(onAbort(signal, reject));
+    const stopListening = onAbort(signal, reject);
+    promise.then(resolve, reject).then(stopListening);
   });
 }
