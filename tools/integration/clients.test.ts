@@ -6,9 +6,9 @@ import { ROOT } from "../support/puzzled.js";
 import { findPython, needs } from "./support.js";
 
 const folder = scratchFolder();
-const EXPECTED = "jigsaw: 65536 cells, OUTCOME_COMPLETE\ncsp: STATUS_FOUND 3 7\nerror: SQUARE_OFF_BOARD in target\n";
 const JAVA_EXPECTED =
   "jigsaw: 65536 cells, OUTCOME_COMPLETE\ncsp: STATUS_FOUND 3 7\nerror: SQUARE_OFF_BOARD in target\n";
+const EXPECTED = `${JAVA_EXPECTED}job: 65536 placements, STATE_SUCCEEDED\n`;
 let server = {};
 let puzzle = "";
 

@@ -2,7 +2,7 @@
 import { type ChildProcess, execFile, execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -50,7 +50,7 @@ export function findPostgres(): string | undefined {
     ...versions.map((version) => join(DEBIAN_POSTGRES, version, "bin/initdb")),
   ];
   const initdb = candidates.find((path) => path && existsSync(path));
-  return initdb && dirname(initdb);
+  return initdb && dirname(realpathSync(initdb));
 }
 
 export interface Postgres {

@@ -1,4 +1,4 @@
-// Streams a reconstruction, solves a model and reads an error's details.
+// Streams a reconstruction, solves a model, reads an error's details, and follows a job across a disconnection.
 //
 //	protoc -I proto --go_out=OUT --go-grpc_out=OUT proto/puzzled/*/v1/*.proto
 //	go run . HOST:PORT PUZZLE.txt
@@ -12,14 +12,17 @@ import (
 	"io"
 	"log"
 	"os"
+	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	cspv1 "puzzled/gen/puzzled/csp/v1"
 	jigsawv1 "puzzled/gen/puzzled/jigsaw/v1"
+	jobsv1 "puzzled/gen/puzzled/jobs/v1"
 	knightv1 "puzzled/gen/puzzled/knight/v1"
 )
 
@@ -30,18 +33,23 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func reconstruct(ctx context.Context, gateway *grpc.ClientConn, path string) {
-	stream := must(jigsawv1.NewJigsawServiceClient(gateway).ReconstructUpload(ctx))
+// upload passes a puzzle file to send in chunks. If send fails, the stream's answer gives the reason.
+func upload(path string, send func(*jigsawv1.ReconstructUploadRequest) error) {
 	file := must(os.Open(path))
 	defer file.Close()
 	for last := false; !last; {
 		data := must(io.ReadAll(io.LimitReader(file, 1<<20)))
 		last = len(data) == 0
 		chunk := &jigsawv1.PuzzleChunk{Content: &jigsawv1.PuzzleChunk_Data{Data: data}}
-		if stream.Send(&jigsawv1.ReconstructUploadRequest{Chunk: chunk, Last: last}) != nil {
-			break // Recv gives the reason.
+		if send(&jigsawv1.ReconstructUploadRequest{Chunk: chunk, Last: last}) != nil {
+			return
 		}
 	}
+}
+
+func reconstruct(ctx context.Context, gateway *grpc.ClientConn, path string) {
+	stream := must(jigsawv1.NewJigsawServiceClient(gateway).ReconstructUpload(ctx))
+	upload(path, stream.Send)
 	stream.CloseSend()
 
 	cells := map[[2]uint32]bool{}
@@ -79,6 +87,55 @@ func fail(ctx context.Context, gateway *grpc.ClientConn) {
 	}
 }
 
+func submit(ctx context.Context, address, path string) string {
+	gateway := must(grpc.Dial(address, grpc.WithInsecure()))
+	defer gateway.Close()
+	stream := must(jobsv1.NewJobServiceClient(gateway).SubmitUpload(ctx))
+	stream.Send(&jobsv1.SubmitUploadRequest{Labels: map[string]string{"client": "go"}})
+	upload(path, func(message *jigsawv1.ReconstructUploadRequest) error {
+		return stream.Send(&jobsv1.SubmitUploadRequest{Task: &jobsv1.SubmitUploadRequest_Jigsaw{Jigsaw: message}})
+	})
+	return must(stream.CloseAndRecv()).Job.Id
+}
+
+// watch passes each of a job's events from offset to take once, however often the connection is
+// lost. It disconnects when take returns false, and returns the last event.
+func watch(ctx context.Context, address, id string, offset uint32, take func(*jobsv1.WatchResponse) bool) (last *jobsv1.WatchResponse) {
+	gateway := must(grpc.Dial(address, grpc.WithInsecure()))
+	defer gateway.Close()
+	for ; ; time.Sleep(time.Second) {
+		stream, err := jobsv1.NewJobServiceClient(gateway).Watch(ctx, &jobsv1.WatchRequest{Id: id, Offset: offset})
+		for err == nil {
+			var event *jobsv1.WatchResponse
+			if event, err = stream.Recv(); err == nil {
+				last, offset = event, event.Offset+1
+				if !take(event) {
+					return last
+				}
+			}
+		}
+		if err == io.EOF {
+			return last
+		}
+		if status.Code(err) != codes.Unavailable {
+			log.Fatal(err)
+		}
+	}
+}
+
+func followJob(ctx context.Context, address, path string) {
+	id := submit(ctx, address, path)
+	first := watch(ctx, address, id, 0, func(event *jobsv1.WatchResponse) bool {
+		return event.GetJigsaw().GetBatch() == nil // Disconnects at the first batch. The job goes on.
+	})
+	placed := first.GetJigsaw().GetBatch().GetCount()
+	last := watch(ctx, address, id, first.Offset+1, func(event *jobsv1.WatchResponse) bool {
+		placed += event.GetJigsaw().GetBatch().GetCount()
+		return true
+	})
+	fmt.Printf("job: %d placements, %s\n", placed, last.GetChange().GetState())
+}
+
 func main() {
 	gateway := must(grpc.Dial(os.Args[1], grpc.WithInsecure()))
 	defer gateway.Close()
@@ -86,4 +143,5 @@ func main() {
 	reconstruct(ctx, gateway, os.Args[2])
 	solve(ctx, gateway)
 	fail(ctx, gateway)
+	followJob(ctx, os.Args[1], os.Args[2])
 }

@@ -1,4 +1,4 @@
-"""Streams a reconstruction, solves a model and reads an error's details.
+"""Streams a reconstruction, solves a model, reads an error's details, and follows a job across a disconnection.
 
     protoc -I proto --python_out=OUT --grpc_python_out=OUT \
         --plugin=protoc-gen-grpc_python="$(which grpc_python_plugin)" proto/puzzled/*/v1/*.proto
@@ -9,11 +9,14 @@ It needs grpcio and protobuf. google.rpc comes from googleapis-common-protos, or
 """
 
 import sys
+import time
+import uuid
 
 import grpc
 from google.rpc import error_details_pb2, status_pb2
 from puzzled.csp.v1 import csp_pb2, csp_pb2_grpc, model_pb2, problem_pb2
 from puzzled.jigsaw.v1 import jigsaw_pb2, jigsaw_pb2_grpc
+from puzzled.jobs.v1 import jobs_pb2, jobs_pb2_grpc
 from puzzled.knight.v1 import knight_pb2, knight_pb2_grpc
 
 
@@ -53,8 +56,47 @@ def fail(channel):
             print(f"error: {info.reason} in {info.metadata['field']}")
 
 
+def submit(address, path):
+    def messages():
+        # With a key, the upload can safely be sent again if its answer is lost.
+        yield jobs_pb2.SubmitUploadRequest(idempotency_key=str(uuid.uuid4()), labels={"client": "python"})
+        for message in upload(path):
+            yield jobs_pb2.SubmitUploadRequest(jigsaw=message)
+
+    with grpc.insecure_channel(address) as channel:
+        return jobs_pb2_grpc.JobServiceStub(channel).SubmitUpload(messages()).job.id
+
+
+def watch(address, job_id, offset):
+    """Yields each of a job's events from `offset` once, however often the connection is lost."""
+    with grpc.insecure_channel(address) as channel:
+        while True:
+            try:
+                for event in jobs_pb2_grpc.JobServiceStub(channel).Watch(jobs_pb2.WatchRequest(id=job_id, offset=offset)):
+                    offset = event.offset + 1
+                    yield event
+                return
+            except grpc.RpcError as error:
+                if error.code() != grpc.StatusCode.UNAVAILABLE:
+                    raise
+                time.sleep(1)
+
+
+def follow_job(address, path):
+    job_id = submit(address, path)
+    events = watch(address, job_id, 0)
+    first = next(event for event in events if event.jigsaw.HasField("batch"))
+    events.close()  # Disconnects. The job goes on.
+
+    placed = first.jigsaw.batch.count
+    for event in watch(address, job_id, first.offset + 1):
+        placed += event.jigsaw.batch.count
+    print(f"job: {placed} placements, {jobs_pb2.State.Name(event.change.state)}")
+
+
 if __name__ == "__main__":
     with grpc.insecure_channel(sys.argv[1]) as gateway:
         reconstruct(gateway, sys.argv[2])
         solve(gateway)
         fail(gateway)
+    follow_job(sys.argv[1], sys.argv[2])

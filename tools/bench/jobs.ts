@@ -1,0 +1,18 @@
+import type { BenchOptions } from "./harness.js";
+import { chaos } from "./jobs/chaos.js";
+import { latency, viewers } from "./jobs/large-job.js";
+import { listing, throughput } from "./jobs/many-jobs.js";
+import { startStores } from "./jobs/stores.js";
+
+export async function run(options: BenchOptions): Promise<void> {
+  const stores = await startStores(options);
+  try {
+    if (options.wants("latency")) await latency(options, stores.kinds);
+    if (options.wants("viewers")) await viewers(options, stores.kinds);
+    if (options.wants("throughput")) await throughput(stores.kinds);
+    if (options.wants("listing")) await listing(stores.kinds.slice(0, 2));
+    if (options.wants("chaos")) await chaos(options, stores);
+  } finally {
+    await stores.close();
+  }
+}
