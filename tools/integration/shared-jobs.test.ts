@@ -39,7 +39,7 @@ test("jobs outlive their gateway and a crash of the database, which spares direc
     message: expect.stringContaining("--database-url"),
   };
   await expect(jobs.submit(queens(8))).rejects.toMatchObject(refusal);
-  expect((await knight.getDistance({ source: "A1", target: "H8" })).distance).toBeDefined();
+  expect((await knight.getDistance({ source: "A1", target: "H8" })).distance).toBe(6);
   await postgres.start();
 
   await eventually(async () => expect((await jobs.get({ id })).job.attempts).toBeGreaterThan(before.attempts));

@@ -110,7 +110,12 @@ export class PostgresDatabase {
   /** The name of pg-boss's queue for one caller and service, which is made if need be. */
   async queueFor(caller: string, service: Service): Promise<string> {
     const name = `${service}-${digest(caller)}`;
-    if (!this.queueNames.has(name)) await this.use((_, boss) => boss.createQueue(name));
+    if (this.queueNames.has(name)) return name;
+    // Each queue is a new partition, and two that are made at once would deadlock.
+    await this.transaction(async (sql) => {
+      await lock(sql, "tables");
+      await sql.executeSql("SELECT puzzled_queue.create_queue($1, $2)", [name, { policy: "standard" }]);
+    });
     this.queueNames.add(name);
     return name;
   }
