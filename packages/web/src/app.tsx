@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { CspView } from "./csp/view.js";
 import { JigsawView } from "./jigsaw/view.js";
+import { JobsView } from "./jobs/view.js";
 import { KnightView } from "./knight/view.js";
 import { ServicesView } from "./services/view.js";
 import { Icon } from "./ui/icons.js";
@@ -12,11 +13,12 @@ const VIEWS = [
   { id: "jigsaw", title: "Jigsaw", View: JigsawView },
   { id: "constraints", title: "Constraints", View: CspView },
   { id: "knight", title: "Knight", View: KnightView },
+  { id: "jobs", title: "Jobs", View: JobsView },
   { id: "services", title: "Services", View: ServicesView },
 ] as const;
 
 function viewInAddress(): (typeof VIEWS)[number] {
-  return VIEWS.find(({ id }) => location.hash === `#${id}`) ?? VIEWS[0];
+  return VIEWS.find(({ id }) => location.hash.split("/")[0] === `#${id}`) ?? VIEWS[0];
 }
 
 /** A view starts when it is first shown and then stays, so its work goes on behind the others. */

@@ -1,5 +1,5 @@
-import { create, fromBinary, type MessageInitShape } from "@bufbuild/protobuf";
-import type { PuzzleSchema } from "@puzzled/api/jigsaw";
+import { create, fromBinary } from "@bufbuild/protobuf";
+import { puzzleIn } from "@puzzled/api/job-input";
 import { FileKind, type Input, InputSchema, type JobService, Kind, SubmitRequestSchema } from "@puzzled/api/jobs";
 import type { Client } from "@puzzled/rpc/service";
 import { InputError, PuzzledError } from "@puzzled/runtime";
@@ -25,20 +25,6 @@ async function inputOf(jobs: Jobs, id: string): Promise<Input> {
   const parts: Uint8Array[] = [];
   for await (const { data } of jobs.download({ id, file: FileKind.INPUT })) parts.push(data);
   return fromBinary(InputSchema, Buffer.concat(parts));
-}
-
-function puzzleIn({ request, upload }: Input): MessageInitShape<typeof PuzzleSchema> | undefined {
-  if (request?.task.case === "jigsaw") return request.task.value.puzzle;
-  const chunks = upload.flatMap(({ task }) => (task.case === "jigsaw" && task.value.chunk ? [task.value.chunk] : []));
-  const lists = chunks.flatMap(({ content }) => (content.case === "pieceList" ? [content.value] : []));
-  const data = chunks.flatMap(({ content }) => (content.case === "data" ? [content.value] : []));
-  return {
-    readOptions: chunks[0]?.readOptions,
-    source:
-      lists.length > 0
-        ? { case: "pieceList", value: { ...lists[0], pieces: lists.flatMap(({ pieces }) => pieces) } }
-        : { case: "file", value: Buffer.concat(data) },
-  };
 }
 
 function refuse(options: WatchOptions, ...flags: ("out" | "placements")[]): void {

@@ -3,6 +3,7 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { CspService } from "@puzzled/api/csp";
 import { GatewayService } from "@puzzled/api/gateway";
 import { JigsawService } from "@puzzled/api/jigsaw";
+import { JobService } from "@puzzled/api/jobs";
 import { KnightService } from "@puzzled/api/knight";
 import type { Endpoint } from "./curl.js";
 import { authorize, hasToken } from "./token.js";
@@ -28,4 +29,5 @@ const transport = createConnectTransport({
 export const jigsaw = createClient(JigsawService, transport);
 export const csp = createClient(CspService, transport);
 export const knight = createClient(KnightService, transport);
+export const jobs = createClient(JobService, transport);
 export const gateway = createClient(GatewayService, transport);

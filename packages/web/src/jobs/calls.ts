@@ -9,7 +9,9 @@ const RETRY_MS = 1000;
 /** A gateway that is restarting, or a stream that was cut on the way. */
 function willPass(error: unknown): boolean {
   const { code, cause, details } = ConnectError.from(error);
-  return code === Code.Unavailable || cause instanceof TypeError || (code !== Code.Unauthenticated && details.length === 0);
+  return (
+    code === Code.Unavailable || cause instanceof TypeError || (code !== Code.Unauthenticated && details.length === 0)
+  );
 }
 
 /** Each of a job's events once, across lost connections. */
@@ -27,7 +29,11 @@ export async function* eventsOf(id: string, signal: AbortSignal): AsyncGenerator
   }
 }
 
-export async function fileOf(id: string, file: FileKind, signal?: AbortSignal): Promise<{ bytes: Uint8Array<ArrayBuffer>; type: string }> {
+export async function fileOf(
+  id: string,
+  file: FileKind,
+  signal?: AbortSignal,
+): Promise<{ bytes: Uint8Array<ArrayBuffer>; type: string }> {
   const parts: Uint8Array[] = [];
   let type = "";
   for await (const { data, contentType } of jobs.download({ id, file }, { signal })) {

@@ -21,7 +21,11 @@ function Replay({ job }: { job: Job }): JSX.Element | null {
 export function JobDetail({ id, visible, onChange }: { id: string; visible: boolean; onChange(): void }): JSX.Element {
   const [isDone, setDone] = useState(false);
   const [replays, setReplays] = useState(0);
-  const { value: job, failure, refresh } = usePolling(visible && !isDone, id, async (signal) => {
+  const {
+    value: job,
+    failure,
+    refresh,
+  } = usePolling(visible && !isDone, id, async (signal) => {
     const { job } = await jobs.get({ id }, { signal });
     setDone(job?.done ?? false);
     return job;
@@ -69,7 +73,8 @@ export function JobDetail({ id, visible, onChange }: { id: string; visible: bool
           }}
         />
         <p class="hint">
-          Submitted {moment(job.createTime)}. {job.expireTime && `Kept until ${moment(job.expireTime)}.`} {labelsOf(job)}
+          Submitted {moment(job.createTime)}. {job.expireTime && `Kept until ${moment(job.expireTime)}.`}{" "}
+          {labelsOf(job)}
         </p>
       </article>
       <Replay key={replays} job={job} />

@@ -21,13 +21,20 @@ export function TilesResult({ id }: { id: string }): JSX.Element {
   }, [id]);
   useEffect(() => () => picture && URL.revokeObjectURL(picture.url), [picture]);
   const savePlacements = (): void =>
-    work.start(async (signal) => download(new File([(await fileOf(id, FileKind.PLACEMENTS, signal)).bytes], "placements.csv")));
+    work.start(async (signal) =>
+      download(new File([(await fileOf(id, FileKind.PLACEMENTS, signal)).bytes], "placements.csv")),
+    );
   return (
     <div class="card stage">
       <FailureNotice failure={work.failure} />
       {picture && <img class="rebuilt" src={picture.url} alt="The rebuilt tiles" />}
       <div class="row downloads">
-        <button type="button" aria-label="Download the picture" aria-disabled={!picture} onClick={() => picture && download(picture.file)}>
+        <button
+          type="button"
+          aria-label="Download the picture"
+          aria-disabled={!picture}
+          onClick={() => picture && download(picture.file)}
+        >
           <Icon name="download" />
           Picture
         </button>

@@ -9,7 +9,9 @@ import { Transcript } from "./transcript.js";
 
 /** A search's best assignment, and what a job has printed. */
 export function TranscriptReplay({ id }: { id: string }): JSX.Element | null {
-  const [{ variables, values, text }, show] = useState<Pick<Transcript, "variables" | "values" | "text">>(() => new Transcript());
+  const [{ variables, values, text }, show] = useState<Pick<Transcript, "variables" | "values" | "text">>(
+    () => new Transcript(),
+  );
   const work = useJob();
   useEffect(() => {
     work.start(async (signal) => {

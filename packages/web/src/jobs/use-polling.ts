@@ -13,7 +13,11 @@ interface Polled<T> {
 }
 
 /** Asks every second while `watching`, and at once when `question` changes. It stops if the user declines to give a token. */
-export function usePolling<T>(watching: boolean, question: string, ask: (signal: AbortSignal) => Promise<T>): Polled<T> {
+export function usePolling<T>(
+  watching: boolean,
+  question: string,
+  ask: (signal: AbortSignal) => Promise<T>,
+): Polled<T> {
   const [answer, setAnswer] = useState<{ value?: T; failure?: Failure }>({});
   const [round, setRound] = useState(0);
   useEffect(() => {

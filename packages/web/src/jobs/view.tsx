@@ -38,7 +38,9 @@ function JobRow({ job, isOpen }: { job: Job; isOpen: boolean }): JSX.Element {
       <a href={`#jobs/${job.id}`} aria-current={isOpen || undefined}>
         <strong>{KIND_TITLES[job.kind]}</strong>
         <span class={`badge ${tone}`}>{title}</span>
-        <small>{[moment(job.createTime), job.done ? "" : progressOf(job), labelsOf(job)].filter(Boolean).join(" · ")}</small>
+        <small>
+          {[moment(job.createTime), job.done ? "" : progressOf(job), labelsOf(job)].filter(Boolean).join(" · ")}
+        </small>
       </a>
     </li>
   );
@@ -50,7 +52,11 @@ export function JobsView({ visible }: { visible: boolean }): JSX.Element {
   /** The tokens of the pages that lead to the one shown. */
   const [trail, setTrail] = useState<string[]>([]);
   const request = { state, pageSize: PAGE_SIZE, pageToken: trail.at(-1) };
-  const { value: page, failure, refresh } = usePolling(visible, JSON.stringify(request), (signal) => jobs.list(request, { signal }));
+  const {
+    value: page,
+    failure,
+    refresh,
+  } = usePolling(visible, JSON.stringify(request), (signal) => jobs.list(request, { signal }));
   const submitting = useJob("done");
 
   function submitSample(): void {
@@ -95,17 +101,29 @@ export function JobsView({ visible }: { visible: boolean }): JSX.Element {
             <button type="button" aria-disabled={trail.length === 0} onClick={() => setTrail(trail.slice(0, -1))}>
               Newer
             </button>
-            <button type="button" aria-disabled={!older} onClick={() => older && !trail.includes(older) && setTrail([...trail, older])}>
+            <button
+              type="button"
+              aria-disabled={!older}
+              onClick={() => older && !trail.includes(older) && setTrail([...trail, older])}
+            >
               Older
             </button>
           </div>
         )}
       </div>
       <div class="job-pane">
-        {id ? <JobDetail key={id} id={id} visible={visible} onChange={refresh} /> : <p class="hint">Choose a job to watch it or to replay it.</p>}
+        {id ? (
+          <JobDetail key={id} id={id} visible={visible} onChange={refresh} />
+        ) : (
+          <p class="hint">Choose a job to watch it or to replay it.</p>
+        )}
       </div>
       <CommandPanel
-        commands={[id ? curlCall(endpoint(), JobService.method.watch, { id }) : curlCall(endpoint(), JobService.method.list, { state })]}
+        commands={[
+          id
+            ? curlCall(endpoint(), JobService.method.watch, { id })
+            : curlCall(endpoint(), JobService.method.list, { state }),
+        ]}
       />
     </>
   );
