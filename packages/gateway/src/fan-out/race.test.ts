@@ -1,4 +1,4 @@
-import { Algorithm, CspService, Status } from "@puzzled/api/csp";
+import { Algorithm, CspService, Ending, Status } from "@puzzled/api/csp";
 import { collect } from "@puzzled/rpc/testing";
 import { InputError } from "@puzzled/runtime";
 import { expect, test } from "vitest";
@@ -41,6 +41,14 @@ test.each([
 ])("%s wins", async (_, endings, winner) => {
   const gateway = await raceOf(endings);
   expect((await gateway.race({ problem, entrants: endings.length })).winner).toBe(winner);
+});
+
+test("the winner is judged by the tightest bound of any entrant, and reaching the gap ends the race", async () => {
+  const bounded = (cost, costBound) => ({ ...found(cost), costBound, bound: -costBound });
+  const race = async (endings) => (await (await raceOf(endings)).race({ problem, entrants: 2 })).result;
+  expect(await race([bounded(-80n, -200n), bounded(-50n, -100n)])).toMatchObject({ seed: 0, bound: 100n, gap: 0.25 });
+  expect(await race([bounded(-80n, -200n), bounded(-50n, -80n)])).toMatchObject({ status: Status.OPTIMAL, gap: 0 });
+  expect(await race([undefined, { ...bounded(-50n, -51n), ending: Ending.GAP_LIMIT }])).toMatchObject({ seed: 1 });
 });
 
 test("a bad problem is the race's error", async () => {

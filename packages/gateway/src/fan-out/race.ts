@@ -2,6 +2,7 @@ import { create, fromBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import {
   Algorithm,
   CspService,
+  Ending,
   type Header,
   type Result,
   SearchOptionsSchema,
@@ -57,6 +58,19 @@ function isBetter(a: Result, b: Result): boolean {
   if (hasSolution(a) !== hasSolution(b)) return hasSolution(a);
   if (!a.verdict || !b.verdict) return a.verdict !== undefined;
   return hasSolution(a) ? a.verdict.cost < b.verdict.cost : a.verdict.conflicts < b.verdict.conflicts;
+}
+
+/** A bound holds whichever entrant proved it, so the winner's solution is judged by the tightest. */
+function withBestBound(result: Result, entrants: readonly Entrant[]): Result {
+  let { bound, costBound } = result;
+  for (const { result: other } of entrants) {
+    if (other?.costBound !== undefined && costBound !== undefined && other.costBound > costBound)
+      ({ bound, costBound } = other);
+  }
+  const cost = hasSolution(result) ? result.verdict?.cost : undefined;
+  if (cost === undefined || costBound === undefined) return { ...result, bound, costBound };
+  const gap = Number(cost - costBound) / Math.max(1, Math.abs(Number(cost)));
+  return { ...result, bound, costBound, gap, ...(gap === 0 && { status: Status.OPTIMAL, ending: Ending.FINISHED }) };
 }
 
 /** Runs races. It judges by what the services report, and never reads the model. */
@@ -119,7 +133,7 @@ export class Racer {
         const result = await this.search(entrant, request, shared, subcalls, leader);
         if (!winner || (!settles(winner.result) && isBetter(result, winner.result)))
           winner = Object.assign(entrant, { result });
-        if (settles(result)) subcalls.cancel();
+        if (settles(result) || result.ending === Ending.GAP_LIMIT) subcalls.cancel();
       } catch (error) {
         entrant.error = toPuzzledError(error);
         if (entrant.error.code === "INVALID_ARGUMENT") refusal ??= entrant.error;
@@ -128,6 +142,7 @@ export class Racer {
     await Promise.all(searches);
     subcalls.cancel();
     if (!winner) throw refusal ?? entrants[0].error;
+    winner.result = withBestBound(winner.result, entrants);
     return { winner, entrants };
   }
 

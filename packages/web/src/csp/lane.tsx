@@ -65,7 +65,7 @@ export function Lane({
   const trace = contest.traces[index];
   const name = algorithmName(trace.algorithm);
   const sample = trace.at(contest.moment);
-  const { values, result, conflicts, cost, objective } = sample ?? {};
+  const { values, result, conflicts, cost, objective, bound, gap } = sample ?? {};
   const board = useMemo(
     () => (values?.length ? drawn(contest.diagram, values, trace) : undefined),
     [contest, trace, values],
@@ -100,6 +100,8 @@ export function Lane({
           Conflicts: conflicts === undefined ? undefined : whole(conflicts),
           ...(trace.optimization && {
             [objective === undefined ? "Cost" : "Objective"]: best === undefined ? best : whole(best),
+            Bound: bound === undefined ? bound : whole(bound),
+            Gap: gap === undefined ? gap : `${Math.ceil(gap * 1000 - 1e-9) / 10}%`,
           }),
           ...(result?.verdict?.penalty ? { Penalty: whole(result.verdict.penalty) } : {}),
           Steps: sample && compact(Number(sample.steps)),

@@ -15,7 +15,7 @@ const MEASURES: { value: Measure; label: string }[] = [
 ];
 const SEEK_STEPS = 100;
 
-function readingsOf({ samples }: Trace, measure: Measure): Reading[] {
+function readingsOf({ samples }: Trace, measure: Measure | "costBound"): Reading[] {
   return samples.flatMap((sample): Reading[] =>
     sample[measure] === undefined ? [] : [[sample.seconds, Number(sample[measure])]],
   );
@@ -25,6 +25,15 @@ function valueScale(measure: Measure, series: Reading[][]): Scale {
   const values = series.flat().map(([, value]) => value);
   if (measure === "conflicts" || values.length === 0) return countScale(Math.max(0, ...values));
   return linearScale(Math.min(...values), Math.max(...values));
+}
+
+/** The proved bounds, but for any so far below the costs that plotting them would flatten the rest. */
+function boundsOf(trace: Trace, costs: Reading[][]): Reading[] {
+  const values = costs.flat().map(([, value]) => value);
+  if (values.length === 0) return readingsOf(trace, "costBound");
+  const least = Math.min(...values);
+  const reach = 2 * Math.max(1, Math.abs(least), Math.max(...values) - least);
+  return readingsOf(trace, "costBound").filter(([, value]) => value >= least - reach);
 }
 
 function percent(share: number): string {
@@ -41,8 +50,9 @@ function Chart({
   span: [number, number];
 }): JSX.Element {
   const series = contest.traces.map((trace) => readingsOf(trace, measure));
+  const bounds = contest.traces.map((trace) => (measure === "cost" ? boundsOf(trace, series) : []));
   const time = timeScale(...span);
-  const scale = valueScale(measure, series);
+  const scale = valueScale(measure, [...series, ...bounds]);
   const height = (value: number): number => 1 - scale.share(value);
   const now = percent(time.share(contest.moment));
   return (
@@ -71,6 +81,7 @@ function Chart({
             <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
               <polyline class="ahead" points={points(readings)} />
               <polyline points={points(past)} />
+              <polyline class="bound" points={points(bounds[lane].filter(([seconds]) => seconds <= contest.moment))} />
             </svg>
             {latest && <circle r="4" cx={percent(time.share(latest[0]))} cy={percent(height(latest[1]))} />}
           </g>
@@ -94,7 +105,7 @@ export function Plot({ contest, onSeek }: { contest: Contest; onSeek(share: numb
         ) : (
           <h2>Conflicts over time</h2>
         )}
-        <span class="hint">Boards show the best so far. Drag to rewind.</span>
+        <span class="hint">{measure === "cost" && "Dashed lines are proved bounds. "}Boards show the best so far. Drag to rewind.</span>
       </figcaption>
       <div class="chart">
         {span && (

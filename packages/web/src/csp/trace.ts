@@ -8,6 +8,10 @@ export interface Sample {
   /** Of the best solution so far, in an optimisation. */
   cost: bigint | undefined;
   objective: bigint | undefined;
+  /** The best proved bound, on the objective and as a cost, and how far the best solution is from it. */
+  bound: bigint | undefined;
+  costBound: bigint | undefined;
+  gap: number | undefined;
   /** The best assignment so far. Empty if there is none, or it is too large to send each time. */
   values: Int32Array;
   /** On the last sample only. */
@@ -44,15 +48,15 @@ export class Trace {
     return this.samples.findLast((sample) => sample.seconds <= seconds);
   }
 
-  private addProgress({ seconds, steps, conflicts, cost, objective, values }: Progress): void {
+  private addProgress({ seconds, steps, conflicts, cost, objective, bound, costBound, gap, values }: Progress): void {
     // Reports from the set-up have nothing to show.
     if (steps === 0n && conflicts === undefined) return;
     const known = conflicts === undefined ? undefined : Number(conflicts);
-    this.samples.push({ seconds, steps, conflicts: known, cost, objective, values: Int32Array.from(values) });
+    this.samples.push({ seconds, steps, conflicts: known, cost, objective, bound, costBound, gap, values: Int32Array.from(values) });
   }
 
   private addResult(result: Result): void {
-    const { seconds, steps, verdict } = result;
+    const { seconds, steps, verdict, bound, costBound, gap } = result;
     const solution = verdict?.feasible ? verdict : undefined;
     const values = Int32Array.from([...this.leadingValues, result.values].flat());
     const conflicts = verdict && Number(verdict.conflicts);
@@ -63,6 +67,9 @@ export class Trace {
       conflicts,
       cost: solution?.cost,
       objective: solution?.objective,
+      bound,
+      costBound,
+      gap,
       values,
       result,
     });

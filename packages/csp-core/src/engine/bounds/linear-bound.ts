@@ -53,8 +53,9 @@ export class LinearBound extends BoundSearch {
       solver.restart();
       const bound = Math.ceil(lagrangian(program, solver.multipliers)) + 0;
       if (bound > this.bound && bound < Infinity) this.bound = bound;
-      if (meter.spend(2 * pass)) yield;
+      if (meter.spend(pass)) yield;
       for (const multipliers of [solver.drift, solver.multipliers.with(OBJECTIVE_ROW, 0)]) {
+        if (meter.spend(pass)) yield;
         if (!(lagrangian(program, multipliers) > 0)) continue;
         this.conflict = citedBy(program, multipliers, solver.rowScales);
         this.bound = Infinity;

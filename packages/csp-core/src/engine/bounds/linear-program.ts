@@ -22,7 +22,7 @@ export interface LinearProgram {
 export const OBJECTIVE_ROW = 0;
 
 /** Past this, the program is too large to be of use in time. */
-const MAX_PACKED_ENTRIES = 3_000_000;
+const MAX_PACKED_ENTRIES = 1_500_000;
 const BYTES_PER_ENTRY = 64;
 const ENTRIES_PER_RESERVATION = 1 << 14;
 

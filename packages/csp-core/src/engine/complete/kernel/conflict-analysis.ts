@@ -43,7 +43,7 @@ export class ConflictAnalysis {
     this.strongest = store.memory.integers(store.viewCount);
   }
 
-  /** Returns the level that the store's failure belongs to, and builds a clause if that is above `floor`. */
+  /** Returns the level that the store's failure belongs to, and builds a clause if that is above `floor`. The caller must then backtrack below it. */
   analyze(floor: number): number {
     const store = this.store;
     const base = store.reasonsEnd;
@@ -61,8 +61,11 @@ export class ConflictAnalysis {
     let position = store.trailEnd;
     for (;;) {
       this.markReasons(base, level);
-      do position -= ENTRY;
-      while (this.states[position / ENTRY] === UNSEEN);
+      do {
+        position -= ENTRY;
+        // Otherwise each look-up would walk past all later changes of its view, which is quadratic where bounds creep.
+        store.undoEntry(position);
+      } while (this.states[position / ENTRY] === UNSEEN);
       const need = this.needs[position / ENTRY];
       this.listener.bump(store.trail[position + VIEW], need);
       if (--this.pending === 0) break;

@@ -216,6 +216,14 @@ export class Store {
     return this.marks[3 * level - 3];
   }
 
+  /** Restores the bound from before an entry, which must be its view's latest. The entry stays until `backtrack` drops it. */
+  undoEntry(position: number): void {
+    const trail = this.trail;
+    const view = trail[position + VIEW];
+    this.lower[view] = trail[position + OLD_VALUE];
+    this.latest[view] = trail[position + PREVIOUS];
+  }
+
   /** Undoes every level above the given one. */
   backtrack(level: number): void {
     const { trail, lower, latest, marks, savedCells } = this;

@@ -1,48 +1,62 @@
 import type { Random } from "@puzzled/runtime";
 
-/** For this many attempts after a new best solution, only a cheaper one is looked for. */
+/** For this many attempts after a gain, only a cheaper solution is looked for. */
 const DESCENT = 5;
 /** Then this share of the attempts look for a different solution, which need not be cheaper. */
 const MOVE_SHARE = 0.7;
 /** After this many, it may even cost more. */
-const PLATEAU = 100;
-/** The temperature falls to 0 over this many attempts, and then rises again. */
-const COOLING = 300;
+const PLATEAU = 30;
+/** The temperature then falls to 0 over this many attempts. */
+const COOLING = 90;
 /** The highest temperature, as a fraction of the usual gain of a new best solution. */
 const HEAT = 0.5;
-/** After this many coolings with no new best solution, the search goes back to the best. */
-const COOLINGS_BEFORE_RETURN = 3;
 
-/** Decides what a subproblem's solution may cost, by simulated annealing over the attempts since the last new best solution. */
+/** What the next attempt asks for. */
+export interface Demand {
+  /** How much more than the current solution the next may cost. It is -1 when the next must be cheaper. */
+  readonly slack: number;
+  /** The fraction of the relaxed variables that must change. Above 0, at least one must. */
+  readonly change: number;
+}
+
+/**
+ * Gets neighbourhood search out of local optima, in episodes. An episode descends, then drifts among solutions of equal
+ * cost, then anneals. If none of that beats its own best cost, a kick forces many variables to change at any cost, and the
+ * next episode begins (iterated local search).
+ */
 export class Acceptance {
   /** A running geometric mean of what new best solutions have gained. */
   usualGain = 1;
   private gains = 0;
+  private episodeBest = Infinity;
   private stalled = 0;
 
   constructor(private readonly random: Random) {}
 
-  /** How much more than the current solution the next may cost. It is -1 when the next must be cheaper. */
-  nextSlack(): number {
+  next(): Demand {
     const { random, stalled } = this;
-    if (stalled < DESCENT || random.fraction() >= MOVE_SHARE) return -1;
-    if (stalled < PLATEAU) return 0;
-    const temperature = HEAT * this.usualGain * (1 - ((stalled - PLATEAU) % COOLING) / COOLING);
-    return Math.floor(-Math.log(1 - random.fraction()) * temperature);
+    const overdue = stalled - PLATEAU - COOLING;
+    // A kick that finds no solution is followed by a gentler one.
+    if (overdue >= 0) return { slack: Infinity, change: (1 - random.fraction()) / (1 + overdue) };
+    if (stalled < DESCENT || random.fraction() >= MOVE_SHARE) return { slack: -1, change: 0 };
+    const temperature = stalled < PLATEAU ? 0 : (HEAT * this.usualGain * -overdue) / COOLING;
+    return { slack: Math.floor(-Math.log(1 - random.fraction()) * temperature), change: Number.MIN_VALUE };
   }
 
   recordBest(gain: number): void {
     const weight = Math.max(0.2, 1 / ++this.gains);
     this.usualGain = this.usualGain ** (1 - weight) * gain ** weight;
-    this.reset();
   }
 
-  /** Records an attempt that gave no new best solution, and says whether it is time to go back to the best. */
-  recordMiss(): boolean {
-    return ++this.stalled > PLATEAU && (this.stalled - PLATEAU) % (COOLING * COOLINGS_BEFORE_RETURN) === 0;
+  /** Records the current cost after an attempt, and says whether the episode is over, so that a kick comes next. */
+  record(demand: Demand, moved: boolean, cost: number): boolean {
+    if (cost < this.episodeBest || (moved && demand.slack === Infinity)) this.beginEpisode(cost);
+    else this.stalled++;
+    return this.stalled === PLATEAU + COOLING;
   }
 
-  reset(): void {
+  beginEpisode(cost: number): void {
+    this.episodeBest = cost;
     this.stalled = 0;
   }
 }

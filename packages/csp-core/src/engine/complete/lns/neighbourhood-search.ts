@@ -9,7 +9,7 @@ import type { Sum } from "../compile/sum.js";
 import type { Term } from "../kernel/term.js";
 import { isTooLarge, loadDelay } from "../size.js";
 import { SLICE, Subsolver, TURNS_PER_WORK } from "../subsolver.js";
-import { Acceptance } from "./acceptance.js";
+import { Acceptance, type Demand } from "./acceptance.js";
 import { Bandit } from "./bandit.js";
 import { type Neighbourhood, neighbourhoodsOf } from "./neighbourhoods.js";
 import type { Schedule } from "./schedule.js";
@@ -20,6 +20,8 @@ const FIRST_FRACTION = 0.15;
 const MAX_FAILURES = 30;
 /** Restoring a known solution takes next to no search. */
 const MAX_RESTORE_FAILURES = 10_000;
+/** This share of the episodes start from the best solution, and the rest from where the last one ended. */
+const RETURN_SHARE = 0.6;
 /** The reward for finding a solution that is no cheaper, and for one that is cheaper than the current but not than the best. */
 const MOVE_REWARD = 0.002;
 const RECOVERY_REWARD = 0.3;
@@ -35,6 +37,7 @@ interface Arm {
 interface Attempt {
   readonly arm: Arm;
   readonly style: Style;
+  readonly demand: Demand;
   readonly costBefore: number;
   readonly turnsBefore: number;
 }
@@ -108,7 +111,7 @@ export class NeighbourhoodSearch implements Search {
     if (cost >= (this.incumbent?.cost ?? Infinity)) return;
     this.incumbent = { values, cost };
     this.mustReturn = true;
-    this.acceptance.reset();
+    this.acceptance.beginEpisode(cost);
   }
 
   private prepare(encoder: Encoder, expressions: Expressions, cost: Sum): void {
@@ -141,26 +144,27 @@ export class NeighbourhoodSearch implements Search {
         freeTerms.forEach((term, i) => {
           search.assumeValue(term, incumbent.values[freeVariables[i]]);
         });
-      search.begin({ confine, mustChange: [], maxCost: Infinity, maxFailures: MAX_RESTORE_FAILURES, style: "ordered" });
+      search.begin({ confine, relaxed: [], change: 0, maxCost: incumbent.cost, maxFailures: MAX_RESTORE_FAILURES, style: "ordered" });
       return true;
     }
     const costBefore = search.current.cost;
     if (costBefore === Infinity) return false;
     const style = this.styles.next() ?? "guided";
-    const { confine, mustChange } = arm.neighbourhood.around(
+    const { confine, relaxed } = arm.neighbourhood.around(
       search,
       arm.neighbourhood.fixedFraction ?? arm.fraction,
       random,
     );
-    const slack = this.acceptance.nextSlack();
+    const demand = this.acceptance.next();
     search.begin({
       confine,
-      mustChange: slack < 0 ? [] : mustChange,
-      maxCost: costBefore + slack,
+      relaxed,
+ change: demand.change,
+      maxCost: costBefore + demand.slack,
       maxFailures: MAX_FAILURES,
       style,
     });
-    this.attempt = { arm, style, costBefore, turnsBefore: this.subsolver.turns };
+    this.attempt = { arm, style, demand, costBefore, turnsBefore: this.subsolver.turns };
     return true;
   }
 
@@ -168,14 +172,15 @@ export class NeighbourhoodSearch implements Search {
   private conclude(search: SubproblemSearch): boolean {
     const { attempt, incumbent, model } = this;
     if (attempt === undefined || incumbent === undefined) return false;
-    const { arm, style, costBefore, turnsBefore } = attempt;
+    const { arm, style, demand, costBefore, turnsBefore } = attempt;
     const { cost } = search.current;
     const { acceptance } = this;
     const step = 1 + Math.max(0.05, 0.5 / Math.sqrt(++arm.pulls));
     arm.fraction = search.completed ? Math.min(1, arm.fraction * step) : Math.max(1e-4, arm.fraction / step);
     const isBest = cost < incumbent.cost;
     if (isBest) acceptance.recordBest(incumbent.cost - cost);
-    else if (acceptance.recordMiss() && cost > incumbent.cost) this.mustReturn = true;
+    const episodeEnded = acceptance.record(demand, search.solutionCount > 0, cost);
+    if (episodeEnded && cost > incumbent.cost && this.random.fraction() < RETURN_SHARE) this.mustReturn = true;
     const worth = Math.min(3, Math.max(0.3, (costBefore - cost) / acceptance.usualGain));
     const moved = search.solutionCount > 0 ? MOVE_REWARD : 0;
     const reward = cost < costBefore ? worth * (isBest ? 1 : RECOVERY_REWARD) : moved;

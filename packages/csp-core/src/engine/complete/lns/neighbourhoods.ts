@@ -15,7 +15,7 @@ export interface Neighbourhood {
   readonly prior: number;
   /** The fraction to relax, if the model has set it. Otherwise it adapts. */
   readonly fixedFraction?: number;
-  around(search: SubproblemSearch, fraction: number, random: Random): Pick<Subproblem, "confine" | "mustChange">;
+  around(search: SubproblemSearch, fraction: number, random: Random): Pick<Subproblem, "confine" | "relaxed">;
 }
 
 /** Variables that are kept or relaxed together. Those outside the family are left for the search to find again. */
@@ -164,7 +164,7 @@ function keepingValues(name: string, prior: number, family: Family, selector: Se
       const members = only ? everyone.filter((i) => current.valueOf(family.terms[i]) > family.terms[i].min) : everyone;
       const { relaxed, kept } = split(family, members, selector, search, fraction, random);
       return {
-        mustChange: relaxed,
+        relaxed,
         confine() {
           for (const term of kept) search.assumeValue(term, current.valueOf(term));
         },
@@ -180,7 +180,7 @@ function keepingOrder(name: string, schedule: Schedule, selector: Selector): Nei
     prior: STRUCTURAL_PRIOR,
     around(search, fraction, random) {
       const { relaxed } = split(schedule, everyone, selector, search, fraction, random);
-      return { mustChange: relaxed, confine: () => schedule.confine(search, relaxed) };
+      return { relaxed, confine: () => schedule.confine(search, relaxed) };
     },
   };
 }

@@ -21,8 +21,9 @@ export const STYLES: readonly Style[] = ["ordered", "active", "guided", "greedy"
 export interface Subproblem {
   /** Sets the bounds that confine the search, through `SubproblemSearch.assume`. */
   confine(): void;
-  /** Variables of which one is forced off its current value, so that the current solution is not simply found again. */
-  readonly mustChange: readonly Term[];
+  readonly relaxed: readonly Term[];
+  /** The fraction of those, rounded up, that are forced off their values, so that the current solution is not found again. */
+  readonly change: number;
   readonly maxCost: number;
   readonly maxFailures: number;
   readonly style: Style;
@@ -135,7 +136,7 @@ export class SubproblemSearch extends TreeSearch {
         this.stage = "confining";
         continue;
       }
-      this.forceChange(subproblem.mustChange);
+      this.forceChange(subproblem);
       this.brancher = new Brancher(engine, this.openGroups(subproblem.style), this.activity.weights, this.random);
       const setUp = this.turns + store.work - before;
       this.allowedTurns = TURNS_PER_SET_UP * setUp + TURNS_PER_FAILURE * subproblem.maxFailures;
@@ -153,19 +154,18 @@ export class SubproblemSearch extends TreeSearch {
       this.turnLimit = this.turns + store.work - before + this.allowedTurns;
       this.streak = this.failures - failures < 3 ? this.streak + 1 : 0;
       this.maxCost = cost.min - 1;
-      if (subproblem.maxCost === Infinity) return "exhausted";
     }
   }
 
-  private forceChange(terms: readonly Term[]): void {
+  private forceChange({ relaxed, change }: Subproblem): void {
     const { random, current } = this;
-    const open = terms.filter((term) => !term.fixed);
-    if (open.length === 0 || terms.some((term) => !term.has(current.valueOf(term)))) return;
-    const term = open[random.below(open.length)];
-    const value = current.valueOf(term);
-    if (term.directEncoded) this.assume({ view: term.valueLiteral(value) ^ 1, value: 0 });
-    else if (value === term.min || (value < term.max && random.below(2) === 0)) this.assume(term.atLeast(value + 1));
-    else this.assume(term.atMost(value - 1));
+    const open = relaxed.filter((term) => !term.fixed && term.has(current.valueOf(term)));
+    for (const term of random.shuffle(open).slice(0, Math.ceil(change * open.length))) {
+      const value = current.valueOf(term);
+      if (term.directEncoded) this.assume({ view: term.valueLiteral(value) ^ 1, value: 0 });
+      else if (value === term.min || (value < term.max && random.below(2) === 0)) this.assume(term.atLeast(value + 1));
+      else this.assume(term.atMost(value - 1));
+    }
   }
 
   /** The branching groups without their fixed terms, in a random order where the order of the terms only breaks ties. */

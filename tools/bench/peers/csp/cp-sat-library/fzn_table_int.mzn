@@ -1,0 +1,3 @@
+predicate ortools_table_int(array[int] of var int: x, array[int] of int: t);
+
+predicate fzn_table_int(array[int] of var int: x, array[int, int] of int: t) = ortools_table_int(x, array1d(t));
