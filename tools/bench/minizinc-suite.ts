@@ -3,7 +3,17 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { GECODE_FLAGS, objectiveOf, parseAnswer } from "../minizinc/answer.js";
-import { type BenchOptions, findProgram, findPython, measure, median, medianOf, printTable, puzzledCommand, ROOT } from "./harness.js";
+import {
+  type BenchOptions,
+  findProgram,
+  findPython,
+  measure,
+  median,
+  medianOf,
+  printTable,
+  puzzledCommand,
+  ROOT,
+} from "./harness.js";
 import { HELD_OUT, type Instance, SATISFACTION, TUNED } from "./minizinc-suite/instances.js";
 
 const SECONDS = 10;
@@ -74,7 +84,12 @@ function compareOptimisation(
   console.log(`\npuzzled is within 5% of the best value on ${near} of ${rows.length}. A star is a proof.`);
 }
 
-function compareSatisfaction(instances: readonly Instance[], puzzled: Solver, gecode: Solver, options: BenchOptions): void {
+function compareSatisfaction(
+  instances: readonly Instance[],
+  puzzled: Solver,
+  gecode: Solver,
+  options: BenchOptions,
+): void {
   const ratios: number[] = [];
   const rows = instances.map((instance) => {
     const outcomes = [puzzled, gecode].map((solver) => solve(instance, solver, options.runs ?? 3, options));
@@ -112,14 +127,28 @@ function solve({ model, data }: Instance, solver: Solver, runs: number, options:
 function buildCpSat({ scratch }: BenchOptions): Solver | undefined {
   const prefix = dirname(dirname(findPython("ortools") ?? ""));
   const [program, library] = [join(scratch, "cp-sat-flatzinc"), join(prefix, "lib")];
-  const paths = [`-I${join(prefix, "include")}`, `-L${library}`, `-Wl,-rpath,${library}`, "-Wl,--copy-dt-needed-entries"];
+  const paths = [
+    `-I${join(prefix, "include")}`,
+    `-L${library}`,
+    `-Wl,-rpath,${library}`,
+    "-Wl,--copy-dt-needed-entries",
+  ];
   const source = [join(PEERS, "cp-sat-flatzinc.cpp"), "-o", program];
   if (spawnSync("g++", ["-std=c++17", "-w", ...source, ...paths, "-lortools_flatzinc", "-lortools"]).status !== 0) {
     console.log("\nCP-SAT is left out: it needs g++, and a python3 on the PATH with conda-forge's OR-Tools.");
     return undefined;
   }
   const configuration = join(scratch, "cp-sat.msc");
-  const fields = { id: "cp-sat", name: "CP-SAT", version: "0", executable: program, mznlib: join(PEERS, "cp-sat-library") };
+  const fields = {
+    id: "cp-sat",
+    name: "CP-SAT",
+    version: "0",
+    executable: program,
+    mznlib: join(PEERS, "cp-sat-library"),
+  };
   writeFileSync(configuration, JSON.stringify(fields));
-  return { flags: ["--solver", configuration], command: (flatzinc, seed) => [program, flatzinc, `${SECONDS}`, `${seed}`] };
+  return {
+    flags: ["--solver", configuration],
+    command: (flatzinc, seed) => [program, flatzinc, `${SECONDS}`, `${seed}`],
+  };
 }

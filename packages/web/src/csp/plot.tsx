@@ -105,7 +105,9 @@ export function Plot({ contest, onSeek }: { contest: Contest; onSeek(share: numb
         ) : (
           <h2>Conflicts over time</h2>
         )}
-        <span class="hint">{measure === "cost" && "Dashed lines are proved bounds. "}Boards show the best so far. Drag to rewind.</span>
+        <span class="hint">
+          {measure === "cost" && "Dashed lines are proved bounds. "}Boards show the best so far. Drag to rewind.
+        </span>
       </figcaption>
       <div class="chart">
         {span && (

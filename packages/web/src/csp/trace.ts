@@ -52,7 +52,17 @@ export class Trace {
     // Reports from the set-up have nothing to show.
     if (steps === 0n && conflicts === undefined) return;
     const known = conflicts === undefined ? undefined : Number(conflicts);
-    this.samples.push({ seconds, steps, conflicts: known, cost, objective, bound, costBound, gap, values: Int32Array.from(values) });
+    this.samples.push({
+      seconds,
+      steps,
+      conflicts: known,
+      cost,
+      objective,
+      bound,
+      costBound,
+      gap,
+      values: Int32Array.from(values),
+    });
   }
 
   private addResult(result: Result): void {

@@ -34,13 +34,15 @@ const LNS_DELAY_PER_TERM = 20;
 /** The searches for one thread. Thread 0 runs every kind that the algorithm allows, and further threads specialise. */
 export function planMembers(model: Model, profile: ModelProfile, options: PortfolioOptions): MemberPlan[] {
   const { algorithm, freeSearch, workerIndex } = options;
+  const optimization = isOptimization(model);
   const headStart = profile.annotated && algorithm === "auto" && workerIndex === 0 ? ANNOTATED_HEAD_START : 0;
+  const localDelay = optimization ? headStart : 3 * headStart;
   const local: MemberPlan[] =
     algorithm === "complete"
       ? []
-      : [{ kind: "local", delay: headStart, create: (own) => createLocalSearch(model, { ...own, algorithm }) }];
+      : [{ kind: "local", delay: localDelay, create: (own) => createLocalSearch(model, { ...own, algorithm }) }];
   if (algorithm === "auto") {
-    const delay = isOptimization(model) ? 0 : headStart;
+    const delay = optimization ? 0 : localDelay;
     local.push({ kind: "sequence", delay, create: (own) => createSequenceSearch(model, { ...own, algorithm }) });
   }
   if (algorithm !== "auto" && algorithm !== "complete") return local;
@@ -61,8 +63,7 @@ export function planMembers(model: Model, profile: ModelProfile, options: Portfo
   if (workerIndex > 0)
     return algorithm === "complete" || runsCompleteSearch(profile, workerIndex) ? [complete, lns] : [...local, lns];
 
-  const optimization = isOptimization(model);
-  const delay = optimization ? BOUND_DELAY : headStart + BOUND_DELAY + COUNTING_DELAY_PER_TERM * profile.size;
+  const delay = optimization ? BOUND_DELAY : 2 * headStart + BOUND_DELAY + COUNTING_DELAY_PER_TERM * profile.size;
   const bounds: MemberPlan[] = [{ kind: "linear-bound", delay, create: (own) => new LinearBound(model, own) }];
   if (optimization) bounds.push({ kind: "tour-bound", delay, create: (own) => new TourBound(model, own) });
   return [complete, ...local, lns, ...bounds];

@@ -83,11 +83,10 @@ export class Portfolio implements Search {
 
   offer(values: Int32Array, cost: number): void {
     const { finder } = this;
-    const gain = (this.solution?.cost ?? Infinity) - cost;
     this.finder = undefined;
-    if (gain <= 0) return;
+    if (cost >= (this.solution?.cost ?? Infinity)) return;
     this.solution = { values, cost };
-    this.weights.recordSolution(finder?.kind, gain);
+    this.weights.recordSolution(finder?.kind, cost);
     for (const member of this.members) {
       if (member !== finder && this.scheduler.has(member)) member.search.offer(values, cost);
     }

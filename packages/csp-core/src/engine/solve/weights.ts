@@ -6,23 +6,25 @@ import type { ModelProfile } from "./model-profile.js";
  */
 export type MemberKind = "complete" | "lns" | "local" | "sequence" | "tour-bound" | "linear-bound";
 
-/** The weight that members share by their recent gains, beside base weights that add up to about 1.5. */
+/** The weight that members share by their recent gains, beside base weights that add up to about 2. */
 const REWARD_WEIGHT = 4;
 /** History fades by (earlier work / present work) to this power, so that what counts is about the last third of the run. */
 const FADING = 2.5;
-/** With less credit than this in all, the search has stalled, and the base weights take over. */
-const STALLED_CREDIT = 0.1;
+/** With less credit than this in all, the reward fades too. */
+const LEAST_TOTAL_CREDIT = 0.1;
 /** A gain earns credit in proportion to the usual gain, within these limits. */
 const LEAST_CREDIT = 0.2;
 const MOST_CREDIT = 4;
+/** Gains count as progress once they add up to this fraction of the cost. */
+const PROGRESS = 0.003;
 /** Sequence search gains at the end of each cooling, so it needs a large share however long it has been quiet. */
 const SEQUENCE_WEIGHT = 4;
 const BOUND_WEIGHT = 0.25;
 /** A member that has found nothing in twice the work of its last find, plus this much, is stale. */
 const PATIENCE = 5_000_000;
-/** Neighbourhood search has a double weight until it has been fruitless for about this long. */
-const LNS_PATIENCE = 50_000_000;
 const STALE_FACTOR = 1 / 3;
+/** The work for each term of the model that the heuristics get at their full weight, even if they find nothing. */
+const TRIAL_PER_TERM = 5000;
 /** What a member keeps of its weight when another member, or another thread, does its job better. */
 const RELIEVED_FACTOR = 0.1;
 /** Before any solution, a stale local search gives way to annotated search for this much of that search's work. */
@@ -45,7 +47,9 @@ class History {
 
 /**
  * Decides how a thread's work is divided. Each member has a base weight that follows from the model, and a reward for having
- * lately improved the best solution, in proportion to its gains per unit of work.
+ * lately improved the best solution, in proportion to its gains per unit of work. When progress stalls, the reward passes to
+ * local search, which may reach another basin. When nothing has been gained for most of the run, the solution is probably
+ * optimal, and the work passes to the complete search for the proof.
  */
 export class PortfolioWeights {
   /** Whether other threads run the heuristic searches, so that this one should favour the proof. */
@@ -53,7 +57,9 @@ export class PortfolioWeights {
   private readonly histories = new Map<MemberKind, History>();
   private totalWork = 0;
   private usualGain = 0;
-  private hasSolution = false;
+  private cost = Infinity;
+  private workAtGain = 0;
+  private lastProgress = { cost: Infinity, work: 0 };
 
   constructor(private readonly profile: ModelProfile) {}
 
@@ -69,9 +75,12 @@ export class PortfolioWeights {
     history.recentWork += work;
   }
 
-  /** Records a better solution. The `gain` in cost is Infinity for the first, and the `finder` undefined for another thread's. */
-  recordSolution(finder: MemberKind | undefined, gain: number): void {
-    this.hasSolution = true;
+  /** Records a better solution. The `finder` is undefined for one from outside. */
+  recordSolution(finder: MemberKind | undefined, cost: number): void {
+    const gain = this.cost - cost;
+    this.cost = cost;
+    this.workAtGain = this.totalWork;
+    if (this.lastProgress.cost - cost >= PROGRESS * Math.abs(cost)) this.lastProgress = { cost, work: this.totalWork };
     if (finder === undefined) return;
     const history = this.historyOf(finder);
     history.workAtFind = history.work;
@@ -92,40 +101,54 @@ export class PortfolioWeights {
       rates += history.rate;
       credit += history.recentCredit;
     }
-    const reward = rates === 0 ? 0 : (this.historyOf(kind).rate / rates) * (credit / (credit + STALLED_CREDIT));
-    return this.baseWeightOf(kind) + REWARD_WEIGHT * reward;
+    const earned = rates === 0 ? 0 : (this.historyOf(kind).rate / rates) * (credit / (credit + LEAST_TOTAL_CREDIT));
+    return this.baseWeightOf(kind) + REWARD_WEIGHT * earned * (1 - 0.75 * this.stall);
+  }
+
+  /** From 0 just after progress, to 1 when the run has gone on for another quarter without any. */
+  private get stall(): number {
+    const { work } = this.lastProgress;
+    return Math.min(1, (this.totalWork - work) / (work / 4 + PATIENCE));
+  }
+
+  /** From 1 while better solutions are likely, down towards 0 when the last came early in the run. */
+  private get hope(): number {
+    const horizon = 3 * this.workAtGain + PATIENCE + TRIAL_PER_TERM * this.profile.size;
+    return Math.max(0.05, Math.min(1, horizon / this.totalWork) ** 2);
   }
 
   private baseWeightOf(kind: MemberKind): number {
     const { completeShare } = this.profile;
     const { work, workAtFind } = this.historyOf(kind);
     const staleness = work > 2 * workAtFind + PATIENCE ? STALE_FACTOR : 1;
-    const relief = this.relieved && completeShare >= 0.5 ? RELIEVED_FACTOR : 1;
+    const relief = this.relieved ? STALE_FACTOR : 1;
     switch (kind) {
       case "complete":
         return completeShare;
       case "lns":
-        return completeShare * (work > 3 * workAtFind + LNS_PATIENCE ? 1 : 2) * (this.relieved ? STALE_FACTOR : 1);
+        return 2 * completeShare * this.hope * relief;
       case "local":
-        if (this.historyOf("sequence").workAtFind > 0) return (1 - completeShare) * RELIEVED_FACTOR;
-        return (1 - completeShare) * Math.min(relief, this.localGivesWay() ? staleness : 1);
+        return this.localWeight(staleness);
       case "sequence":
-        return SEQUENCE_WEIGHT * (workAtFind > 0 ? 1 : staleness ** 2) * (this.relieved ? STALE_FACTOR : 1);
+        return SEQUENCE_WEIGHT * (workAtFind > 0 ? Math.sqrt(this.hope) : staleness ** 2) * relief;
       default:
         return BOUND_WEIGHT * staleness * Math.min(1, (4 * PATIENCE) / work) ** 0.5;
     }
   }
 
-  /** Whether a stale local search should lose weight, which it does only on a model that suits the complete search. */
-  private localGivesWay(): boolean {
+  /** Local search gives way only to sequence search, or on a model that suits the complete search. */
+  private localWeight(staleness: number): number {
     const { completeShare, annotated, size } = this.profile;
-    if (completeShare < 0.5) return false;
-    if (this.hasSolution) return true;
-    return (
+    const share = 1 - completeShare;
+    if (this.historyOf("sequence").workAtFind > 0) return share * RELIEVED_FACTOR;
+    if (completeShare < 0.5) return share;
+    if (this.relieved) return share * RELIEVED_FACTOR;
+    if (this.cost < Infinity) return (share * staleness + 2 * this.stall) * this.hope;
+    const annotationOnTrial =
       annotated &&
       this.historyOf("local").work > PATIENCE + LOCAL_SET_UP * size &&
-      this.historyOf("complete").work < ANNOTATION_TRIAL
-    );
+      this.historyOf("complete").work < ANNOTATION_TRIAL;
+    return share * (annotationOnTrial ? staleness : 1);
   }
 
   private historyOf(kind: MemberKind): History {

@@ -144,7 +144,14 @@ export class NeighbourhoodSearch implements Search {
         freeTerms.forEach((term, i) => {
           search.assumeValue(term, incumbent.values[freeVariables[i]]);
         });
-      search.begin({ confine, relaxed: [], change: 0, maxCost: incumbent.cost, maxFailures: MAX_RESTORE_FAILURES, style: "ordered" });
+      search.begin({
+        confine,
+        relaxed: [],
+        change: 0,
+        maxCost: incumbent.cost,
+        maxFailures: MAX_RESTORE_FAILURES,
+        style: "ordered",
+      });
       return true;
     }
     const costBefore = search.current.cost;
@@ -159,7 +166,7 @@ export class NeighbourhoodSearch implements Search {
     search.begin({
       confine,
       relaxed,
- change: demand.change,
+      change: demand.change,
       maxCost: costBefore + demand.slack,
       maxFailures: MAX_FAILURES,
       style,
