@@ -11,6 +11,9 @@ const COOLING = 90;
 /** The highest temperature, as a fraction of the usual gain of a new best solution. */
 const HEAT = 0.5;
 
+/** Those counts are for neighbourhoods that relax this fraction. Larger ones cover the solution in fewer attempts. */
+const USUAL_FRACTION = 0.3;
+
 /** What the next attempt asks for. */
 export interface Demand {
   /** How much more than the current solution the next may cost. It is -1 when the next must be cheaper. */
@@ -30,6 +33,8 @@ export class Acceptance {
   private gains = 0;
   private episodeBest = Infinity;
   private stalled = 0;
+  /** A running mean of the fraction relaxed by the attempts that gained. */
+  private usefulFraction = USUAL_FRACTION;
 
   constructor(private readonly random: Random) {}
 
@@ -37,7 +42,7 @@ export class Acceptance {
     const { random, stalled } = this;
     const overdue = stalled - PLATEAU - COOLING;
     // A kick that finds no solution is followed by a gentler one.
-    if (overdue >= 0) return { slack: Infinity, change: (1 - random.fraction()) / (1 + overdue) };
+    if (overdue >= 0) return { slack: Infinity, change: (1 - random.fraction()) / Math.max(1, overdue / 4) };
     if (stalled < DESCENT || random.fraction() >= MOVE_SHARE) return { slack: -1, change: 0 };
     const temperature = stalled < PLATEAU ? 0 : (HEAT * this.usualGain * -overdue) / COOLING;
     return { slack: Math.floor(-Math.log(1 - random.fraction()) * temperature), change: Number.MIN_VALUE };
@@ -48,11 +53,13 @@ export class Acceptance {
     this.usualGain = this.usualGain ** (1 - weight) * gain ** weight;
   }
 
-  /** Records the current cost after an attempt, and says whether the episode is over, so that a kick comes next. */
-  record(demand: Demand, moved: boolean, cost: number): boolean {
+  /** Records the current cost after an attempt, and says whether it ended the episode, so that a kick comes next. */
+  record(demand: Demand, fraction: number, moved: boolean, cost: number): boolean {
+    const before = this.stalled;
+    if (cost < this.episodeBest) this.usefulFraction += 0.1 * (fraction - this.usefulFraction);
     if (cost < this.episodeBest || (moved && demand.slack === Infinity)) this.beginEpisode(cost);
-    else this.stalled++;
-    return this.stalled === PLATEAU + COOLING;
+    else this.stalled += Math.max(0.3, Math.min(4, (this.usefulFraction / USUAL_FRACTION) ** 2));
+    return before < PLATEAU + COOLING && this.stalled >= PLATEAU + COOLING;
   }
 
   beginEpisode(cost: number): void {

@@ -1,7 +1,7 @@
 import { Random } from "@puzzled/runtime";
 import { deriveValues } from "../../model/evaluate.js";
 import { definitionsByVariable, objectiveForm } from "../../model/linear-form.js";
-import type { Model } from "../../model/types.js";
+import type { Branching, Model } from "../../model/types.js";
 import type { Budget, Outcome, Search, SearchOptions } from "../../search.js";
 import type { Encoder } from "../compile/encoder.js";
 import type { Expressions } from "../compile/expressions.js";
@@ -17,7 +17,7 @@ import { STYLES, type Style, SubproblemSearch } from "./subproblem-search.js";
 
 const FIRST_FRACTION = 0.15;
 /** The failures that a subproblem may take after its last solution. */
-const MAX_FAILURES = 30;
+const MAX_FAILURES = 20;
 /** Restoring a known solution takes next to no search. */
 const MAX_RESTORE_FAILURES = 10_000;
 /** This share of the episodes start from the best solution, and the rest from where the last one ended. */
@@ -71,7 +71,7 @@ export class NeighbourhoodSearch implements Search {
     this.acceptance = new Acceptance(this.random);
     this.delay = isTooLarge(model) ? Infinity : loadDelay(model);
     this.subsolver = new Subsolver(
-      model,
+      withoutValueCounting(model),
       { ...options, enumerate: false, freeSearch: true },
       true,
       (compiled) => new SubproblemSearch(compiled, this.random, this.costTerms),
@@ -186,7 +186,7 @@ export class NeighbourhoodSearch implements Search {
     arm.fraction = search.completed ? Math.min(1, arm.fraction * step) : Math.max(1e-4, arm.fraction / step);
     const isBest = cost < incumbent.cost;
     if (isBest) acceptance.recordBest(incumbent.cost - cost);
-    const episodeEnded = acceptance.record(demand, search.solutionCount > 0, cost);
+    const episodeEnded = acceptance.record(demand, arm.fraction, search.solutionCount > 0, cost);
     if (episodeEnded && cost > incumbent.cost && this.random.fraction() < RETURN_SHARE) this.mustReturn = true;
     const worth = Math.min(3, Math.max(0.3, (costBefore - cost) / acceptance.usualGain));
     const moved = search.solutionCount > 0 ? MOVE_REWARD : 0;
@@ -205,4 +205,12 @@ export class NeighbourhoodSearch implements Search {
     this.mustReturn = false;
     return true;
   }
+}
+
+/** First-fail needs a literal for each value in a domain's range, which makes fixing a sparse domain slow. Dom/wdeg does not. */
+function withoutValueCounting(model: Model): Model {
+  const branching = model.branching.map(
+    (group): Branching => (group.variableOrder === "firstFail" ? { ...group, variableOrder: "weightedDegree" } : group),
+  );
+  return { ...model, branching };
 }
