@@ -235,3 +235,31 @@ test("a model that uses every field means the same as a message and as a spec", 
   expect(Object.keys(rules)).toEqual(ConstraintSchema.oneofs[0].fields.map(({ jsonName }) => jsonName));
   expect(RULE_NAMES.toSorted()).toEqual([...Object.keys(rules), "function"].sort());
 });
+
+describe("an optimisation that cannot be proved", () => {
+  // The chromatic number is 8, and the largest clique has 2 vertices.
+  const problem = problemOf({ coloring: { text: toDimacs(mycielski(8)) } });
+
+  test("returns its best solution just before the call's deadline", async () => {
+    const { result } = await server.client.solve({ problem }, { timeoutMs: 3000 });
+    expect(result).toMatchObject({ status: Status.FOUND, ending: Ending.TIME_LIMIT, verdict: { objective: 8n } });
+    expect(result?.gap).toBe(Number(8n - (result?.bound ?? 0n)) / 8);
+  });
+
+  test("ends at the gap that was asked for", async () => {
+    const { result } = await local.solve({ problem, options: { gap: 0.5 } });
+    expect(result).toMatchObject({ status: Status.FOUND, ending: Ending.GAP_LIMIT });
+    expect(result?.bound).toBeGreaterThanOrEqual(4n);
+    await expect(local.solve({ problem, options: { gap: -1 } })).rejects.toMatchObject({ reason: "BAD_OPTION" });
+  });
+
+  test("takes a start as its first solution", async () => {
+    const { result } = await local.solve({ problem, options: { steps: 100n } });
+    const start = result?.values.map((color) => 7 - color);
+    const events = await collect(local.solveStream({ problem, options: { start, steps: 1n } }));
+    expect(events[1].event).toMatchObject({ case: "solution", value: { values: start } });
+    await expect(local.solve({ problem, options: { start: [1, 2] } })).rejects.toThrow(
+      /in the start, there are 2 values/,
+    );
+  });
+});

@@ -39,6 +39,20 @@ describe("on tiny random models, against brute force", () => {
     }
   });
 
+  test("every bound along the way is at most the optimum, and the last meets it", async () => {
+    for (const { seed, model, bestCost } of cases) {
+      let last = -Infinity;
+      for await (const event of solveStream(model, { seed, threads: 1 })) {
+        if (event.type === "solution") continue;
+        const { costBound = last } = event.type === "result" ? event.result : event;
+        expect(costBound, `seed ${seed}`).toBeGreaterThanOrEqual(last);
+        expect(costBound, `seed ${seed}`).toBeLessThanOrEqual(bestCost);
+        last = costBound;
+        if (event.type === "result" && event.result.status === "optimal") expect(last).toBe(bestCost);
+      }
+    }
+  });
+
   test("the count is exact", async () => {
     for (const { model, solutions } of cases) {
       expect(await resultOf(allSolutions(model))).toMatchObject({ count: solutions.length, exact: true });
@@ -77,6 +91,25 @@ test("a stream's solutions get cheaper, and the result is the last of them", asy
   expect(costs).toEqual([...new Set(costs)].sort((a, b) => b - a));
 });
 
+test("an optimisation that outlasts the delays of all its members still repeats exactly", async () => {
+  const model = compileModel({
+    variables: [{ name: "x", shape: [30], min: 0, max: 29 }],
+    constraints: [{ allDifferent: { variables: ["x"] } }],
+    minimize: "sum((x[i] * 7 + x[(i * 11 + 3) % 30] * (i + 5)) % 23 for i in 0..29)",
+  });
+  const run = async () => ({ ...(await solve(model, { seed: 3, steps: 100_000 })), seconds: 0 });
+  expect(await run()).toEqual(await run());
+});
+
+test("an equation whose bounds creep across a wide range is solved to the end", async () => {
+  const model = compileModel({
+    variables: [{ name: "x", shape: [3], min: 0, max: 2_000_000_000 }],
+    constraints: [{ expression: "1000*x[0] + 999*x[1] + x[2] == 3000000000007" }],
+    minimize: "sum(x)",
+  });
+  expect(await solve(model, { threads: 1 })).toMatchObject({ status: "optimal", bound: 3_001_001_002 });
+});
+
 test("a search that fails its check is a fault, not an answer", () => {
   expect(() => verified(compileModel(queens(4)), Int32Array.of(0, 0, 0, 0))).toThrow(/fails its check: columns/);
 });
@@ -103,6 +136,17 @@ describe("worker threads", () => {
       expect(verified(model, values).verdict.feasible).toBe(true);
     } finally {
       helpers.close();
+    }
+  });
+
+  test("prove bounds of their own", async () => {
+    const model = compileModel(KNAPSACK);
+    const workers = new WorkerThreads(model, beginRun({ threads: 2, algorithm: "complete" }), 2 ** 24);
+    try {
+      await expect.poll(() => workers.bound, { timeout: 60_000 }).toBe(-90);
+      expect(verified(model, workers.takeSolutions()[0]).verdict.cost).toBe(-90);
+    } finally {
+      workers.close();
     }
   });
 

@@ -1,5 +1,7 @@
 import { Stop } from "@puzzled/runtime";
 import { describe, expect, it } from "vitest";
+import { readFlatZinc } from "./read.js";
+import { solveFlatZinc } from "./run.js";
 import { printed, solutionsIn } from "./test-support/printed.js";
 
 const PAIRS = "var 1..4: x :: output_var; var 1..4: y :: output_var; constraint int_lt(x, y);";
@@ -98,4 +100,54 @@ describe("search annotations", () => {
   ])("%s chooses the first solution", async (annotation, first) => {
     expect(solutionsIn((await printed(`${THREE} solve :: ${annotation} satisfy;`)).output)).toEqual([first]);
   });
+});
+
+describe("bounds and checkpoints", () => {
+  it("gives the bound in the statistics, unless a domain had to be cut", async () => {
+    expect((await printed(CLIMB, { statistics: true })).output).toContain("objectiveBound=4\n%%%mzn-stat: gap=0\n");
+    const wide = `var 0..9000000000: w :: output_var; ${CLIMB}`;
+    expect((await printed(wide)).summary).toMatchObject({ status: "found", bound: undefined, gap: undefined });
+  });
+
+  it("goes on from a checkpoint, and ignores one that does not fit", async () => {
+    const checkpoints = [];
+    for await (const event of solveFlatZinc(CLIMB, { checkpoints: true, algorithm: "complete" }))
+      if (event.type === "checkpoint") checkpoints.push(event.values);
+    const resumed = await printed(CLIMB, { start: checkpoints[1], intermediate: true, algorithm: "complete" });
+    expect(solutionsIn(resumed.output).map(([, y]) => y)).toEqual([3, 4]);
+    expect((await printed(CLIMB, { start: [9] })).warnings).toEqual([expect.stringMatching(/ignored/)]);
+  });
+});
+
+describe("annotations", () => {
+  const annotated = (annotation: string) => CLIMB.replace("solve ::", `solve :: ${annotation} ::`);
+
+  it.each([
+    ["restart_luby(50)", { kind: "luby", scale: 50 }],
+    ["restart_geometric(1.5, 20)", { kind: "geometric", scale: 20, base: 1.5 }],
+    ["restart_none", { kind: "none" }],
+  ])("reads %s", (annotation, restarts) => {
+    expect(readFlatZinc(annotated(annotation)).model.restarts).toEqual(restarts);
+  });
+
+  it("restarts a fixed search as it is told, and still proves", async () => {
+    const names = Array.from({ length: 7 }, (_, i) => `p${i}`);
+    const pairs = names.flatMap((a, i) => names.slice(0, i).map((b) => `int_lin_ne([2, -2], [${a}, ${b}], 0)`));
+    const steps = async (restarts: string) => {
+      const search = `int_search([${names}], input_order, indomain_random, complete)`;
+      const program = `${names.map((name) => `var 1..6: ${name};`).join("")} ${pairs.map((pair) => `constraint ${pair};`).join("")} solve :: ${search} :: ${restarts} satisfy;`;
+      const { summary } = await printed(program, { algorithm: "complete" });
+      expect(summary?.status).toBe("impossible");
+      return summary?.steps;
+    };
+    expect(await steps("restart_constant(2)")).not.toBe(await steps("restart_none"));
+  });
+
+  it.each(["warm_start([y], [3])", "relax_and_reconstruct([y], 50, [3])"])(
+    "tries the values of %s first",
+    async (start) => {
+      const { output } = await printed(annotated(start), { intermediate: true, algorithm: "complete" });
+      expect(solutionsIn(output).map(([, y]) => y)).toEqual([3, 4]);
+    },
+  );
 });

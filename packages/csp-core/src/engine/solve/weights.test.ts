@@ -1,0 +1,42 @@
+import { WeightedScheduler } from "@puzzled/runtime";
+import { expect, test } from "vitest";
+import { type MemberKind, PortfolioWeights } from "./weights.js";
+
+const KINDS: MemberKind[] = ["complete", "lns", "local"];
+
+/** A portfolio of stand-ins. `play` gives them turns, in which `improver` lowers the cost, and returns each one's share. */
+function portfolio() {
+  const weights = new PortfolioWeights({ size: 1000, completeShare: 0.75, annotated: true });
+  const scheduler = new WeightedScheduler<MemberKind>();
+  for (const kind of KINDS) scheduler.add(kind);
+  let cost = 1e9;
+  weights.recordSolution("complete", cost);
+  return (turns: number, improver?: MemberKind) => {
+    const shares: Record<string, number> = { complete: 0, lns: 0, local: 0 };
+    for (let turn = 0; turn < turns; turn++) {
+      const kind = scheduler.next() as MemberKind;
+      weights.recordWork(kind, 250_000);
+      scheduler.charge(kind, 250_000, weights.weightOf(kind));
+      cost *= kind === improver ? 0.995 : 1;
+      if (kind === improver) weights.recordSolution(kind, cost);
+      shares[kind] += 1 / turns;
+    }
+    return shares;
+  };
+}
+
+test("the work follows whichever member has lately improved the result, and none starves", () => {
+  const play = portfolio();
+  expect(play(200, "lns").lns).toBeGreaterThan(0.7);
+  play(400, "local");
+  const shares = play(200, "local");
+  expect(shares.local).toBeGreaterThan(0.5);
+  expect(Math.min(shares.complete, shares.lns)).toBeGreaterThan(0.05);
+});
+
+test("long after the last gain, the work goes to the proof", () => {
+  const play = portfolio();
+  play(20, "lns");
+  play(1000);
+  expect(play(200).complete).toBeGreaterThan(0.7);
+});
