@@ -3,6 +3,7 @@ import { Health } from "@puzzled/api/gateway";
 import { HealthCheckResponse_ServingStatus, Health as HealthService } from "@puzzled/api/gen/grpc/health/v1/health";
 import {
   type Call,
+  CallController,
   Channel,
   type ClientTls,
   encode,
@@ -36,7 +37,7 @@ function ownCall(
   metadata: Metadata,
   timeoutMs = Number.POSITIVE_INFINITY,
 ): Call {
-  const { signal } = new AbortController();
+  const signal = new CallController();
   return {
     method,
     requests: [request],

@@ -18,7 +18,7 @@ export {
   WAITING_HEADER,
   withMetadata,
 } from "../wire/call.js";
-export type { CallSignal } from "../wire/call-signal.js";
+export { CallController, type CallSignal } from "../wire/call-signal.js";
 export { decodeRequest, encode, invokerOf, type LightHandlers } from "../wire/codec.js";
 export { encodeChunk } from "../wire/encode-chunk.js";
 export { enveloped } from "../wire/envelopes.js";

@@ -20,13 +20,20 @@ export function serviceLabels(service: string): { service: string; component: st
 /** One server's Prometheus metrics. */
 export class Metrics {
   readonly registry = new Registry();
-  private readonly calls = this.counter("puzzled_calls_total", "Calls that have ended.", [
-    "service",
-    "component",
-    "method",
-    "code",
-    "caller",
-  ]);
+  /** Calls that have ended since the last scrape, by series. */
+  private readonly callCounts: { labels: Labels; pending: number }[] = [];
+  private readonly calls: Counter = new Counter({
+    name: "puzzled_calls_total",
+    help: "Calls that have ended.",
+    labelNames: ["service", "component", "method", "code", "caller"],
+    registers: [this.registry],
+    collect: () => {
+      for (const count of this.callCounts) {
+        this.calls.inc(count.labels, count.pending);
+        count.pending = 0;
+      }
+    },
+  });
   private readonly latency = this.histogram("puzzled_call_duration_seconds", "Time from a call's start to its end.", [
     "service",
     "component",
@@ -40,11 +47,21 @@ export class Metrics {
   private readonly readings = new Map<string, [Labels, () => number][]>();
   private readonly callers = new Set<string>();
 
-  observeCall(service: string, method: string, code: string, caller: string, seconds: number): void {
-    const { component } = serviceLabels(service);
+  /** The way to record calls of one method with one outcome. Keep it, since finding a series costs more than adding to it. */
+  callRecorder(service: string, method: string, code: string, caller: string): (seconds: number) => void {
+    const labels = { ...serviceLabels(service), method };
+    const count = { labels: { ...labels, code, caller }, pending: 0 };
+    this.callCounts.push(count);
+    return (seconds) => {
+      count.pending++;
+      this.latency.observe(labels, seconds);
+    };
+  }
+
+  /** The caller's name in metrics. */
+  callerLabel(caller: string): string {
     if (this.callers.size < MAX_CALLERS) this.callers.add(caller);
-    this.calls.inc({ service, component, method, code, caller: this.callers.has(caller) ? caller : "other" });
-    this.latency.observe({ service, component, method }, seconds);
+    return this.callers.has(caller) ? caller : "other";
   }
 
   observeWait(service: string, seconds: number): void {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { DescMethod } from "@bufbuild/protobuf";
 import type { PuzzledError } from "@puzzled/runtime";
 import { type DestinationStream, destination, type Logger, pino, stdTimeFunctions } from "pino";
 import { type Call, metadataValue, withMetadata } from "../wire/call.js";
@@ -44,9 +45,16 @@ function cachedIsoTime(): () => string {
   };
 }
 
+/** What the calls of one method, caller and outcome share. The logger has their common fields already written out. */
+interface CallSeries {
+  log: Logger;
+  record(seconds: number): void;
+}
+
 /** A server's logs, metrics and traces. */
 export class Telemetry {
   readonly metrics = new Metrics();
+  private readonly series = new Map<DescMethod, Map<string, CallSeries>>();
 
   private constructor(
     readonly log: Logger,
@@ -75,26 +83,36 @@ export class Telemetry {
     const span = this.tracer?.start(call);
     return (error) => {
       const milliseconds = performance.now() - start;
-      const service = call.method.parent.typeName;
-      const method = call.method.name;
       const code = error?.code ?? "OK";
+      const { log, record } = this.seriesOf(call, code);
       span?.end(error);
-      this.metrics.observeCall(service, method, code, callerOf(call), milliseconds / 1000);
+      record(milliseconds / 1000);
       const entry = {
         requestId,
         traceId: span?.traceId,
-        service,
-        method,
         peer,
         caller: call.caller,
-        code,
         reason: error?.reason,
         error: error && statusMessage(error),
         ms: Math.round(milliseconds * 10) / 10,
       };
-      if (code === "INTERNAL") this.log.error({ ...entry, err: error?.cause }, "call");
-      else this.log.info(entry, "call");
+      if (code === "INTERNAL") log.error({ ...entry, err: error?.cause }, "call");
+      else log.info(entry, "call");
     };
+  }
+
+  private seriesOf(call: Call, code: string): CallSeries {
+    const caller = this.metrics.callerLabel(callerOf(call));
+    const key = `${code} ${caller}`;
+    const known = this.series.get(call.method)?.get(key);
+    if (known) return known;
+    const [service, method] = [call.method.parent.typeName, call.method.name];
+    const series = {
+      log: this.log.child({ service, method, code }),
+      record: this.metrics.callRecorder(service, method, code, caller),
+    };
+    this.series.set(call.method, (this.series.get(call.method) ?? new Map()).set(key, series));
+    return series;
   }
 
   async close(): Promise<void> {
