@@ -30,6 +30,10 @@ export class RequestAdmission {
     return this.maxRequestBytes ?? SMALL_MESSAGE_BYTES;
   }
 
+  get reservedBytes(): number {
+    return this.opened?.bytes ?? 0;
+  }
+
   /** The call's memory on this thread. It is released when the call ends. */
   get memory(): Reservation {
     this.signal.throwIfAborted();

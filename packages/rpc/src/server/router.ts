@@ -108,8 +108,9 @@ export class Router {
       if (call.caller === ANONYMOUS && route.acceptsForwardedCaller) call.caller = forwardedCaller(call) ?? ANONYMOUS;
       checkMetadata(call);
       const reserve = (bytes: number): void => call.admission.memory.reserve(bytes);
+      const reservedBytes = (): number => call.admission.reservedBytes;
       const requests = streamsIn(call.method) ? await afterFirst(watchUpload(call)) : [await onlyRequest(call)];
-      for await (const response of route.invoke({ ...call, requests, reserve })) {
+      for await (const response of route.invoke({ ...call, requests, reserve, reservedBytes })) {
         reading.startWaiting();
         yield response;
         reading.stopWaiting();

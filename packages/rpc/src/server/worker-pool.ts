@@ -123,7 +123,7 @@ export class WorkerPool {
     { port, trial }: Pick<Task, "port" | "trial">,
   ): Started {
     const stop = new Stop();
-    const memory = this.options.memory.open();
+    const memory = this.options.memory.open(call.reservedBytes?.());
     const copy = request && new Uint8Array(request);
     const task: Task = {
       method: call.method.localName,

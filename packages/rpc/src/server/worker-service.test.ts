@@ -124,6 +124,11 @@ test("memory that could never fit is a limit, and memory that others hold is BUS
     code: "INVALID_ARGUMENT",
     reason: "LIMIT_EXCEEDED",
   });
+  // The copies of a call's own request are not memory that waiting would free.
+  await expect(client.one({ action: "reserve", size: 195 * MB, data: new Uint8Array(2 * MB) })).rejects.toMatchObject({
+    reason: "LIMIT_EXCEEDED",
+  });
+  await expect.poll(() => memory.reservedBytes).toBe(0);
   const holder = hold(client, { action: "reserve and wait", size: 150 * MB });
   await expect.poll(() => memory.reservedBytes, { timeout: 30_000 }).toBe(150 * MB);
   await expect(client.one({ action: "reserve", size: 100 * MB })).rejects.toMatchObject({ reason: "BUSY" });

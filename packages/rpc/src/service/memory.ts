@@ -18,6 +18,8 @@ export interface SharedReservation {
   total: BigInt64Array;
   /** Bytes held by this one. */
   own: BigInt64Array;
+  /** Bytes that the same call holds in another reservation. Waiting would not free them, so they count as its need. */
+  heldElsewhere: number;
 }
 
 /**
@@ -37,8 +39,8 @@ export class Reservation {
   }
 
   reserve(bytes: number): void {
-    const { capacity, total, own } = this.shared;
-    const needed = this.bytes + Math.ceil(bytes);
+    const { capacity, total, own, heldElsewhere } = this.shared;
+    const needed = heldElsewhere + this.bytes + Math.ceil(bytes);
     if (!(needed <= capacity)) {
       throw limitExceeded("maxMemoryBytes", capacity, `the call needs about ${needed} bytes of memory`, {
         value: needed,
@@ -74,7 +76,7 @@ export class MemoryBudget {
     return Number(Atomics.load(this.total, 0));
   }
 
-  open(): Reservation {
-    return new Reservation({ capacity: this.capacity, total: this.total, own: newCounter() });
+  open(heldElsewhere = 0): Reservation {
+    return new Reservation({ capacity: this.capacity, total: this.total, own: newCounter(), heldElsewhere });
   }
 }

@@ -21,6 +21,8 @@ export interface Call {
   responseTrailers: Metadata;
   /** Sets memory aside until the call ends, or throws. Only a server's calls have it. */
   reserve?(bytes: number): void;
+  /** The memory that the server holds for the call so far, its request included. Only a server's calls have it. */
+  reservedBytes?(): number;
   /** The name of the token that the call came with. A server sets it, and "anonymous" stands for no name. */
   caller?: string;
   /** Told that the call has to wait for a worker, perhaps more than once. */

@@ -6,8 +6,11 @@ import { ArrayView, RaggedArray } from "./array-view.js";
 import { isName, loopsOver, readName, readShape } from "./declarations.js";
 import { type Field, isList, MAX_DIMENSIONS } from "./field.js";
 import { readIntegers } from "./integers.js";
-import { BYTES } from "./memory-account.js";
+import { BYTES, type MemoryAccount } from "./memory-account.js";
 import type { SpecReader } from "./reader.js";
+
+/** A row of a ragged array has a view and a typed array of its own. */
+const RAGGED_ROW_BYTES = 512;
 
 /**
  * Declares each field of the data as a constant, and then the model's own constants in order. A field that the model
@@ -20,7 +23,7 @@ export function declareConstants(constants: Field, data: Field, read: SpecReader
   for (const [name, field] of given) {
     if (declared.has(name)) continue;
     try {
-      read.scope.declare(arrayOf(name, field, (list) => readData(list, read)));
+      read.scope.declare(arrayOf(name, field, (list) => readData(list, read), read.memory));
     } catch (error) {
       if (!(error instanceof InputError) || error.reason === "LIMIT_EXCEEDED") throw error;
       read.scope.unusable.set(name, error);
@@ -44,7 +47,7 @@ function readConstant(field: Field, data: ReadonlyMap<string, Field>, read: Spec
   const source = given ?? spec.values;
   if (!source.present) throw source.mismatch(`a list of integers, or ${name} as a field of the data`);
   const integersOf = (list: Field): Int32Array => (given ? readData(list, read) : read.integers(list));
-  if (shape.length === 0) return arrayOf(name, source, integersOf);
+  if (shape.length === 0) return arrayOf(name, source, integersOf, read.memory);
   const values = integersOf(source);
   const nesting = source.nesting();
   const isMisshapen = given !== undefined && nesting.length > 1 && values.length > 0 && nesting.join() !== shape.join();
@@ -77,6 +80,7 @@ function arrayOf(
   name: string,
   field: Field,
   integersOf: (list: Field) => Int32Array,
+  memory: MemoryAccount,
   depth = 1,
 ): ArrayView | RaggedArray {
   if (typeof field.value === "number" || typeof field.value === "boolean") {
@@ -84,9 +88,10 @@ function arrayOf(
   }
   const nesting = field.nesting();
   if (depth < MAX_DIMENSIONS && nesting.length > 1 && !isRectangular(field.value, nesting)) {
+    memory.charge(0, nesting[0] * RAGGED_ROW_BYTES);
     return new RaggedArray(
       name,
-      field.items().map((row, i) => arrayOf(`${name}[${i}]`, listed(row), integersOf, depth + 1)),
+      field.items().map((row, i) => arrayOf(`${name}[${i}]`, listed(row), integersOf, memory, depth + 1)),
     );
   }
   const values = integersOf(field);

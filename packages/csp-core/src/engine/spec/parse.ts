@@ -27,6 +27,9 @@ export interface Loop {
 /** How deep brackets, operators and loops may nest in the text. */
 export const MAX_NESTING = 100;
 
+/** What an operand takes in the syntax tree, with its lists, beyond what it will take in the model. */
+const SYNTAX_BYTES = 192;
+
 const PRECEDENCE = { iff: 1, implies: 2, or: 3, xor: 4, and: 5, compare: 6, range: 7, add: 8, multiply: 9, power: 10 };
 
 const OPERATORS = new Map<string, number>([
@@ -96,7 +99,7 @@ class Parser {
   /** An expression whose operators bind at least as tightly as `loosest`. */
   private expression(loosest = 0): Syntax {
     if (++this.depth > MAX_NESTING) throw nestedTooDeep();
-    this.memory.charge(BYTES.node, BYTES.node);
+    this.memory.charge(BYTES.node, SYNTAX_BYTES);
     let left = this.prefixed();
     for (let level = this.level(); level >= loosest; level = this.level()) left = this.chain(left, level);
     this.depth--;

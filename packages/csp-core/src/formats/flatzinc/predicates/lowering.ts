@@ -86,7 +86,19 @@ export function selection(position: Term, terms: readonly Term[], at: Lowering):
   const { base: index, offset } = splitOffset(at(position));
   const first = 1 - offset;
   const values = asConstants(terms);
-  return values ? { op: "lookup", index, first, values } : { op: "element", index, first, operands: terms.map(at) };
+  return values
+    ? { op: "lookup", index, first, values }
+    : { op: "element", index, first, operands: operandsOf(terms, at) };
+}
+
+/** For each lowering, the lists that it has lowered. Every pick from one named array then shares its operands. */
+const loweredLists = new WeakMap<Lowering, Map<readonly Term[], Expression[]>>();
+
+function operandsOf(terms: readonly Term[], at: Lowering): Expression[] {
+  const lists = loweredLists.get(at) ?? new Map<readonly Term[], Expression[]>();
+  const operands = lists.get(terms) ?? terms.map(at);
+  loweredLists.set(at, lists.set(terms, operands));
+  return operands;
 }
 
 /** Reads an expression as `base + offset`. */
