@@ -15,17 +15,18 @@ const COSTS = "3: a>b=2 b>c=3";
 const QUIET = /^$/;
 
 test.each([
-  [",u,v\n0,1,2\n1,2,3\n2,3,1\n", "3: 1>2 2>3 3>1", /row numbers/],
+  [",u,v\n0,1,2\n1,2,3\n2,3,1\n", "3: 1>2 2>3 3>1", /header/],
   [",0,1\n0,a,b\n1,b,c\n", CHAIN, /row numbers/],
   [",source,target\n0,a,b\n1,b,c\n", CHAIN, QUIET],
   [",source,target,km\n0,a,b,2\n5,b,c,3\n", COSTS, QUIET],
-  ["id,u,v\n7,1,2\n9,2,3\n", "3: 1>2 2>3", /row numbers/],
+  ["id,u,v\n7,1,2\n9,2,3\n", "3: 1>2 2>3", /header/],
   ['"","V1","V2","V3"\n"1","a","b",2\n"2","b","c",3\n', COSTS, /row numbers/],
   ['"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n', CHAIN, QUIET],
   ['"from" "to"\n"1" 5 6\n"2" 6 7\n', "3: 5>6 6>7", QUIET],
   ['"V1" "V2" "V3"\n"1" "a" "b" 2\n"2" "b" "c" 3\n', COSTS, /row numbers/],
   ["#,source,target\n1,a,b\n2,b,c\n", CHAIN, QUIET],
   ['"1","2","8"\n"2","3","1"\n', "3: 1>2=8 2>3", QUIET],
+  ["u,v,key,length,oneway\n7,8,0,2,True\n8,9,0,3,False\n", "3: 7>8=2 8>9=3 9>8=3", /direction/],
   ["0,a,b\n1,b,c\n", CHAIN, /row numbers/],
   ["0,5,6\n1,6,7\n2,7,5\n", "6: 0>5=6 1>6=7 2>7=5", /`rowNumbers`/],
   ["source,target,id\na,b,0\nb,c,1\n", CHAIN, QUIET],
@@ -46,7 +47,7 @@ test.each([
   ["source,target\na,b\nsource,target\nb,c\n", CHAIN, /^line 3: the header is repeated/],
   ["source,target\na,%rax\n%rax,b\n//x,a\n", "4: %rax>b //x>a a>%rax", /^line 4: read as data/],
   ["a #general\n#general b\n# part two\n#----\nb c # last\n", "4: #general>b a>#general b>c", QUIET],
-  ["a b\n#b a\nb c\n", CHAIN, /^line 2: taken for a comment/],
+  ["a b\n#b a\nb c\n", CHAIN, /^line 2: .* taken for a comment/],
   ['# the "big\na b\nb c\n# roads"\n', CHAIN, QUIET],
   ["# Nodes: 3\n# FromNodeId\tToNodeId\na\tb\nb\tc\n", CHAIN, QUIET],
   ["3 2\n1 2\n2 3\n", "3: 1>2 2>3 3>2", /^line 1: .*counts.*`header`/],
@@ -81,6 +82,7 @@ test.each([
   [readMatrix, "0,1,0\n1,0\n0,x,0\n", 2],
   [readMatrix, "0,x,0\n1,0,y\n0,1,0\n", 1],
   [readEdgeList, "a,b,1\nc,d,1\nd,c,2\nb,a,2\n", 3],
+  [readEdgeList, "1,2,5\n2,3,x\n3,4,1\n", 2],
   [readMap, "xx.x\nTitle\n....\n", 1],
   [(file) => readPairs(file, { squares: true }), "A1 H8 B2\nA1 H8\n", 1],
 ])("an error points at the first line at fault (%#)", (reader, file, line) => {

@@ -1,18 +1,15 @@
 // The rows of an edge list, without its comments.
+import { quote } from "@puzzled/runtime";
 import { type CsvRow, isComment, type Separator } from "@puzzled/text";
 import { isValue } from "./numbers.js";
+import type { Warn } from "./source.js";
 import { PLAIN_COMMENT, tableRows, usedLength } from "./table.js";
 
-/** Where networkx's dictionary of attributes starts, as in `a b {'weight': 2}`, or -1. */
-function attributesAt(cells: string[]): number {
-  return cells.at(-1)?.endsWith("}") ? cells.findIndex((cell, index) => index > 1 && cell.startsWith("{")) : -1;
-}
-
-/** The cells without trailing blanks or a trailing comment, and with a dictionary of attributes as one cell. */
+/** The cells without trailing blanks or a trailing comment, and with networkx's `{'weight': 2}` as one cell. */
 export function tidy(cells: string[], separator: Separator): string[] {
   const comment = separator === " " ? cells.indexOf("#", 2) : -1;
   cells.length = comment < 0 ? usedLength(cells) : comment;
-  const at = attributesAt(cells);
+  const at = cells.at(-1)?.endsWith("}") ? cells.findIndex((cell, index) => index > 1 && cell[0] === "{") : -1;
   return at < 0 ? cells : [...cells.slice(0, at), cells.slice(at).join(separator)];
 }
 
@@ -23,11 +20,7 @@ export function isEdge(cells: string[]): boolean {
 }
 
 /** `warn` is told of each row whose first label starts like a comment, unless other rows show that it is a vertex. */
-export function* edgeRows(
-  text: string,
-  separator: Separator,
-  warn?: (line: number, message: string) => void,
-): Generator<CsvRow> {
+export function* edgeRows(text: string, separator: Separator, warn?: Warn): Generator<CsvRow> {
   let known: { labels: Set<string>; width: number } | undefined;
   function isData({ text: line, cells, number }: CsvRow): boolean {
     if (!isComment(line)) return true;
@@ -38,12 +31,8 @@ export function* edgeRows(
     if (PLAIN_COMMENT.test(line)) return false;
     const isCommentedOut = known.labels.has(cells[0].replace(/^(?:#|%|\/\/)/, ""));
     const isRow = !isCommentedOut && (separator !== " " || known.labels.has(cells[1]));
-    warn?.(
-      number,
-      isRow
-        ? "read as data; a comment needs a space after its mark"
-        : "taken for a comment, though it has an edge's shape",
-    );
+    if (isRow) warn?.(number, "read as data; a comment needs a space after its mark");
+    else warn?.(number, `${quote(line)} is taken for a comment`);
     return isRow;
   }
   for (const row of tableRows(text, separator)) {

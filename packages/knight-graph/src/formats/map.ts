@@ -2,7 +2,7 @@ import { checkLimit, InputError, quote } from "@puzzled/runtime";
 import { isFence, type Line, textLines } from "@puzzled/text";
 import { type BoardMap, cellOf } from "../engine/board/board.js";
 import { Budget } from "../engine/budget.js";
-import { type ReadOptions, type Source, textOf, warn } from "./source.js";
+import { badLine, type ReadOptions, type Source, textOf, warner } from "./source.js";
 
 const SQUARES = '"." for a free square, "#" for a blocked one, or a digit for a cost';
 const PLAIN_ROW = /^[.#\d]+$/;
@@ -28,6 +28,7 @@ export function readMap(source: Source, options: ReadOptions = {}): BoardMap {
   const budget = new Budget(options);
   const text = textOf(source, "a map", 4, budget, options.encoding);
   const cells = new Uint8Array(Math.min(text.length + 2 * ellipsesIn(text), budget.limits.maxSquares));
+  const warn = warner(options);
   const titles: Line[] = [];
   let [width, height] = [0, 0];
   for (const line of textLines(text)) {
@@ -48,15 +49,10 @@ export function readMap(source: Source, options: ReadOptions = {}): BoardMap {
       for (const title of titles.filter((each) => withoutSpacing(each).length === width)) {
         // A line as long as a row, with a free or a blocked square in it, is the top row with a slip.
         if (/[.#]/.test(title.text) || shareOfSquares(title.text) >= 0.5) throw badSquare(title);
-        warn(options, title.number, `${quote(title.text)} is taken for a title`);
+        warn(title.number, `${quote(title.text)} is taken for a title`);
       }
     } else if (row.length !== width) {
-      const facts = { line: line.number, value: row.length, expected: width };
-      throw new InputError(
-        "RAGGED_ROW",
-        `the row has ${row.length} squares; expected ${width}, like those above`,
-        facts,
-      );
+      throw badLine("RAGGED_ROW", line.number, `the row has ${row.length} squares`, row.length, `${width}, as above`);
     }
     height++;
     checkLimit(budget.limits, "maxSquares", width * height, "the number of squares so far", { line: line.number });
@@ -97,11 +93,7 @@ function withoutSpacing(line: Line): string {
   const [, number] =
     (row.length < text.length && PLAIN_ROW.test(row) && /(?:^|[\s,;])(\d{2,})(?:$|[\s,;])/.exec(text)) || [];
   if (number === undefined || !/[^\s,;][\s,;]+[^\s,;]/.test(text)) return row;
-  throw new InputError("BAD_CELL", `found the number ${quote(number)}; expected one digit for each square's cost`, {
-    line: line.number,
-    value: number.slice(0, 60),
-    expected: "one digit",
-  });
+  throw badLine("BAD_CELL", line.number, `found the number ${quote(number)}`, number, "one digit for each cost");
 }
 
 function shareOfSquares(row: string): number {
@@ -112,13 +104,5 @@ function shareOfSquares(row: string): number {
 function badSquare({ number, text }: Line): InputError {
   const stray = /[^.#\d\s,;"…]/u.exec(text) ?? /[^.#\d]/u.exec(text);
   const value = stray?.[0] ?? "";
-  return new InputError(
-    "BAD_CELL",
-    `found ${quote(value)} at character ${(stray?.index ?? 0) + 1}; expected ${SQUARES}`,
-    {
-      line: number,
-      value,
-      expected: SQUARES,
-    },
-  );
+  return badLine("BAD_CELL", number, `found ${quote(value)} at character ${(stray?.index ?? 0) + 1}`, value, SQUARES);
 }

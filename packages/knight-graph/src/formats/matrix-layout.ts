@@ -4,7 +4,8 @@ import { InputError, option } from "@puzzled/runtime";
 import { isComment } from "@puzzled/text";
 import { fold } from "../engine/network/labels.js";
 import { notSquare, type Row, type Rows, strayCell, wrongLength } from "./matrix-rows.js";
-import { isValue } from "./numbers.js";
+import { isNumber, isValue } from "./numbers.js";
+import { badLine } from "./source.js";
 import { countsUp, usedLength } from "./table.js";
 
 export type Labels = "none" | "rows" | "columns" | "both";
@@ -61,12 +62,7 @@ function* allReadings({ above, data, minWidth, maxWidth }: Rows, stated: Labels 
   }
 }
 
-function headerOf(
-  row: Row | undefined,
-  size: number,
-  rowLabels: string[] | undefined,
-  stated?: Labels,
-): Layout["header"] {
+function headerOf(row: Row | undefined, size: number, rowLabels?: string[], stated?: Labels): Layout["header"] {
   if (!row || stated === "none" || stated === "rows") return undefined;
   const cells = row.cells();
   cells.length = usedLength(cells);
@@ -149,10 +145,8 @@ function ofNumbersOnly(readings: Layout[]): Layout | undefined {
 function inDoubt({ labels, header, body }: Layout, plain: Layout | undefined): InputError {
   const otherwise = plain ? `or part of the matrix (${option("labels", "none")})` : "or else the matrix is not square";
   const message = `the numbers of the ${LABEL_PLACES[labels]} may be labels (${option("labels", labels)}), ${otherwise}`;
-  return new InputError(plain ? "AMBIGUOUS_FILE" : "NOT_SQUARE", message, {
-    line: (header?.row ?? body[0]).number,
-    field: "labels",
-  });
+  const line = (header?.row ?? body[0]).number;
+  return new InputError(plain ? "AMBIGUOUS_FILE" : "NOT_SQUARE", message, { line, field: "labels" });
 }
 
 /** A line above the matrix is no title if it is mostly numbers, or names several rows: it is a row or header with a slip. */
@@ -166,12 +160,7 @@ function checkTitles({ above, minWidth }: Rows, layout: Layout | undefined): voi
     if (isBrokenRow && !isComment(row.text)) throw strayCell(row);
     const named = cells.filter((cell) => labels.has(fold(cell))).length;
     if (named < Math.max(2, cells.length / 2) || /^\s*(#|%|\/\/)$/.test(row.first)) continue;
-    const facts = { line: row.number, value: cells.length, expected: labels.size };
-    throw new InputError(
-      "RAGGED_ROW",
-      `the header has ${cells.length} labels; expected ${labels.size}, one for each column`,
-      facts,
-    );
+    throw badLine("RAGGED_ROW", row.number, `the header has ${cells.length} labels`, cells.length, `${labels.size}`);
   }
 }
 
@@ -179,19 +168,14 @@ function whyNoReading({ above, data, minWidth }: Rows): InputError {
   const filled = data.filter((row) => row.used > 0);
   const last = filled.at(-1);
   const before = above.findLast((row) => row.used > 0);
-  if (
-    before &&
-    !before.isNumeric &&
-    (!last || 2 * before.cells().filter((cell) => cell && isValue(cell)).length >= before.used)
-  )
-    return strayCell(before);
   if (!last)
     return new InputError("EMPTY_FILE", "the file has no rows of numbers; expected a matrix", { line: before?.number });
+  if (before && !before.isNumeric && 2 * before.cells().filter(isNumber).length >= before.used)
+    return strayCell(before);
   if (filled[0].length < minWidth) return wrongLength(filled[0], minWidth);
   const words = filled.filter((row) => !isValue(row.first));
   if (words.length > 0 && 2 * words.length < filled.length) return strayCell(words[0], 0);
   const bare = words.length > 0 ? filled.slice(1).find((row) => row.first === "") : undefined;
-  if (bare)
-    return new InputError("BAD_LABEL", "the row has no label; expected one, like the others", { line: bare.number });
+  if (bare) return badLine("BAD_LABEL", bare.number, "the row has no label", "", "one, like the others");
   return notSquare(filled.length, words.length > 0 ? minWidth - 1 : minWidth, last);
 }

@@ -1,7 +1,8 @@
-import { InputError, option } from "@puzzled/runtime";
+import { type InputError, option } from "@puzzled/runtime";
 import { type CsvRow, csvRows, isComment, type Line, type Separator } from "@puzzled/text";
 import type { Budget } from "../engine/budget.js";
 import { isValue, notANumber } from "./numbers.js";
+import { badLine } from "./source.js";
 import { countsUp, headOf, tableRows, usedLength } from "./table.js";
 
 /** What is known of a row without keeping its cells. */
@@ -36,17 +37,17 @@ export function rowsOf(text: string, separator: Separator, budget: Budget): Rows
   const [header, ...below] = headOf(text, separator).filter(({ cells }) => usedLength(cells) > 2);
   const skips =
     below.length > 1 && countsUp(below.map(({ cells }) => cells[0])) && below.every(({ cells }) => !isValue(cells[1]));
-  const ownCells = ({ number, cells }: CsvRow, at = number): string[] =>
-    skips && (at > header.number || cells.length === below[0].cells.length) ? cells.slice(1) : cells;
+  const ownCells = (cells: string[], line: number): string[] =>
+    skips && (line > header.number || cells.length === below[0].cells.length) ? cells.slice(1) : cells;
   const rows: Row[] = [];
   for (const row of tableRows(text, separator)) {
     const { number, text: line } = row;
     budget.spend(200 + 30 * line.length);
-    const all = ownCells(row);
+    const all = ownCells(row.cells, number);
     const [first = "", length, used] = [all[0], all.length, usedLength(all)];
     const isNumeric = all.every((cell, column) => column === 0 || isValue(cell));
     const hasZero = isNumeric && all.some((cell, column) => column > 0 && /^0[.,]?0*(e|$)/i.test(cell));
-    const cells = (): string[] => ownCells([...csvRows(line, separator)][0], number);
+    const cells = (): string[] => ownCells([...csvRows(line, separator)][0].cells, number);
     if (length > 1 || used > 0) rows.push({ number, text: line, first, length, used, isNumeric, hasZero, cells });
     if (rows.length > MAX_ROWS) throw notSquare(`more than ${MAX_ROWS}`, length, row);
   }
@@ -75,13 +76,8 @@ function commonestLength(rows: Row[]): number {
 /** Refuses the first row that has a stray cell or the wrong length. Rows may differ in their trailing separators. */
 function checkedWidths(data: Row[], width: number): Pick<Rows, "minWidth" | "maxWidth"> {
   // A header of numbers may have no corner cell.
-  const rows = data.filter(
-    (row, index) => row.used > 0 && !(index === 0 && data.length > 1 && row.length === width - 1),
-  );
-  const minWidth = rows.reduce(
-    (most, { used, length }) => (length === width || used <= width ? Math.max(most, used) : most),
-    1,
-  );
+  const rows = data.slice(data.length > 1 && data[0].length === width - 1 ? 1 : 0).filter(({ used }) => used > 0);
+  const minWidth = rows.reduce((most, { used }) => (used <= width ? Math.max(most, used) : most), 1);
   for (const row of rows) {
     if (!row.isNumeric) throw strayCell(row);
     if (row.used > width || row.length < minWidth) throw wrongLength(row, row.length < width ? minWidth : width);
@@ -91,8 +87,7 @@ function checkedWidths(data: Row[], width: number): Pick<Rows, "minWidth" | "max
 
 export function wrongLength({ number, length, used }: Row, expected: number): InputError {
   const value = used > expected ? used : length;
-  const message = `the row has ${value} cells; expected ${expected}, like the others`;
-  return new InputError("RAGGED_ROW", message, { line: number, value, expected });
+  return badLine("RAGGED_ROW", number, `the row has ${value} cells`, value, `${expected}, like the others`);
 }
 
 export function strayCell(row: Row, from = 1): InputError {
@@ -103,6 +98,6 @@ export function strayCell(row: Row, from = 1): InputError {
 
 export function notSquare(rows: number | string, columns: number, last: Line): InputError {
   const hint = columns <= 3 ? ` (for a list of edges, use ${option("edges")})` : "";
-  const message = `the matrix has ${rows} rows of ${columns} numbers; expected as many rows as columns${hint}`;
-  return new InputError("NOT_SQUARE", message, { line: last.number, value: rows, expected: columns });
+  const found = `the matrix has ${rows} rows of ${columns} numbers`;
+  return badLine("NOT_SQUARE", last.number, found, rows, `as many rows as columns${hint}`);
 }

@@ -1,4 +1,4 @@
-import { checkLimit, InputError, option, quote } from "@puzzled/runtime";
+import { checkLimit, option, quote } from "@puzzled/runtime";
 import { isComment } from "@puzzled/text";
 import { Budget } from "../engine/budget.js";
 import { adjacencyOf, type Weight } from "../engine/network/adjacency.js";
@@ -6,8 +6,8 @@ import { LabelIndex } from "../engine/network/labels.js";
 import { Network } from "../engine/network/network.js";
 import { LABEL_PLACES, type Labels, type Layout, layoutOf } from "./matrix-layout.js";
 import { rowsOf } from "./matrix-rows.js";
-import { isNumber, isValue, WeightReader } from "./numbers.js";
-import { type Source, textOf, warn } from "./source.js";
+import { isNumber, isValue, weightReader } from "./numbers.js";
+import { badLine, type Source, textOf, warner } from "./source.js";
 import { countsUp, labelOf, likelySeparators, type TableOptions } from "./table.js";
 
 export interface MatrixOptions extends TableOptions {
@@ -26,21 +26,22 @@ export function readMatrix(source: Source, options: MatrixOptions = {}): Network
   const rows = rowsOf(text, separator, budget);
   const layout = layoutOf(rows, options.labels);
   const { body, header, rowLabels } = layout;
+  const warn = warner(options);
   const top = (header?.row ?? body[0]).number;
-  for (const { number, used, text } of rows.above.filter(({ number }) => number < top).slice(-10)) {
-    if (used > 1 && !isComment(text)) warn(options, number, `${quote(text)} is taken for a title`);
+  for (const { number, used, text } of rows.above.filter(({ number }) => number < top)) {
+    if (used > 1 && !isComment(text)) warn(number, `${quote(text)} is taken for a title`);
   }
   // Numbers might be cells, and words with spaces between them might be a title.
   const isChoice =
     (header?.labels ?? rowLabels)?.every(isValue) ||
     ((rowLabels ?? []).every(isValue) && /\S \S/.test(header?.row.text ?? ""));
   if (isChoice && !options.labels) {
-    warn(options, top, `labels are taken from the ${LABEL_PLACES[layout.labels]}; ${option("labels")} says otherwise`);
+    warn(top, `labels are taken from the ${LABEL_PLACES[layout.labels]}; ${option("labels")} says otherwise`);
   }
   checkLimit(budget.limits, "maxVertices", body.length, "the matrix's number of rows");
   const { labels, vertexOfColumn } = matchLabels(layout);
   const skipped = rowLabels ? 1 : 0;
-  const reader = new WeightReader(options, function* () {
+  const readWeight = weightReader(options, function* () {
     for (const row of body) yield* row.cells().slice(skipped);
   });
   const edges = { sources: [] as number[], targets: [] as number[], weights: [] as Weight[] };
@@ -48,7 +49,7 @@ export function readMatrix(source: Source, options: MatrixOptions = {}): Network
     budget.spend(30 * row.text.length);
     const cells = row.cells();
     for (let column = 0; column < row.used - skipped; column++) {
-      const weight = reader.read(cells[column + skipped], row.number);
+      const weight = readWeight(cells[column + skipped], row.number);
       if (weight === 0) continue;
       edges.sources.push(vertex);
       edges.targets.push(vertexOfColumn[column]);
@@ -71,26 +72,15 @@ function matchLabels({ body, rowLabels, header }: Layout): { labels: string[] | 
   const taken = new Set<number>();
   const vertexOfColumn = header.labels.map((label) => {
     const vertex = index.find(label);
-    if (vertex !== undefined && !taken.has(vertex)) {
-      taken.add(vertex);
-      return vertex;
-    }
-    const message = `the column ${quote(label)} has no row of its own with that label; to take the columns in the rows' order, use ${option("labels", "rows")}`;
-    throw new InputError("BAD_LABEL", message, {
-      line: header.row.number,
-      value: label.slice(0, 60),
-      expected: "a row's label",
-    });
+    if (vertex !== undefined && taken.size < taken.add(vertex).size) return vertex;
+    const expected = `a row's label; to take the columns in the rows' order, use ${option("labels", "rows")}`;
+    throw badLine("BAD_LABEL", header.row.number, `the column ${quote(label)} has no row of its own`, label, expected);
   });
   return { labels: rowLabels, vertexOfColumn };
 }
 
 function checkDistinct(labels: string[], lineOf: (index: number) => number): void {
   const seen = new Set<string>();
-  for (const [index, label] of labels.entries()) {
-    if (seen.size === seen.add(label).size) {
-      const facts = { line: lineOf(index), value: label.slice(0, 60), expected: "a new label" };
-      throw new InputError("BAD_LABEL", `the label ${quote(label)} is used twice; expected one for each vertex`, facts);
-    }
-  }
+  const at = labels.findIndex((label) => seen.size === seen.add(label).size);
+  if (at >= 0) throw badLine("BAD_LABEL", lineOf(at), `${quote(labels[at])} is used twice`, labels[at], "a new label");
 }

@@ -1,5 +1,6 @@
 import { InputError, option, quote } from "@puzzled/runtime";
 import type { Weight } from "../engine/network/adjacency.js";
+import { badLine } from "./source.js";
 import type { TableOptions } from "./table.js";
 
 const NUMBER = /^[+\-\u2212]?(\d+([.,]\d*)?|[.,]\d+)(e[+\-\u2212]?\d+)?$|^(true|false)$/i;
@@ -19,17 +20,8 @@ export function isValue(cell: string): boolean {
   return cell === "" || isNumber(cell) || NO_EDGE.test(cell);
 }
 
-export function notANumber(
-  cell: string,
-  line: number,
-  column: number,
-  expected = "a number, or a blank for 0",
-): InputError {
-  return new InputError("BAD_CELL", `cell ${column} is ${quote(cell)}; expected ${expected}`, {
-    line,
-    value: cell.slice(0, 60),
-    expected,
-  });
+export function notANumber(cell: string, line: number, column: number, blank = 0): InputError {
+  return badLine("BAD_CELL", line, `cell ${column} is ${quote(cell)}`, cell, `a number, or a blank for ${blank}`);
 }
 
 type Mark = "." | ",";
@@ -42,65 +34,43 @@ function markOf(cell: string): Mark | undefined {
   return cell.includes(",") ? "," : cell.includes(".") ? "." : undefined;
 }
 
-/** Turns one file's cells into edge weights, reading their decimal marks alike. */
-export class WeightReader {
-  private readonly weighted: boolean;
-  private readonly stated: Mark | undefined;
-  private shown: Set<Mark | undefined> | undefined;
-
-  /** `allCells` is called only if a number could be read two ways. */
-  constructor(
-    { weighted = false, decimalMark }: TableOptions,
-    private readonly allCells: () => Iterable<string>,
-  ) {
-    if (decimalMark !== undefined && decimalMark !== "." && decimalMark !== ",") {
-      const facts = { field: "decimal_mark", value: decimalMark, expected: '"." or ","' };
-      throw new InputError("BAD_DECIMAL_MARK", `the decimal mark is ${quote(decimalMark)}; expected "." or ","`, facts);
-    }
-    this.weighted = weighted;
-    this.stated = decimalMark;
+/**
+ * Turns the values of one file into edge weights, with 0 for no edge. `allCells` is called only if a number could be read
+ * two ways, to see which decimal mark the others show.
+ */
+export function weightReader(
+  { weighted, decimalMark }: TableOptions,
+  allCells: () => Iterable<string>,
+): (cell: string, line: number) => Weight {
+  const field = "decimal_mark";
+  if (decimalMark !== undefined && decimalMark !== "." && decimalMark !== ",") {
+    const facts = { field, value: decimalMark, expected: '"." or ","' };
+    throw new InputError("BAD_DECIMAL_MARK", `the decimal mark is ${quote(decimalMark)}; expected "." or ","`, facts);
   }
-
-  /** For a cell that is a value. Zero is no edge. */
-  read(cell: string, line: number): Weight {
-    if (cell === "" || cell === "0") return 0;
-    if (cell === "1") return 1;
-    if (NO_EDGE.test(cell)) return 0;
-    const text = this.plain(cell, line);
-    const value = Number(text);
-    const refuse = (expected: string): never => {
-      throw new InputError("BAD_CELL", `found ${quote(cell)}; expected ${expected}`, {
-        line,
-        value: cell.slice(0, 60),
-        expected,
-      });
-    };
-    if (this.weighted && value < 0) refuse("a cost above 0, or 0 for no edge");
-    if (!this.weighted && !Number.isSafeInteger(value) && /^[+-]?\d+$/.test(text)) return BigInt(text);
-    if (Math.abs(value) > 1e300 || (value === 0 && /^[^e]*[1-9]/i.test(text))) refuse("a size from 1e-300 to 1e300");
-    return Number.isSafeInteger(value) || this.weighted || !Number.isInteger(value) ? value : exactly(text);
-  }
-
-  /** In JavaScript's own notation. */
-  private plain(cell: string, line: number): string {
-    if (/^[tf]/i.test(cell)) return /^t/i.test(cell) ? "1" : "0";
-    const text = cell.replaceAll("\u2212", "-").replace(/[\u00a0\u202f']/g, "");
-    if (!/[.,]/.test(text)) return text;
-    const mark = markOf(cell) ?? this.stated ?? this.markOfFile(cell, line);
-    return mark === "." ? text.replaceAll(",", "") : text.replaceAll(".", "").replace(",", ".");
-  }
-
-  private markOfFile(cell: string, line: number): Mark {
-    if (!this.shown) {
-      this.shown = new Set();
-      for (const other of this.allCells()) if (other.length > 1 && isNumber(other)) this.shown.add(markOf(other));
-    }
-    const [point, comma] = [this.shown.has("."), this.shown.has(",")];
-    if (point !== comma) return point ? "." : ",";
-    if (!comma && cell.includes(".")) return ".";
+  const shown = new Set<Mark | undefined>();
+  function markOfFile(cell: string, line: number): Mark {
+    if (shown.size === 0)
+      for (const other of allCells()) shown.add(other.length > 1 && isNumber(other) ? markOf(other) : undefined);
+    if (shown.has(".") !== shown.has(",")) return shown.has(".") ? "." : ",";
+    if (!shown.has(",") && cell.includes(".")) return ".";
     const message = `${quote(cell)} may be thousands or a decimal; say which mark is the decimal one with ${option("decimalMark")}`;
-    throw new InputError("AMBIGUOUS_FILE", message, { line, value: cell, field: "decimal_mark" });
+    throw new InputError("AMBIGUOUS_FILE", message, { line, value: cell, field });
   }
+  return (cell, line) => {
+    if (cell === "" || cell === "0") return 0;
+    if (cell === "1" || /^t/i.test(cell)) return 1;
+    if (/^f/i.test(cell) || NO_EDGE.test(cell)) return 0;
+    const bare = cell.replaceAll("\u2212", "-").replace(/[\u00a0\u202f']/g, "");
+    const mark = /[.,]/.test(bare) ? (markOf(cell) ?? decimalMark ?? markOfFile(cell, line)) : ".";
+    const text = mark === "." ? bare.replaceAll(",", "") : bare.replaceAll(".", "").replace(",", ".");
+    const value = Number(text);
+    const refusal = (expected: string): InputError => badLine("BAD_CELL", line, `found ${quote(cell)}`, cell, expected);
+    if (weighted && value < 0) throw refusal("a cost above 0, or 0 for no edge");
+    if (!weighted && !Number.isSafeInteger(value) && /^[+-]?\d+$/.test(text)) return BigInt(text);
+    if (Math.abs(value) > 1e300 || (value === 0 && /^[^e]*[1-9]/i.test(text)))
+      throw refusal("a size from 1e-300 to 1e300");
+    return Number.isSafeInteger(value) || weighted || !Number.isInteger(value) ? value : exactly(text);
+  };
 }
 
 /** A large whole number written with a point or an exponent, such as 1e+30, without rounding it to a double. */

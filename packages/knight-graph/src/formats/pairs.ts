@@ -2,7 +2,7 @@ import { InputError, quote } from "@puzzled/runtime";
 import { csvRows, isComment, type Line, skipProse, textLines } from "@puzzled/text";
 import { parseSquare } from "../engine/board/square.js";
 import { Budget } from "../engine/budget.js";
-import { type ReadOptions, type Source, textOf, warn } from "./source.js";
+import { badLine, type ReadOptions, type Source, textOf, warner } from "./source.js";
 import { labelOf, PLAIN_COMMENT } from "./table.js";
 
 export interface PairsOptions extends ReadOptions {
@@ -28,6 +28,7 @@ function* splits({ text }: Line): Generator<string[]> {
 export function readPairs(source: Source, options: PairsOptions = {}): [source: string, target: string][] {
   const text = textOf(source, 'lines such as "A1 H8"', 20, new Budget(options), options.encoding);
   const pairs: [string, string][] = [];
+  const warn = warner(options);
   let hasHeader = false;
   const pairIn = (line: Line): string[] | undefined => {
     for (const cells of splits(line)) if (cells.length === 2) return cells;
@@ -46,15 +47,14 @@ export function readPairs(source: Source, options: PairsOptions = {}): [source: 
         (cells) => cells.length > 0 && 2 * cells.filter(parseSquare).length >= cells.length,
       );
     if (pairIn(line)) return true;
-    if (!isComment(line.text)) warn(options, line.number, `${quote(line.text)} is taken for a title`);
+    if (!isComment(line.text)) warn(line.number, `${quote(line.text)} is taken for a title`);
     return false;
   }
   for (const line of skipProse(textLines(text), couldBeData)) {
     if (/^[\s,;]*$/.test(line.text)) continue;
     const pair = pairIn(line);
-    const message = (): string => `found ${quote(line.text)}; expected two vertices, such as "A1 H8"`;
     if (!pair || (options.squares && !pair.every(parseSquare)))
-      throw new InputError("BAD_PAIR", message(), { line: line.number });
+      throw badLine("BAD_PAIR", line.number, `found ${quote(line.text)}`, line.text, 'two vertices, such as "A1 H8"');
     pairs.push([pair[0], pair[1]]);
   }
   if (pairs.length === 0) throw new InputError("EMPTY_FILE", 'the file has no pairs; expected lines such as "A1 H8"');

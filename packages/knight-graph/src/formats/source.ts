@@ -11,8 +11,28 @@ export interface ReadOptions extends Options, EncodingOption {
   onWarning?: (message: string) => void;
 }
 
-export function warn({ onWarning }: ReadOptions, line: number, message: string): void {
-  onWarning?.(`line ${line}: ${message}`);
+export type Warn = (line: number, message: string) => void;
+
+const MAX_WARNINGS = 20;
+
+/** Passes each warning on once, with the first line that it is about. */
+export function warner({ onWarning }: ReadOptions): Warn {
+  const said = new Set<string>();
+  return (line, message) => {
+    if (said.size < MAX_WARNINGS && said.size < said.add(message).size) onWarning?.(`line ${line}: ${message}`);
+  };
+}
+
+/** `found` is a clause that names `value`, such as "the row has 3 cells". */
+export function badLine(
+  reason: string,
+  line: number,
+  found: string,
+  value: string | number,
+  expected: string,
+): InputError {
+  const facts = { line, value: typeof value === "string" ? value.slice(0, 60) : value, expected };
+  return new InputError(reason, `${found}; expected ${expected}`, facts);
 }
 
 /** `bytesPerCharacter` is the memory that parsing the text will take. */

@@ -14,7 +14,8 @@ export interface TableOptions extends ReadOptions {
 
 /** Where several fit equally well, the earlier is the likelier. */
 const SEPARATORS: readonly Separator[] = ["\t", ";", ",", " "];
-const HEAD_ROWS = 50;
+/** How many rows are looked at to tell the separator, the header and the columns. */
+export const HEAD_ROWS = 50;
 /** A comment such as `# part two`. One with no space after its mark, such as `#general`, may start with a label. */
 export const PLAIN_COMMENT = /^\s*"?(?:#+|%+|\/\/+)(?: |$)/;
 
@@ -49,7 +50,7 @@ export function headOf(text: string, separator: Separator): CsvRow[] {
 export function likelySeparators(
   text: string,
   options: TableOptions,
-  wellFormed: (cells: string[]) => boolean,
+  wellFormed: (cells: string[]) => unknown,
 ): Separator[] {
   // A spreadsheet may name the separator on its first line.
   const stated = options.separator ?? /^sep=(.)\n/i.exec(text)?.[1];

@@ -92,3 +92,26 @@ export function alternates({ size, offsets, targets }: Adjacency, depths: Int32A
   }
   return true;
 }
+
+/**
+ * Merges repeated edges in place, in a graph whose rows are in rising order. Of two with different weights it keeps the
+ * lighter, or gives nothing if it may not.
+ */
+export function withoutRepeats(all: Adjacency, mayKeepLighter: boolean): Adjacency | undefined {
+  const { size, targets, weights } = all;
+  const offsets = new Int32Array(size + 1);
+  let count = 0;
+  for (let from = 0; from < size; from++) {
+    for (let edge = all.offsets[from]; edge < all.offsets[from + 1]; edge++) {
+      if (count === offsets[from] || targets[count - 1] !== targets[edge]) {
+        if (weights) weights[count] = weights[edge];
+        targets[count++] = targets[edge];
+      } else if (weights && weights[edge] !== weights[count - 1]) {
+        if (!mayKeepLighter) return undefined;
+        if (weights[edge] < weights[count - 1]) weights[count - 1] = weights[edge];
+      }
+    }
+    offsets[from + 1] = count;
+  }
+  return { size, offsets, targets: targets.subarray(0, count), weights: weights?.slice(0, count) };
+}
