@@ -1,5 +1,5 @@
 import { type InputError, option } from "@puzzled/runtime";
-import { type CsvRow, csvRows, isComment, type Line, type Separator } from "@puzzled/text";
+import { csvRows, isComment, type Line, type Separator } from "@puzzled/text";
 import type { Budget } from "../engine/budget.js";
 import { isValue, notANumber } from "./numbers.js";
 import { badLine } from "./source.js";

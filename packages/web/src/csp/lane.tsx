@@ -90,7 +90,7 @@ export function Lane({
             onClick={() => download(valuesFile(name, values))}
           >
             <Icon name="download" />
-            Values
+            <span class="wide-only">Values</span>
           </button>
         ) : null}
       </header>

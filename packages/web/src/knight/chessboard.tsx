@@ -15,8 +15,8 @@ interface Props {
 
 /** Beyond this side, only every fifth rank and file is labelled. */
 const MAX_LABELLED_SIDE = 16;
-/** Beyond this side, numbers would hide a tour's lines. */
-const MAX_NUMBERED_SIDE = 10;
+/** Beyond these sides, numbers would be too small to read, or hide a tour's lines. */
+const MAX_NUMBERED_SIDE = { path: Infinity, heat: 32, tour: 10 };
 
 function range(length: number): number[] {
   return Array.from({ length }, (_, at) => at);
@@ -72,7 +72,7 @@ export function Chessboard({ question, answer, onSquare }: Props): JSX.Element {
     const distance = answer?.distances?.[square.y * width + square.x] ?? -1;
     const step = order.get(name);
     const [isStart, isEnd] = [isSame(square, source), mode === "path" && isSame(square, question.target)];
-    const number = distance > 0 ? distance : mode === "path" || side <= MAX_NUMBERED_SIDE ? step : undefined;
+    const number = side > MAX_NUMBERED_SIDE[mode] ? undefined : distance > 0 ? distance : step;
     const looks = {
       marked: isStart || (number !== undefined && mode !== "heat"),
       dark: (square.x + square.y) % 2 === 0,
