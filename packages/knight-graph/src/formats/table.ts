@@ -58,7 +58,9 @@ export function likelySeparators(
   const scores = SEPARATORS.map((separator) => {
     const split = headOf(text, separator).filter(({ cells }) => cells.length > 1);
     // A separator that merely occurs beats one that does not, so that a broken file gets a fitting error.
-    return split.filter(({ cells }) => wellFormed(cells)).length + (split.length > 0 ? 0.5 : 0);
+    // Lower rows count a little more, since the top one may be a title.
+    const score = ({ cells, number }: CsvRow): number => (wellFormed(cells) ? 2 - 1 / (number + 1) : 0);
+    return split.reduce((total, row) => total + score(row), split.length > 0 ? 0.5 : 0);
   });
   return SEPARATORS.filter((_, index) => scores[index] === Math.max(...scores));
 }
