@@ -6,7 +6,7 @@ import type { Stop } from "@puzzled/runtime";
  */
 export interface Search {
   /**
-   * Works until a part of the budget is spent, the stop is requested, or there is news. It may overshoot `work` to reach a
+   * Works until a part of the budget is spent, the stop is requested, or it has an outcome to report. It may overshoot `work` to reach a
    * convenient point, but never `steps`, and it polls the stop every few milliseconds throughout, set-up included.
    * After the stop is requested, only `best` and the counters are read.
    */
@@ -18,7 +18,7 @@ export interface Search {
    */
   best(): Int32Array | undefined;
 
-  /** Passes on a checked solution from elsewhere, which must not be changed. From now on only cheaper ones are news. */
+  /** Passes on a checked solution from elsewhere, which must not be changed. From now on only cheaper ones are announced. */
   offer(values: Int32Array, cost: number): void;
 
   /** Passes on a proved lower bound from elsewhere. */
@@ -43,7 +43,7 @@ export interface Search {
 /** How much further one call of `run` may go. */
 export interface Budget {
   /**
-   * A deterministic stand-in for time, by which searches share a thread fairly: a tally of inner-loop turns, such as terms
+   * A deterministic stand-in for time, by which searches share a thread fairly: a count of inner-loop iterations, such as terms
    * visited, scaled so that a million take roughly 20 ms on any model.
    */
   readonly work: number;

@@ -7,16 +7,16 @@ import { Enumerator } from "./search/enumerator.js";
 import { LearningSearch } from "./search/learning-search.js";
 import type { TreeSearch } from "./search/tree-search.js";
 import { isTooLarge, loadDelay } from "./size.js";
-import { SLICE, Subsolver, TURNS_PER_WORK } from "./subsolver.js";
+import { SLICE, Subsolver, TICKS_PER_WORK } from "./subsolver.js";
 
-/** Turns that one subsolver takes at a stretch, which is long enough to keep its data in the processor's cache. */
+/** Ticks that one subsolver takes at a stretch, which is long enough to keep its data in the processor's cache. */
 const TIME_SLICE = 4_000_000;
-/** Turns that the learning search has to itself, beyond four times its set-up, before a second engine is built. */
+/** Ticks that the learning search has to itself, beyond four times its set-up, before a second engine is built. */
 const LEARNING_HEAD_START = 12_000_000;
 /** Depth-first search gets a larger share once it estimates that it has covered these fractions of its tree. */
 const NEARLY_DONE = 1 / 4;
 const WITHIN_REACH = 1 / 100;
-/** It follows a model's annotations at a large share for this many turns whatever its estimate, since one solution may end it. */
+/** It follows a model's annotations at a large share for this many ticks whatever its estimate, since one solution may end it. */
 const ANNOTATION_TRIAL = 800_000_000;
 
 /**
@@ -35,7 +35,7 @@ export class CompleteSearch implements Search {
   private readonly tooLarge: boolean;
   private maxCost = Number.POSITIVE_INFINITY;
   private solution: Int32Array | undefined;
-  /** An assignment from outside that the learning search has yet to hear of. */
+  /** An assignment from outside that has yet to become the learning search's preferred values. */
   private hint: Int32Array | undefined;
 
   constructor(
@@ -67,7 +67,7 @@ export class CompleteSearch implements Search {
   }
 
   get work(): number {
-    return this.waited + Math.floor((this.main.turns + (this.depthFirst?.turns ?? 0)) / TURNS_PER_WORK);
+    return this.waited + Math.floor((this.main.ticks + (this.depthFirst?.ticks ?? 0)) / TICKS_PER_WORK);
   }
 
   /** The engine's bound covers only solutions within `maxCost`, and the others cost more than that. */
@@ -85,7 +85,7 @@ export class CompleteSearch implements Search {
     while (this.work < workLimit && !this.options.stop.requested) {
       const subsolver = this.nextSubsolver();
       this.passOnNews(subsolver);
-      const outcome = subsolver.run(Math.min(SLICE, (workLimit - this.work) * TURNS_PER_WORK), stepLimit - this.steps);
+      const outcome = subsolver.run(Math.min(SLICE, (workLimit - this.work) * TICKS_PER_WORK), stepLimit - this.steps);
       if (outcome === "solution" && subsolver.search) this.record(subsolver.search);
       if (outcome !== "paused") return outcome;
       if (this.steps >= stepLimit) break;
@@ -107,24 +107,24 @@ export class CompleteSearch implements Search {
 
   private nextSubsolver(): Subsolver<TreeSearch> {
     const { main, depthFirst } = this;
-    if (depthFirst === undefined || this.current.turns < this.sliceEnd) return this.current;
+    if (depthFirst === undefined || this.current.ticks < this.sliceEnd) return this.current;
     const due =
       main.search !== undefined &&
-      main.turns > LEARNING_HEAD_START + 4 * main.setUpTurns &&
-      depthFirst.turns < this.shareOf(depthFirst) * (main.turns + depthFirst.turns);
+      main.ticks > LEARNING_HEAD_START + 4 * main.setUpTicks &&
+      depthFirst.ticks < this.shareOf(depthFirst) * (main.ticks + depthFirst.ticks);
     this.current = due ? depthFirst : main;
-    this.sliceEnd = this.current.turns + TIME_SLICE;
+    this.sliceEnd = this.current.ticks + TIME_SLICE;
     return this.current;
   }
 
   /** The part of the work that depth-first search should have had by now. */
-  private shareOf({ search, turns }: Subsolver<DepthFirstSearch>): number {
+  private shareOf({ search, ticks }: Subsolver<DepthFirstSearch>): number {
     const progress = search?.progress ?? 0;
     if (progress > NEARLY_DONE) return 0.8;
     if (progress > WITHIN_REACH) return 0.6;
     // Once there is a solution, only a proof is wanted of it, since neighbourhood search improves far faster.
     if (this.maxCost < Infinity) return 0.1;
-    return this.model.branching.length > 0 && turns < ANNOTATION_TRIAL ? 0.55 : 0.2;
+    return this.model.branching.length > 0 && ticks < ANNOTATION_TRIAL ? 0.55 : 0.2;
   }
 
   private passOnNews({ search }: Subsolver<TreeSearch>): void {

@@ -5,14 +5,14 @@ import { Engine } from "./kernel/engine.js";
 import { Memory } from "./kernel/memory.js";
 import type { TreeSearch } from "./search/tree-search.js";
 
-/** The kernel's inner-loop turns in one unit of `Budget.work`. */
-export const TURNS_PER_WORK = 2;
-/** Turns of search between two looks at the stop signal. */
+/** The kernel counts its work in ticks, each about one iteration of an inner loop. This many make a unit of `Budget.work`. */
+export const TICKS_PER_WORK = 2;
+/** Ticks of search between two looks at the stop signal. */
 export const SLICE = 100_000;
-/** Turns of set-up between two looks at the stop signal. */
+/** Ticks of set-up between two looks at the stop signal. */
 const POLL_INTERVAL = 50_000;
-/** About how many bytes of objects a turn of set-up leaves on the heap, where `Memory` does not see them. */
-const HEAP_BYTES_PER_TURN = 1;
+/** About how many bytes of objects a tick of set-up leaves on the heap, where `Memory` does not see them. */
+const HEAP_BYTES_PER_TICK = 1;
 
 /** Unwinds set-up when the stop is requested. */
 class Stopped extends Error {}
@@ -20,9 +20,9 @@ class Stopped extends Error {}
 /** One tree search with its own engine, which is built a slice at a time when it is first run. */
 export class Subsolver<Search extends TreeSearch> {
   search: Search | undefined;
-  /** Inner-loop turns so far, and how many of them went on set-up. */
-  turns = 0;
-  setUpTurns = 0;
+  /** Ticks so far, and how many of them went on set-up. */
+  ticks = 0;
+  setUpTicks = 0;
   private building: Generator<void, Compiled | undefined> | undefined;
   private polledAt = 0;
 
@@ -34,13 +34,13 @@ export class Subsolver<Search extends TreeSearch> {
     private readonly extension?: Extension,
   ) {}
 
-  /** Works for about `turns` more turns and at most `steps` more steps. Returns "paused" as soon as set-up is done. */
-  run(turns: number, steps: number): Outcome {
+  /** Works for about `ticks` more ticks and at most `steps` more steps. Returns "paused" as soon as set-up is done. */
+  run(ticks: number, steps: number): Outcome {
     const search = this.search;
-    if (search === undefined) return this.build(this.turns + turns);
+    if (search === undefined) return this.build(this.ticks + ticks);
     const store = search.engine.store;
-    const outcome = search.run(turns, search.steps + steps);
-    this.turns += store.work;
+    const outcome = search.run(ticks, search.steps + steps);
+    this.ticks += store.work;
     store.work = 0;
     return outcome;
   }
@@ -55,7 +55,7 @@ export class Subsolver<Search extends TreeSearch> {
       this.extension,
     );
     try {
-      while (this.turns < limit) {
+      while (this.ticks < limit) {
         const step = this.building.next();
         this.spend(10);
         if (!step.done) continue;
@@ -70,11 +70,11 @@ export class Subsolver<Search extends TreeSearch> {
   }
 
   private spend(work: number): void {
-    this.turns += work;
-    this.setUpTurns = this.turns;
-    if (this.turns - this.polledAt < POLL_INTERVAL) return;
-    this.options.reserve(HEAP_BYTES_PER_TURN * (this.turns - this.polledAt));
-    this.polledAt = this.turns;
+    this.ticks += work;
+    this.setUpTicks = this.ticks;
+    if (this.ticks - this.polledAt < POLL_INTERVAL) return;
+    this.options.reserve(HEAP_BYTES_PER_TICK * (this.ticks - this.polledAt));
+    this.polledAt = this.ticks;
     if (this.options.stop.requested) throw new Stopped();
   }
 }

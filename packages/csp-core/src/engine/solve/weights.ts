@@ -17,7 +17,7 @@ const LEAST_CREDIT = 0.2;
 const MOST_CREDIT = 4;
 /** Gains count as progress once they add up to this fraction of the cost. */
 const PROGRESS = 0.003;
-/** Sequence search gains at the end of each cooling, so it needs a large share however long it has been quiet. */
+/** Sequence search gains at the end of each cooling, so it keeps a large share unless another member overtakes it. */
 const SEQUENCE_WEIGHT = 4;
 const BOUND_WEIGHT = 0.25;
 /** A member that has found nothing in twice the work of its last find, plus this much, is stale. */
@@ -59,7 +59,7 @@ export class PortfolioWeights {
   private usualGain = 0;
   private cost = Infinity;
   private workAtGain = 0;
-  private lastProgress = { cost: Infinity, work: 0 };
+  private lastProgress: { cost: number; work: number; finder?: MemberKind } = { cost: Infinity, work: 0 };
 
   constructor(private readonly profile: ModelProfile) {}
 
@@ -80,7 +80,8 @@ export class PortfolioWeights {
     const gain = this.cost - cost;
     this.cost = cost;
     this.workAtGain = this.totalWork;
-    if (this.lastProgress.cost - cost >= PROGRESS * Math.abs(cost)) this.lastProgress = { cost, work: this.totalWork };
+    if (this.lastProgress.cost - cost >= PROGRESS * Math.abs(cost))
+      this.lastProgress = { cost, work: this.totalWork, finder };
     if (finder === undefined) return;
     const history = this.historyOf(finder);
     history.workAtFind = history.work;
@@ -130,7 +131,10 @@ export class PortfolioWeights {
       case "local":
         return this.localWeight(staleness);
       case "sequence":
-        return SEQUENCE_WEIGHT * (workAtFind > 0 ? Math.sqrt(this.hope) : staleness ** 2) * relief;
+        if (workAtFind === 0) return SEQUENCE_WEIGHT * staleness ** 2 * relief;
+        return (
+          SEQUENCE_WEIGHT * Math.sqrt(this.hope) * (this.lastProgress.finder === "sequence" ? 1 : staleness) * relief
+        );
       default:
         return BOUND_WEIGHT * staleness * Math.min(1, (4 * PATIENCE) / work) ** 0.5;
     }
@@ -140,7 +144,7 @@ export class PortfolioWeights {
   private localWeight(staleness: number): number {
     const { completeShare, annotated, size } = this.profile;
     const share = 1 - completeShare;
-    if (this.historyOf("sequence").workAtFind > 0) return share * RELIEVED_FACTOR;
+    if (this.lastProgress.finder === "sequence") return share * RELIEVED_FACTOR;
     if (completeShare < 0.5) return share;
     if (this.relieved) return share * RELIEVED_FACTOR;
     if (this.cost < Infinity) return (share * staleness + 2 * this.stall) * this.hope;

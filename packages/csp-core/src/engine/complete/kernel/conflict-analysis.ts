@@ -1,6 +1,6 @@
 import { BY_DECISIONS, CAUSE, DECISION, ENTRY, LEVEL, type Store, VIEW } from "./store.js";
 
-/** What is known of a trail entry during one analysis. */
+/** A trail entry's state in one analysis: in the conflict (marked), implied by marked ones (redundant), or neither. */
 const UNSEEN = 0;
 const MARKED = 1;
 const REDUNDANT = 2;
@@ -8,7 +8,7 @@ const NEEDED = 3;
 
 const MAX_MINIMIZE_DEPTH = 12;
 
-/** Hears of each literal that took part in a conflict. */
+/** Is told of each literal that took part in a conflict, so that branching can favour it. */
 export interface ConflictListener {
   bump(view: number, value: number): void;
 }
@@ -22,14 +22,14 @@ export class ConflictAnalysis {
   readonly clause: number[] = [];
   /** The lowest level at which the clause forces its first literal. */
   assertLevel = 0;
-  /** The number of levels that the clause spans. */
+  /** The literal block distance: the number of levels that the clause spans. */
   lbd = 0;
 
   /** For each entry, its state, and how much of its bound the conflict relies on. */
   private states = new Uint8Array(0);
   private needs: Float64Array = new Float64Array(0);
   private readonly touched: number[] = [];
-  /** Blamed entries below the conflict's level. */
+  /** Marked entries below the conflict's level. */
   private readonly earlier: number[] = [];
   private pending = 0;
   private readonly levelStamps: number[] = [];
@@ -43,7 +43,10 @@ export class ConflictAnalysis {
     this.strongest = store.memory.integers(store.viewCount);
   }
 
-  /** Returns the level that the store's failure belongs to, and builds a clause if that is above `floor`. The caller must then backtrack below it. */
+  /**
+   * Returns the level that the store's failure belongs to. If that is above `floor`, it builds a clause, and leaves the
+   * bounds partly undone, so the caller must backtrack below that level next.
+   */
   analyze(floor: number): number {
     const store = this.store;
     const base = store.reasonsEnd;
@@ -87,7 +90,7 @@ export class ConflictAnalysis {
     this.touched.length = this.earlier.length = this.clause.length = 0;
   }
 
-  /** Blames the entries behind the reasons from `base` on, and takes those reasons off the store. */
+  /** Marks the trail entries behind the reasons from `base` on, and takes those reasons off the store. */
   private markReasons(base: number, level: number): void {
     const { store, states, needs } = this;
     const { reasons, reasonsEnd, trail } = store;
@@ -150,7 +153,7 @@ export class ConflictAnalysis {
     }
   }
 
-  /** Whether blamed entries before this one imply that its view is at least `value`. */
+  /** Whether marked entries before this one imply that its view is at least `value`. */
   private followsFromRest(position: number, value: number, depth: number): boolean {
     const { store, states, needs } = this;
     const trail = store.trail;

@@ -12,7 +12,7 @@ const BOUNDS_MET = 1;
 export class DirectEncoding implements Explainer {
   /** For each view of a direct-encoded variable, the value literal of its least value. Otherwise 0. */
   firstLiteral: Int32Array = new Int32Array(0);
-  /** For each value literal's variable, the view of the variable that it spells. Otherwise 0. */
+  /** For each value literal's variable, the view of the variable whose value it stands for. Otherwise 0. */
   owner: Int32Array = new Int32Array(0);
   /** For each direct-encoded variable, how many values it has left. */
   sizes: Int32Array = new Int32Array(0);
@@ -34,7 +34,7 @@ export class DirectEncoding implements Explainer {
     this.sizes = memory.integers(lower.length / 2, this.sizes);
   }
 
-  /** Direct-encodes a variable over its present range. `addFlag` must return consecutive new variables. */
+  /** Direct-encodes a variable over its present range. `addLiteral` must return consecutive new variables. */
   encodeValues(view: number, addLiteral: (min: number) => number): void {
     const even = view & ~1;
     const min = this.store.lower[even];

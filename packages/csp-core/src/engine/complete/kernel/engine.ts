@@ -8,7 +8,7 @@ import { PropagationQueue } from "./propagation-queue.js";
 import { DECISION, ENTRY, OLD_VALUE, Store, VALUE, VIEW } from "./store.js";
 import { Term } from "./term.js";
 
-/** Who must hear of a change to a view. */
+/** Bits that say which kinds of propagation a change to a view sets off. */
 const DIRECT_ENCODED = 1;
 const VALUE_LITERAL = 2;
 const FALSE_VALUE_LITERAL = 4;

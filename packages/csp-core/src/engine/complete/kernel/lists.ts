@@ -6,7 +6,7 @@ export interface Lists {
   readonly items: Int32Array;
 }
 
-/** Hears of the work that set-up has done, and may throw to abandon it. */
+/** Records ticks of set-up work. It throws when the search has been stopped, which abandons the set-up. */
 export type Spend = (work: number) => void;
 
 export const NO_LISTS: Lists = { starts: new Int32Array(0), items: new Int32Array(0) };

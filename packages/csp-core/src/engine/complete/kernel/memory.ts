@@ -1,7 +1,7 @@
 /** Integers in 32 bits, or in doubles once a model needs values up to 2^53. */
 export type Numbers = Int32Array | Float64Array;
 
-/** Hands out the solver's typed arrays, asking leave for each large one first. */
+/** Allocates the solver's typed arrays, and reserves memory for each large one first. */
 export class Memory {
   /** Whether some variable has passed 32 bits, so that every array of values must hold doubles. */
   wide = false;

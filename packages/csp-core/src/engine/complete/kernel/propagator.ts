@@ -1,12 +1,12 @@
 import type { Literal } from "./literal.js";
 import type { Term } from "./term.js";
 
-/** After this many turns, a run that has just narrowed a term should return, so that the search can be stopped. */
+/** After this many ticks of work, a run that has just narrowed a term should return, so that the search can be stopped. */
 export const LONG_RUN = 200_000;
 
 /** A rule that narrows terms. */
 export interface Propagator {
-  /** A costly propagator runs only when all the cheap ones are at rest. */
+  /** A costly propagator runs only when all the cheap ones have reached their fixed point. */
   readonly costly: boolean;
 
   /** Names the changes that should wake it. Called once, when it is settled which variables are direct-encoded. */

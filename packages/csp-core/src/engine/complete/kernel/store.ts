@@ -16,7 +16,7 @@ export const LEVEL = 7;
 
 /** A decision of the search, which has no explanation. */
 export const DECISION = -1;
-/** Follows from the one literal that the details spell. */
+/** Follows from one literal, whose view and value are the entry's two details. */
 export const BY_LITERAL = -2;
 /** Follows from the literals in `reasons` between the two details. */
 export const BY_REASONS = -3;
@@ -58,7 +58,7 @@ export class Store {
   failed = false;
   /** The bound that the failed change asked for, which may not fit in the trail. */
   failedValue = 0;
-  /** Inner-loop turns since the search last took the tally. */
+  /** Ticks of work, each about one iteration of an inner loop, since the search last read and reset this. */
   work = 0;
   private readonly explainers: Explainer[] = [];
 

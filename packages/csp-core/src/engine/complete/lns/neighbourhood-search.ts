@@ -8,7 +8,7 @@ import type { Expressions } from "../compile/expressions.js";
 import type { Sum } from "../compile/sum.js";
 import type { Term } from "../kernel/term.js";
 import { isTooLarge, loadDelay } from "../size.js";
-import { SLICE, Subsolver, TURNS_PER_WORK } from "../subsolver.js";
+import { SLICE, Subsolver, TICKS_PER_WORK } from "../subsolver.js";
 import { Acceptance, type Demand } from "./acceptance.js";
 import { Bandit } from "./bandit.js";
 import { type Neighbourhood, neighbourhoodsOf } from "./neighbourhoods.js";
@@ -39,7 +39,7 @@ interface Attempt {
   readonly style: Style;
   readonly demand: Demand;
   readonly costBefore: number;
-  readonly turnsBefore: number;
+  readonly ticksBefore: number;
 }
 
 /**
@@ -84,7 +84,7 @@ export class NeighbourhoodSearch implements Search {
   }
 
   get work(): number {
-    return this.waited + Math.floor(this.subsolver.turns / TURNS_PER_WORK);
+    return this.waited + Math.floor(this.subsolver.ticks / TICKS_PER_WORK);
   }
 
   run(budget: Budget): Outcome {
@@ -96,8 +96,8 @@ export class NeighbourhoodSearch implements Search {
     while (this.work < workLimit && this.steps < stepLimit && !this.options.stop.requested) {
       const search = subsolver.search;
       if (search?.busy === false && !this.beginNext(search)) return "gave-up";
-      const turns = Math.min(SLICE, (workLimit - this.work) * TURNS_PER_WORK);
-      if (subsolver.run(turns, stepLimit - this.steps) === "exhausted") return "gave-up";
+      const ticks = Math.min(SLICE, (workLimit - this.work) * TICKS_PER_WORK);
+      if (subsolver.run(ticks, stepLimit - this.steps) === "exhausted") return "gave-up";
       if (search?.busy === false && this.conclude(search)) return "solution";
     }
     return "paused";
@@ -171,7 +171,7 @@ export class NeighbourhoodSearch implements Search {
       maxFailures: MAX_FAILURES,
       style,
     });
-    this.attempt = { arm, style, demand, costBefore, turnsBefore: this.subsolver.turns };
+    this.attempt = { arm, style, demand, costBefore, ticksBefore: this.subsolver.ticks };
     return true;
   }
 
@@ -179,7 +179,7 @@ export class NeighbourhoodSearch implements Search {
   private conclude(search: SubproblemSearch): boolean {
     const { attempt, incumbent, model } = this;
     if (attempt === undefined || incumbent === undefined) return false;
-    const { arm, style, demand, costBefore, turnsBefore } = attempt;
+    const { arm, style, demand, costBefore, ticksBefore } = attempt;
     const { cost } = search.current;
     const { acceptance } = this;
     const step = 1 + Math.max(0.05, 0.5 / Math.sqrt(++arm.pulls));
@@ -191,9 +191,9 @@ export class NeighbourhoodSearch implements Search {
     const worth = Math.min(3, Math.max(0.3, (costBefore - cost) / acceptance.usualGain));
     const moved = search.solutionCount > 0 ? MOVE_REWARD : 0;
     const reward = cost < costBefore ? worth * (isBest ? 1 : RECOVERY_REWARD) : moved;
-    const turns = this.subsolver.turns - turnsBefore + 1;
-    this.arms.record(arm, turns, reward);
-    this.styles.record(style, turns, reward);
+    const ticks = this.subsolver.ticks - ticksBefore + 1;
+    this.arms.record(arm, ticks, reward);
+    this.styles.record(style, ticks, reward);
     if (!isBest) return false;
     const values = new Int32Array(model.variableCount);
     const { freeVariables, freeTerms } = search.compiled;

@@ -31,8 +31,8 @@ const ANNOTATED_PRIOR = 20;
 const STRUCTURAL_PRIOR = 5;
 const LEAST_FAMILY = 5;
 const MAX_ROUTE_FAMILIES = 2;
-/** Selecting costs about this many turns for each candidate. */
-const SELECTION_TURNS = 30;
+/** Selecting costs about this many ticks for each candidate. */
+const SELECTION_TICKS = 30;
 
 /** The neighbourhoods that suit a model. Which of them pay is learned during the search. */
 export function neighbourhoodsOf(
@@ -141,7 +141,7 @@ function split(
   const count = Math.min(length, Math.max(2, Math.floor(fraction * length + random.fraction())));
   const isRelaxed = new Uint8Array(length);
   if (count > 0) for (const position of selector({ variables, values }, count, random)) isRelaxed[position] = 1;
-  search.engine.store.work += SELECTION_TURNS * length;
+  search.engine.store.work += SELECTION_TICKS * length;
   const relaxed: Term[] = [];
   const kept: Term[] = [];
   members.forEach((member, i) => {

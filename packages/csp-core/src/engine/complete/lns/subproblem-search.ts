@@ -31,9 +31,9 @@ export interface Subproblem {
 
 /** After this many solutions in a row, each must gain twice as much as the last. */
 const STREAK = 3;
-/** Without a solution, a subproblem ends after this many times the turns of its set-up, plus these for each failure allowed. */
-const TURNS_PER_SET_UP = 8;
-const TURNS_PER_FAILURE = 10_000;
+/** Without a solution, a subproblem ends after this many times the ticks of its set-up, plus these for each failure allowed. */
+const TICKS_PER_SET_UP = 8;
+const TICKS_PER_FAILURE = 10_000;
 
 /** A short branch and bound with clause learning, inside one subproblem after another. */
 export class SubproblemSearch extends TreeSearch {
@@ -46,9 +46,9 @@ export class SubproblemSearch extends TreeSearch {
   private subproblem: Subproblem | undefined;
   private stage: "root" | "confining" | "searching" = "root";
   private failureLimit = 0;
-  private turns = 0;
-  private turnLimit = 0;
-  private allowedTurns = 0;
+  private ticks = 0;
+  private tickLimit = 0;
+  private allowedTicks = 0;
   private streak = 0;
 
   /** `costTerms` are parts of the cost, each better when lower. */
@@ -68,10 +68,10 @@ export class SubproblemSearch extends TreeSearch {
   begin(subproblem: Subproblem): void {
     this.subproblem = subproblem;
     this.stage = "root";
-    this.solutionCount = this.streak = this.turns = 0;
+    this.solutionCount = this.streak = this.ticks = 0;
     this.maxCost = subproblem.maxCost;
     this.failureLimit = this.failures + subproblem.maxFailures;
-    this.turnLimit = Infinity;
+    this.tickLimit = Infinity;
   }
 
   /** Makes a literal a fact of the subproblem. */
@@ -91,8 +91,8 @@ export class SubproblemSearch extends TreeSearch {
     if (subproblem === undefined) return "paused";
     const before = store.work;
     const ending = this.advance(subproblem, workLimit, stepLimit);
-    this.turns += store.work - before;
-    if (ending === "paused" && this.turns < this.turnLimit) return "paused";
+    this.ticks += store.work - before;
+    if (ending === "paused" && this.ticks < this.tickLimit) return "paused";
     this.completed = ending === "exhausted";
     if (store.level > 0) this.engine.leaveSubproblem();
     this.activity.forgetAtoms();
@@ -138,9 +138,9 @@ export class SubproblemSearch extends TreeSearch {
       }
       this.forceChange(subproblem);
       this.brancher = new Brancher(engine, this.openGroups(subproblem.style), this.activity.weights, this.random);
-      const setUp = this.turns + store.work - before;
-      this.allowedTurns = TURNS_PER_SET_UP * setUp + TURNS_PER_FAILURE * subproblem.maxFailures;
-      this.turnLimit = setUp + this.allowedTurns;
+      const setUp = this.ticks + store.work - before;
+      this.allowedTicks = TICKS_PER_SET_UP * setUp + TICKS_PER_FAILURE * subproblem.maxFailures;
+      this.tickLimit = setUp + this.allowedTicks;
       this.stage = "searching";
     }
     for (;;) {
@@ -151,7 +151,7 @@ export class SubproblemSearch extends TreeSearch {
       this.current.take(cost.min);
       this.solutionCount++;
       this.failureLimit = this.failures + subproblem.maxFailures;
-      this.turnLimit = this.turns + store.work - before + this.allowedTurns;
+      this.tickLimit = this.ticks + store.work - before + this.allowedTicks;
       this.streak = this.failures - failures < 3 ? this.streak + 1 : 0;
       this.maxCost = cost.min - 1;
     }

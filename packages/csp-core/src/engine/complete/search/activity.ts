@@ -11,11 +11,11 @@ const MAX_ATOMS = 1 << 20;
 
 /** How much each variable, and each of its bounds, has had to do with recent conflicts. */
 export class Activity implements ConflictListener {
-  /** By variable. A value literal's share goes to the variable it spells. */
+  /** By variable. This is the weight of dom/wdeg. A value literal's share goes to the variable that it encodes. */
   readonly weights: Float64Array;
   private weightStep = 1;
 
-  /** An *atom* is a literal on an even view that some conflict has blamed, with either sign. */
+  /** An *atom* is a literal on an even view that has been in a conflict, with either sign. They are ranked as in VSIDS. */
   private readonly heap = new Heap();
   private readonly atoms: Literal[] = [];
   private atomStep = 1;
@@ -40,12 +40,12 @@ export class Activity implements ConflictListener {
     if (atom >= 0) this.heap.raise(atom, this.atomStep);
   }
 
-  /** Blames a variable as a whole. */
+  /** Raises a variable's weight, and no atom's activity. */
   bumpVariable(view: number): void {
     this.weights[(this.owner[view >> 1] || view) >> 1] += this.weightStep;
   }
 
-  /** Makes all blame so far count for a little less. */
+  /** Makes all conflicts so far count for a little less. */
   decay(): void {
     this.atomStep /= LITERAL_DECAY;
     this.weightStep /= WEIGHT_DECAY;
@@ -72,7 +72,7 @@ export class Activity implements ConflictListener {
     return undefined;
   }
 
-  /** Must hear of every backtrack. */
+  /** Must be called after every backtrack, to put back the atoms that are open again. */
   backtracked(level: number): void {
     const parked = this.parked;
     while (parked.length > 0 && parked[parked.length - 1] > level) {

@@ -16,7 +16,7 @@ import { Brancher } from "./brancher.js";
  * where the latest of them lies.
  */
 export abstract class TreeSearch {
-  /** Choices made. */
+  /** Decisions made. */
   steps = 0;
   failures = 0;
   /** The highest cost that is still of interest. */
@@ -69,10 +69,10 @@ export abstract class TreeSearch {
   /** An open literal, or undefined when the engine holds a solution. */
   protected abstract choose(): Literal | undefined;
 
-  /** Leaves a failure above level 0. Returns false if there is nowhere to go. */
+  /** Backtracks from a failure above the root level. Returns false if the search is over. */
   protected abstract recover(): boolean;
 
-  /** Leaves a solution, if the cost bound will not. Returns false if there is nowhere to go. */
+  /** Called before the search goes on from a solution, which a lower `maxCost` may not rule out. Returns false if it is over. */
   protected leaveSolution(): boolean {
     return true;
   }
