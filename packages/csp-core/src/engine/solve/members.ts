@@ -27,7 +27,7 @@ export interface MemberPlan {
 const ANNOTATED_HEAD_START = 10_000_000;
 const BOUND_DELAY = 300_000;
 /** Without costs, the linear relaxation can only prove that there is no solution, which is the rarer case. */
-const COUNTING_DELAY_PER_TERM = 100;
+const COUNTING_DELAY_PER_TERM = 50;
 const LNS_DELAY = 2_000_000;
 const LNS_DELAY_PER_TERM = 20;
 

@@ -62,7 +62,7 @@ export class Portfolio implements Search {
     this.scheduler.charge(member, work, this.weights.weightOf(kind));
 
     const bound = outcome === "exhausted" ? (this.solution?.cost ?? Infinity) : (search.bound ?? -Infinity);
-    if (bound > this.bound) this.weights.recordBound(kind);
+    if (bound > this.bound) this.weights.recordBound(kind, bound);
     this.offerBound(bound);
     if (outcome === "exhausted") this.conflict = search.conflict;
     if (outcome === "solution") this.finder = member;

@@ -20,6 +20,10 @@ const PROGRESS = 0.003;
 /** Sequence search gains at the end of each cooling, so it keeps a large share unless another member overtakes it. */
 const SEQUENCE_WEIGHT = 4;
 const BOUND_WEIGHT = 0.25;
+/** A bound gets this many times its weight for its first work, which is often all it needs, and when it is near a proof. */
+const BOUND_BOOST = 8;
+const FIRST_BOUND_WORK = 300_000;
+const NEAR_PROOF = 0.02;
 /** A member that has found nothing in twice the work of its last find, plus this much, is stale. */
 const PATIENCE = 5_000_000;
 const STALE_FACTOR = 1 / 3;
@@ -58,6 +62,7 @@ export class PortfolioWeights {
   private totalWork = 0;
   private usualGain = 0;
   private cost = Infinity;
+  private bestBound: { bound: number; finder?: MemberKind } = { bound: -Infinity };
   private workAtGain = 0;
   private lastProgress: { cost: number; work: number; finder?: MemberKind } = { cost: Infinity, work: 0 };
 
@@ -90,7 +95,8 @@ export class PortfolioWeights {
     history.recentCredit += Math.min(MOST_CREDIT, Math.max(LEAST_CREDIT, gain / this.usualGain));
   }
 
-  recordBound(finder: MemberKind): void {
+  recordBound(finder: MemberKind, bound: number): void {
+    this.bestBound = { bound, finder };
     const history = this.historyOf(finder);
     if (finder === "tour-bound" || finder === "linear-bound") history.workAtFind = history.work;
   }
@@ -136,8 +142,14 @@ export class PortfolioWeights {
           SEQUENCE_WEIGHT * Math.sqrt(this.hope) * (this.lastProgress.finder === "sequence" ? 1 : staleness) * relief
         );
       default:
-        return BOUND_WEIGHT * staleness * Math.min(1, (4 * PATIENCE) / work) ** 0.5;
+        return BOUND_WEIGHT * staleness * this.boundFactor(kind, work);
     }
+  }
+
+  private boundFactor(kind: MemberKind, work: number): number {
+    const { bound, finder } = this.bestBound;
+    const nearProof = finder === kind && this.cost - bound < NEAR_PROOF * Math.abs(bound);
+    return nearProof || work < FIRST_BOUND_WORK ? BOUND_BOOST : Math.min(1, (4 * PATIENCE) / work) ** 0.5;
   }
 
   /** Local search gives way only to sequence search, or on a model that suits the complete search. */
