@@ -3,5 +3,6 @@
 export { place, placedCount, useBoard, writeColumns } from "./board";
 export { gatherLinks, pairPartition, scatterSides, useBuckets } from "./link";
 export { fingerprint, parsedCount, parseLines } from "./parse";
+export { unpackPieces } from "./unpack";
 export { flood, sweep, useLinks } from "./walk";
 export { usePuzzle } from "./words";

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/correctness/noPrecisionLoss: AssemblyScript has 64-bit integers.
 // Reads the lines of pieces that need no repair, 32 characters of a word at a time.
-import { blockCount, greys, height, width, wordAt, wordLength } from "./words";
+import { blockCount, capacity, greys, wordAt, wordLength } from "./words";
 
 const LINE_FEED: u32 = 0x0a;
 const RETURN: u32 = 0x0d;
@@ -25,9 +25,21 @@ export function fingerprint(): u64 {
   return digest;
 }
 
-function absorb(hash: u64, value: u64): u64 {
+export function absorb(hash: u64, value: u64): u64 {
   const product = (hash ^ value) * 0x9e3779b97f4a7c15;
   return product ^ (product >> 29);
+}
+
+/** Where the words of the next piece go. */
+export function nextWords(): usize {
+  return inline.always(wordAt(min(parsed, capacity) << 2));
+}
+
+/** Ends a piece whose words are stored. `hash` has absorbed each of their blocks. */
+export function addPiece(grey: u32, hash: u64): void {
+  store<u8>(greys + min(parsed, capacity), grey);
+  digest = inline.always(absorb(digest, hash + grey + 1));
+  parsed++;
 }
 
 function isSeparator(byte: u32): bool {
@@ -72,7 +84,6 @@ function packBlock(front: usize, back: usize, plus: v128, minus: v128, level: v1
  */
 export function parseLines(start: usize, end: usize): usize {
   const length = wordLength;
-  const spareSlot = width * height;
   // Whole blocks take this many characters from each end. The last block takes what is left of each
   // half, the middle character going to both.
   const wholeReach = (blockCount - 1) << 4;
@@ -83,9 +94,8 @@ export function parseLines(start: usize, end: usize): usize {
 
   let line = start;
   while (line < end) {
-    const piece = min(parsed, spareSlot);
-    let out = wordAt(piece << 2);
-    let strays: u64 = 0;
+    let out = inline.always(nextWords());
+    let doubleMarks: u64 = 0;
     let hash: u64 = 0;
     let at = inline.always(skipSeparators(line));
 
@@ -95,20 +105,20 @@ export function parseLines(start: usize, end: usize): usize {
       for (let reach: u32 = 0; reach < wholeReach; reach += 16, out += 8) {
         const block = inline.always(packBlock(at + reach, wordEnd - reach, plus, minus, level));
         store<u64>(out, block);
-        strays |= block & (block >> 16);
+        doubleMarks |= block & (block >> 16);
         hash = absorb(hash, block);
       }
       const block = inline.always(packBlock(at + wholeReach, wordEnd - wholeReach, plus, minus, level)) & lastBlockBits;
       store<u64>(out, block);
       out += 8;
-      strays |= block & (block >> 16);
+      doubleMarks |= block & (block >> 16);
       hash = inline.always(absorb(hash, block));
 
       const after: u32 = load<u8>(wordEnd);
       if (after !== SPACE && !inline.always(isSeparator(after))) return line;
       at = inline.always(skipSeparators(wordEnd + 1));
     }
-    if ((strays & PLUS_BITS) !== 0) return line;
+    if ((doubleMarks & PLUS_BITS) !== 0) return line;
 
     let grey = <u32>load<u8>(at++) - ZERO;
     if (grey > 9) return line;
@@ -124,9 +134,7 @@ export function parseLines(start: usize, end: usize): usize {
       if (ending === 0) return line;
       line = at + ending;
     }
-    store<u8>(greys + piece, grey);
-    digest = inline.always(absorb(digest, hash + grey + 1));
-    parsed++;
+    inline.always(addPiece(grey, hash));
   }
   return line;
 }

@@ -8,14 +8,17 @@
 export let width: u32 = 0;
 export let height: u32 = 0;
 export let wordLength: u32 = 0;
+/** The pieces that there is room for, besides one spare slot. */
+export let capacity: u32 = 0;
 export let blockCount: u32 = 0;
 export let greys: usize = 0;
 export let words: usize = 0;
 
-export function usePuzzle(columns: u32, rows: u32, length: u32, wordsAt: usize, greysAt: usize): void {
+export function usePuzzle(columns: u32, rows: u32, length: u32, room: u32, wordsAt: usize, greysAt: usize): void {
   width = columns;
   height = rows;
   wordLength = length;
+  capacity = room;
   blockCount = (length + 31) >> 5;
   words = wordsAt;
   greys = greysAt;

@@ -1,9 +1,9 @@
-import { Outcome, View } from "@puzzled/api/jigsaw";
+import { View } from "@puzzled/api/jigsaw";
 import { jigsawService } from "@puzzled/jigsaw/service";
 import { InputError, quote } from "@puzzled/runtime";
 import { connect, noAnswer, openOutput, readInput } from "../shared/index.js";
 import { type PuzzleOptions, readOptionsOf } from "./puzzle-input.js";
-import { describeSummary } from "./summary.js";
+import { describeSummary, isAnswer } from "./summary.js";
 
 interface DrawOptions extends PuzzleOptions {
   loose?: boolean;
@@ -24,5 +24,5 @@ export async function draw(path: string, options: DrawOptions): Promise<void> {
   const view = options.loose ? View.LOOSE : View.ASSEMBLED;
   for await (const { svg } of client.draw({ puzzle, view, placements })) output.write(svg);
   output.commit();
-  if (header && summary && summary.outcome !== Outcome.COMPLETE) noAnswer(describeSummary(header, summary));
+  if (header && summary && !isAnswer(summary)) noAnswer(describeSummary(header, summary));
 }

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import {
+  type DamageReport,
   type Header,
-  Outcome,
   PictureFormat,
   type ReconstructResponse,
   type ReconstructUploadRequestSchema,
@@ -25,8 +24,8 @@ import {
   stopOnInterrupt,
   streamInput,
 } from "../shared/index.js";
-import { type PuzzleOptions, puzzleChunks, readOptionsOf } from "./puzzle-input.js";
-import { describeSummary, summaryJson } from "./summary.js";
+import { checkDistinct, type PuzzleOptions, puzzleChunks, readOptionsOf } from "./puzzle-input.js";
+import { describeSummary, isAnswer, summaryJson } from "./summary.js";
 import { csvWriter, type Puzzle, pixelWriter, svgWriter, type Writer } from "./writers.js";
 
 interface SolveOptions extends PuzzleOptions, DetachOptions {
@@ -64,10 +63,7 @@ export function checkOutputs({ out, placements, json }: SolveOptions, path?: str
     throw new InputError("USAGE", "--json and --placements - would share standard output; give --placements a file");
   }
   if (out !== undefined) extensionOf(out);
-  const files = [path, out, placements].flatMap((file) => (file === undefined || file === "-" ? [] : [resolve(file)]));
-  const twice = files.find((file, index) => files.indexOf(file) < index);
-  if (twice)
-    throw new InputError("USAGE", `${quote(twice, 200)} is named twice, so one file would overwrite the other`);
+  checkDistinct(path, out, placements);
   checkWritable(out);
   checkWritable(placements);
 }
@@ -110,10 +106,11 @@ function keepPlacedOnInterrupt(call: AbortController): void {
   process.once("SIGINT", () => call.abort());
 }
 
-function report(header: Header, summary: Summary, { json, placements }: SolveOptions): void {
-  if (json) print(summaryJson(header, summary));
-  if (summary.outcome !== Outcome.COMPLETE) noAnswer(describeSummary(header, summary));
-  else if (!json) (placements === "-" ? note : print)(describeSummary(header, summary));
+function report(header: Header, summary: Summary, reports: DamageReport[], { json, placements }: SolveOptions): void {
+  if (json) print(summaryJson(header, summary, reports));
+  const description = describeSummary(header, summary, reports);
+  if (!isAnswer(summary)) noAnswer(description);
+  else if (!json) (placements === "-" ? note : print)(description);
 }
 
 export async function solve(path: string, options: SolveOptions): Promise<void> {
@@ -141,6 +138,7 @@ export async function showReconstruction(
 ): Promise<void> {
   let header: Header | undefined;
   let targets: Target[] = [];
+  const reports: DamageReport[] = [];
   for await (const { event } of events) {
     if (event.case === "header" && !header) {
       header = event.value;
@@ -154,9 +152,11 @@ export async function showReconstruction(
       progress(
         `${placed} of ${header.width * header.height} pieces placed, searching for ${Math.round(elapsedSeconds)} s`,
       );
+    } else if (event.case === "report") {
+      reports.push(event.value);
     } else if (event.case === "summary" && header) {
       await closeTargets(targets, event.value);
-      return report(header, event.value, options);
+      return report(header, event.value, reports, options);
     }
   }
   throw new PuzzledError("DATA_LOSS", "STREAM_CUT", "the reconstruction ended without a summary");

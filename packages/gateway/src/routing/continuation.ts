@@ -42,17 +42,24 @@ class Resumption implements Continuation {
   /** The offset of the next placement, or 0 before the first batch. */
   progress = 0;
   private token: string | undefined;
+  /** Each attempt sends all the parts of a damage report, and the client gets each once. */
+  private reportsPassed = 0;
+  private reportsSeen = 0;
 
   constructor(private readonly method: DescMethod) {}
 
   accept(response: Uint8Array): boolean {
     const [event] = fieldsOf(response);
     if (event?.number === EVENT.header.number) {
+      this.reportsSeen = 0;
       if (this.token !== undefined) return false;
       this.token = fromBinary(HeaderSchema, event.content).token;
     } else if (event?.number === EVENT.batch.number) {
       const { offset, count } = fromBinary(BatchSchema, splitOff(event.content, COLUMNS).rest);
       this.progress = offset + count;
+    } else if (event?.number === EVENT.report.number) {
+      if (++this.reportsSeen <= this.reportsPassed) return false;
+      this.reportsPassed++;
     } else if (event?.number === EVENT.summary.number) {
       this.isFinished = true;
     }

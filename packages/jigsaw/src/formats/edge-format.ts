@@ -1,13 +1,18 @@
 // The body of the edge-matching community's format: four numbers on each line. Equal numbers fit,
 // and 0 is flat. Each number becomes a palindrome, which fits only itself, so that the rest of the
 // package has one kind of puzzle to deal with.
-import { type Bounds, checkSize, limitsOf, type Size, throwIfStopped } from "../engine/limits.js";
-import { isFarTooMany, PuzzleBuilder, wrongPieceCount } from "../engine/puzzle/builder.js";
+import { checkSize, type JigsawLimits, limitsOf, type Size, throwIfStopped } from "../engine/limits.js";
+import { checkPieceCount, isFarTooMany, PuzzleBuilder } from "../engine/puzzle/builder.js";
 import type { PackedPuzzle } from "../engine/puzzle/puzzle.js";
+import { IntStack } from "../engine/search/int-stack.js";
 import { checkNumber, isHeading, type Quantity, wrongFieldCount } from "./fields.js";
+import { type ReadOptions, shapeOf } from "./options.js";
 import type { BodyReader } from "./word-format.js";
 
 const EDGE: Quantity = { name: "an edge", max: 2 ** 31 - 1, reason: "BAD_EDGE" };
+const PIECES_PER_RESERVATION = 4096;
+/** Four numbers and a line, in arrays that double as they grow. */
+const BYTES_PER_PIECE = 40;
 /** One for each digit in base 3. Each returns to the level at which it began. */
 const BUMPS = ["==", "+-", "-+"];
 const BUMPS_BACKWARDS = ["==", "-+", "+-"];
@@ -21,22 +26,22 @@ function palindrome(edge: number, digitCount: number): string {
 }
 
 export class EdgeFormatReader implements BodyReader {
-  count = 0;
-  private readonly pieceCount: number;
-  private readonly edges: Int32Array;
-  /** Of each piece, and of the first surplus one. */
-  private readonly lines: Uint32Array;
+  private readonly limits: JigsawLimits;
+  private readonly edges = new IntStack();
+  /** The line of each piece. */
+  private readonly lines = new IntStack();
 
   constructor(
     private readonly size: Size,
-    private readonly bounds: Bounds,
+    private readonly options: ReadOptions,
     headerLine: number | undefined,
   ) {
-    checkSize(size, limitsOf(bounds), { line: headerLine });
-    this.pieceCount = size.width * size.height;
-    bounds.reserve?.(20 * this.pieceCount);
-    this.edges = new Int32Array(4 * this.pieceCount);
-    this.lines = new Uint32Array(this.pieceCount + 1);
+    this.limits = limitsOf(options);
+    checkSize(size, this.limits, { line: headerLine });
+  }
+
+  get count(): number {
+    return this.lines.length;
   }
 
   takeRegularLines(_block: Uint8Array, offset: number): number {
@@ -50,27 +55,30 @@ export class EdgeFormatReader implements BodyReader {
       const advice = looksLikeWords ? ", since the header gives no word length (WIDTH HEIGHT WORD_LENGTH)" : "";
       throw wrongFieldCount(fields, `four edge numbers${advice}`, line, text);
     }
-    const edges = fields.map((field) => checkNumber(field, EDGE, { line }));
-    if (this.count < this.pieceCount) this.edges.set(edges, 4 * this.count);
-    if (this.count <= this.pieceCount) this.lines[this.count] = line;
-    if (isFarTooMany(++this.count, this.pieceCount)) this.finish(line);
+    if (this.count % PIECES_PER_RESERVATION === 0) this.options.reserve?.(BYTES_PER_PIECE * PIECES_PER_RESERVATION);
+    for (const field of fields) this.edges.push(checkNumber(field, EDGE, { line }));
+    this.lines.push(line);
+    const { count, size } = this;
+    if (this.options.damaged ? count > this.limits.maxPieces : isFarTooMany(count, size.width * size.height))
+      this.finish(line);
     return true;
   }
 
   finish(lineCount: number): PackedPuzzle {
-    const { size, edges, count, pieceCount } = this;
-    if (count !== pieceCount) {
-      throw wrongPieceCount(size, count, { line: count > pieceCount ? this.lines[pieceCount] : lineCount });
-    }
+    const { size, count, options } = this;
+    const cellCount = size.width * size.height;
+    const line = count > cellCount ? this.lines.items[cellCount] : lineCount;
+    checkPieceCount({ ...size, damaged: options.damaged }, count, this.limits, { line });
+    const edges = this.edges.items.subarray(0, 4 * count);
     const digitCount = edges.reduce((most, edge) => Math.max(most, edge), 1).toString(3).length;
-    const shape = { ...size, wordLength: palindrome(0, digitCount).length, firstPieceFixed: false };
-    const builder = new PuzzleBuilder(shape, this.bounds, {});
+    const shape = shapeOf(size, palindrome(0, digitCount).length, { ...options, anyFirstPiece: true });
+    const builder = new PuzzleBuilder(shape, options, {});
     for (let piece = 0; piece < count; piece++) {
-      if (piece % 1024 === 0) throwIfStopped(this.bounds);
+      if (piece % 1024 === 0) throwIfStopped(options);
       const sides = [0, 1, 2, 3].map((rank) => palindrome(edges[4 * piece + rank], digitCount));
       // The format has no greys. These tell the pieces apart in a picture.
       builder.addPiece({ sides, grey: Math.round((255 * (piece + 1)) / count) });
-      builder.puzzle.markLine(piece, this.lines[piece]);
+      builder.puzzle.markLine(piece, this.lines.items[piece]);
     }
     builder.puzzle.edgeNumbers = edges;
     return builder.finish({});

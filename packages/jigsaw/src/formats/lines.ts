@@ -1,6 +1,6 @@
 // Lines of a file too large for one string, as bytes.
 import { checkLimit, limitExceeded } from "@puzzled/runtime";
-import { type Chunks, decodeBytes, decodeChunks } from "@puzzled/text";
+import { type Chunks, decodeBytes, decodeChunks, type EncodingOption } from "@puzzled/text";
 import { type Bounds, type JigsawLimits, limitsOf, throwIfStopped } from "../engine/limits.js";
 import { BLOCK_BYTES } from "../engine/puzzle/builder.js";
 import { fieldsOf } from "./fields.js";
@@ -129,12 +129,18 @@ class LineFeeder {
 }
 
 /** Passes a file's lines to `sink`, however the file was saved, and returns their number. */
-export async function readLines(source: FileSource, sink: LineSink, bounds: Bounds): Promise<number> {
+export async function readLines(source: FileSource, sink: LineSink, bounds: Bounds & EncodingOption): Promise<number> {
   const limits = limitsOf(bounds);
   const whole = typeof source === "string" ? Buffer.from(source) : source;
   const chunks = whole instanceof Uint8Array ? [whole] : whole;
   const feeder = new LineFeeder(sink, limits);
-  for await (const chunk of decodeChunks(chunks, { maxBytes: limits.maxPuzzleBytes, limitName: "maxPuzzleBytes" })) {
+  // A string is already decoded.
+  const encoding = typeof source === "string" ? undefined : bounds.encoding;
+  for await (const chunk of decodeChunks(chunks, {
+    maxBytes: limits.maxPuzzleBytes,
+    limitName: "maxPuzzleBytes",
+    encoding,
+  })) {
     for (let start = 0; start < chunk.length; start += BLOCK_BYTES) {
       throwIfStopped(bounds);
       feeder.push(chunk.subarray(start, start + BLOCK_BYTES));

@@ -1,6 +1,9 @@
 // Reads placements from CSV, with the columns piece, x, y, turns and, if wanted, grey.
 import { InputError, quote } from "@puzzled/runtime";
-import { Checker, type Verdict } from "../engine/check/checker.js";
+import type { EncodingOption } from "@puzzled/text";
+import { Checker, type Placement, type Verdict } from "../engine/check/checker.js";
+import { Answer } from "../engine/check/score.js";
+import type { GeneratedPuzzle } from "../engine/generate/index.js";
 import type { Bounds } from "../engine/limits.js";
 import type { Puzzle } from "../engine/puzzle/puzzle.js";
 import { checkNumber, missingHeader, type Title, wrongFieldCount } from "./fields.js";
@@ -11,6 +14,12 @@ const HEADER = "the header piece,x,y,turns,grey";
 const MAX_NUMBER = 2 ** 32 - 1;
 const COMMA = 0x2c;
 const ZERO = 0x30;
+const ANSWER_ROWS_PER_CHUNK = 2 ** 14;
+
+interface PlacementSink {
+  readonly count: number;
+  add(placement: Placement, line: number): void;
+}
 
 class PlacementsReader implements LineSink {
   /** The name of each column, once it is known. Those that are not ours are passed over. */
@@ -21,10 +30,10 @@ class PlacementsReader implements LineSink {
   private mayHaveIndex = false;
   private title: Title | undefined;
 
-  constructor(private readonly checker: Checker) {}
+  constructor(private readonly sink: PlacementSink) {}
 
   get count(): number {
-    return this.checker.count;
+    return this.sink.count;
   }
 
   /** Takes rows of nothing but digits and commas, without making strings of them. */
@@ -93,29 +102,65 @@ class PlacementsReader implements LineSink {
   private addRow(row: number[], line: number): void {
     const { columns } = this;
     const grey = columns[4] < 0 ? undefined : row[columns[4]];
-    this.checker.add(
+    this.sink.add(
       { piece: row[columns[0]], x: row[columns[1]], y: row[columns[2]], turns: row[columns[3]], grey },
       line,
     );
   }
 }
 
-/**
- * Verifies the placements of a CSV file. With a header its columns may come in any order; without
- * one they are piece, x, y, turns, grey. A string is the file's text, not its path.
- */
-export async function checkPlacementsFile(puzzle: Puzzle, source: FileSource, bounds: Bounds = {}): Promise<Verdict> {
-  const checker = new Checker(puzzle, bounds);
-  const reader = new PlacementsReader(checker);
+type FileOptions = Bounds & EncodingOption;
+
+/** A check reads several files, so an error says which by its `name`. */
+export async function readPlacements(
+  source: FileSource,
+  name: string,
+  sink: PlacementSink,
+  options: FileOptions,
+): Promise<void> {
+  const reader = new PlacementsReader(sink);
   try {
-    await readLines(source, reader, bounds);
+    await readLines(source, reader, options);
     reader.finish();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    // A check reads two files, so the error says which.
-    error.message = `in the placements, ${error.message}`;
-    error.facts.field = "placements";
+    error.message = `in the ${name}, ${error.message}`;
+    error.facts.field = name;
     throw error;
   }
+}
+
+/** Reads a CSV file of the true placements. */
+export async function readAnswer(puzzle: Puzzle, source: FileSource, options: FileOptions): Promise<Answer> {
+  options.reserve?.(4 * puzzle.width * puzzle.height + puzzle.pieceCount);
+  const answer = new Answer(puzzle);
+  await readPlacements(source, "answer", answer, options);
+  return answer;
+}
+
+/**
+ * Verifies the placements of a CSV file, and scores them if there is an `answer` in the same format. With a header the
+ * columns may come in any order; without one they are piece, x, y, turns, grey. A string is the file's text, not its path.
+ */
+export async function checkPlacementsFile(
+  puzzle: Puzzle,
+  source: FileSource,
+  options: FileOptions & { answer?: FileSource } = {},
+): Promise<Verdict> {
+  const answer = options.answer === undefined ? undefined : await readAnswer(puzzle, options.answer, options);
+  const checker = new Checker(puzzle, options, answer);
+  await readPlacements(source, "placements", checker, options);
   return checker.finish();
+}
+
+/** The CSV file of where a generated puzzle's pieces belong, in chunks. Strays are left out. */
+export function* answerChunks(generated: GeneratedPuzzle): Generator<Uint8Array, void, void> {
+  let text = `${NAMES.join()}\n`;
+  for (let piece = 0; piece < generated.pieceCount; piece++) {
+    const { x, y, turns, grey, isStray } = generated.originOf(piece);
+    if (!isStray) text += `${piece},${x},${y},${turns},${grey}\n`;
+    if ((piece + 1) % ANSWER_ROWS_PER_CHUNK > 0 && piece + 1 < generated.pieceCount) continue;
+    yield Buffer.from(text);
+    text = "";
+  }
 }

@@ -3,7 +3,7 @@ import type { PackedPuzzle, Puzzle } from "../engine/puzzle/puzzle.js";
 import { EdgeFormatReader } from "./edge-format.js";
 import { missingHeader, type Title, wholeNumberIn } from "./fields.js";
 import { type FileSource, type LineSink, readLines } from "./lines.js";
-import { checkSameSize, type ReadOptions } from "./options.js";
+import { checkSameSize, type ReadOptions, shapeOf } from "./options.js";
 import { undoTypesetting } from "./piece-fields.js";
 import { type BodyReader, WordFormatReader } from "./word-format.js";
 
@@ -54,7 +54,7 @@ class PuzzleFileReader implements LineSink {
     const [width, height, wordLength] = numbers;
     checkSameSize({ width, height }, options, { line });
     if (numbers.length === 2) return new EdgeFormatReader({ width, height }, options, line);
-    return new WordFormatReader({ width, height, wordLength, firstPieceFixed: !options.anyFirstPiece }, options, line);
+    return new WordFormatReader(shapeOf({ width, height }, wordLength, options), options, line);
   }
 
   private openWithoutHeader(line: number, text: string): BodyReader {

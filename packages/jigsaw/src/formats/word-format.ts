@@ -1,6 +1,6 @@
 // The body of Philippe Chassignet's format: four words and a grey on each line.
 import type { Bounds } from "../engine/limits.js";
-import { isFarTooMany, PuzzleBuilder } from "../engine/puzzle/builder.js";
+import { PuzzleBuilder } from "../engine/puzzle/builder.js";
 import type { PackedPuzzle, Shape } from "../engine/puzzle/puzzle.js";
 import { isHeading } from "./fields.js";
 import type { LineSink } from "./lines.js";
@@ -46,12 +46,12 @@ export class WordFormatReader implements BodyReader {
   /** A surplus is reported at its first line, and a shortfall at the end of the file. */
   finish(lineCount: number): PackedPuzzle {
     const { puzzle, count } = this.builder;
-    return this.builder.finish({ line: count > puzzle.pieceCount ? puzzle.lineOf(puzzle.pieceCount) : lineCount });
+    return this.builder.finish({ line: count > puzzle.capacity ? puzzle.lineOf(puzzle.capacity) : lineCount });
   }
 
   private noteAdded(first: number, line: number): void {
-    const { puzzle, count } = this.builder;
-    if (first <= puzzle.pieceCount) puzzle.markLine(first, line);
-    if (isFarTooMany(count, puzzle.pieceCount)) this.finish(line);
+    const { puzzle, hasFarTooMany } = this.builder;
+    if (first <= puzzle.capacity) puzzle.markLine(first, line);
+    if (hasFarTooMany) this.finish(line);
   }
 }

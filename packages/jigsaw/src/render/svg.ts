@@ -29,7 +29,7 @@ export function* drawAssembled(puzzle: DrawablePuzzle, placements: DrawablePlace
 
 /** An SVG document of the loose pieces, in the order and rotation given, in parts of one piece each. */
 export function* drawLoose(puzzle: DrawablePuzzle): Generator<string, void, void> {
-  const pieces = puzzle.width * puzzle.height;
+  const pieces = ("words" in puzzle ? puzzle.words : puzzle.numbers).length / 4;
   const renderer = rendererFor(puzzle);
   const columns = Math.ceil(Math.sqrt(pieces));
   const inset = Math.ceil(renderer.reach) + MARGIN / 2;

@@ -1,22 +1,25 @@
 import * as wire from "@puzzled/api/jigsaw";
-import { type CallContext, type Handlers, mapStream } from "@puzzled/rpc/service";
+import type { CallContext, Handlers } from "@puzzled/rpc/service";
 import { InputError, yieldToEventLoop } from "@puzzled/runtime";
 import { checkOptions, type ReconstructOptions, reconstruct } from "../engine/assemble/reconstruct.js";
 import { solve } from "../engine/assemble/solve.js";
-import { Checker, checkPlacements, type Verdict } from "../engine/check/checker.js";
+import { Checker, type Verdict } from "../engine/check/checker.js";
 import { type Bounds, checkSize, type JigsawLimits, throwIfStopped } from "../engine/limits.js";
-import type { Puzzle } from "../engine/puzzle/puzzle.js";
+import { PackedPuzzle } from "../engine/puzzle/puzzle.js";
+import type { ReadOptions } from "../formats/options.js";
 import { encodePgm } from "../formats/picture/pgm.js";
-import { checkPlacementsFile } from "../formats/placements-file.js";
+import { answerChunks, readAnswer, readPlacements } from "../formats/placements-file.js";
 import { checkDrawable, drawAssembly, drawPieces } from "../render/drawing.js";
-import { columnsMessage, eventMessage, summaryMessage, verdictMessage } from "./messages.js";
-import { generatedFrom, missingField, puzzleFrom, uploadedPuzzle } from "./puzzles.js";
+import { columnsMessage, eventMessages, reportMessage, summaryMessage, verdictMessage } from "./messages.js";
+import { generatedFrom, missingField, puzzleFrom, readOptionsOf, uploadedOptions, uploadedPuzzle } from "./puzzles.js";
 import { tileHandlers } from "./tiles/handlers.js";
 import { Upload } from "./upload.js";
 
 const PART_BYTES = 2 ** 20;
 /** A placement takes at most 12 bytes of a reply at this size, so they all fit in 4 MB. */
 const MAX_SOLVE_PIECES = 2 ** 18;
+/** An id adds up to 131 bytes to a placement, and a report may add as many again for the pieces left over. */
+const MAX_WORDY_SOLVE_PIECES = 2 ** 14;
 /** The pixels, the rows as filtered with an alpha channel, and the file. */
 const RENDER_BYTES_PER_PIXEL = 8;
 
@@ -46,12 +49,27 @@ function unknownValue(field: string, value: number, expected: string): InputErro
   return new InputError("UNKNOWN_VALUE", `${field} is ${value}; expected ${expected}`, { field, value, expected });
 }
 
-async function checkUploaded(puzzle: Puzzle, upload: Upload, bounds: Bounds): Promise<Verdict> {
+function checkSolveSize(puzzle: PackedPuzzle): void {
+  const count = Math.max(puzzle.pieceCount, puzzle.cellCount);
+  const isWordy = puzzle.damaged || puzzle.ids !== undefined;
+  const limit = isWordy ? MAX_WORDY_SOLVE_PIECES : MAX_SOLVE_PIECES;
+  if (count <= limit) return;
+  const message = `the puzzle has ${count} pieces, and Solve takes at most ${limit}${isWordy ? " with damage or ids" : ""}; call Reconstruct`;
+  throw new InputError("LIMIT_EXCEEDED", message, { value: count, expected: `at most ${limit}` });
+}
+
+async function checkUploaded(upload: Upload, options: ReadOptions): Promise<Verdict> {
+  const puzzle = await uploadedPuzzle(upload, options);
+  const hasAnswer = (await upload.nextKind()) === "answerData";
+  const checker = new Checker(
+    puzzle,
+    options,
+    hasAnswer ? await readAnswer(puzzle, upload.takeRun("answerData"), options) : undefined,
+  );
   const kind = await upload.nextKind();
-  if (kind === "placementsData") return checkPlacementsFile(puzzle, upload.takeRun(kind), bounds);
-  if (kind !== "placements") throw missingField("placements", "placements or placements_data after the puzzle");
-  const checker = new Checker(puzzle, bounds);
-  for await (const columns of upload.takeRun(kind)) checker.addColumns(columns);
+  if (kind === "placementsData") await readPlacements(upload.takeRun(kind), "placements", checker, options);
+  else if (kind === "placements") for await (const columns of upload.takeRun(kind)) checker.addColumns(columns);
+  else throw missingField("placements", "placements or placements_data after the puzzle");
   return checker.finish();
 }
 
@@ -71,55 +89,53 @@ export const handlers: Handlers<typeof wire.JigsawService, JigsawLimits> = {
 
   async *reconstruct(request, context) {
     const options = optionsOf(request, context);
-    yield* mapStream(reconstruct(await puzzleFrom(request.puzzle, options), options), eventMessage);
+    yield* eventMessages(reconstruct(await puzzleFrom(request.puzzle, options), options));
   },
 
   async *reconstructUpload(requests, context) {
     const upload = new Upload(requests);
     const options = optionsOf((await upload.take("settings")) ?? {}, context);
-    const puzzle = await uploadedPuzzle(upload, options);
-    yield* mapStream(reconstruct(puzzle, options), eventMessage);
+    const puzzle = await uploadedPuzzle(upload, await uploadedOptions(upload, options));
+    yield* eventMessages(reconstruct(puzzle, options));
   },
 
   async solve(request, context) {
     const options = optionsOf(request, context);
     const puzzle = await puzzleFrom(request.puzzle, options);
-    if (puzzle.pieceCount > MAX_SOLVE_PIECES) {
-      const message = `the puzzle has ${puzzle.pieceCount} pieces, and Solve takes at most ${MAX_SOLVE_PIECES}; call Reconstruct`;
-      throw new InputError("LIMIT_EXCEEDED", message, {
-        value: puzzle.pieceCount,
-        expected: `at most ${MAX_SOLVE_PIECES}`,
-      });
-    }
+    checkSolveSize(PackedPuzzle.of(puzzle));
     const { header, placements, summary } = await solve(puzzle, options);
-    return { header, placements: columnsMessage(placements), summary: summaryMessage(summary) };
+    const report = summary.damage && reportMessage(summary.damage);
+    return { header, placements: columnsMessage(placements), summary: summaryMessage(summary), report };
   },
 
-  async *generate({ recipe }, context) {
+  async *generate({ recipe, answer }, context) {
     if (!recipe) throw missingField("recipe", "a size or an image");
     const bounds = boundsOf(context);
-    for (const data of (await generatedFrom(recipe, bounds)).chunks()) {
+    const generated = await generatedFrom(recipe, bounds);
+    for (const data of answer ? answerChunks(generated) : generated.chunks()) {
       throwIfStopped(bounds);
       yield { data };
       await yieldToEventLoop();
     }
   },
 
-  async check({ puzzle: message, answer }, context) {
-    if (!answer.case) throw missingField("placements", "one of placements, placements_file and placements_text");
-    const bounds = boundsOf(context);
-    const puzzle = await puzzleFrom(message, bounds);
-    const verdict =
-      answer.case === "placements"
-        ? checkPlacements(puzzle, answer.value, bounds)
-        : await checkPlacementsFile(puzzle, answer.value, bounds);
-    return { verdict: verdictMessage(verdict) };
+  async check({ puzzle: message, answer: given, answerFile }, context) {
+    if (!given.case) throw missingField("placements", "one of placements, placements_file and placements_text");
+    const options = readOptionsOf(message?.readOptions, boundsOf(context));
+    const puzzle = await puzzleFrom(message, options);
+    const checker = new Checker(
+      puzzle,
+      options,
+      answerFile.length > 0 ? await readAnswer(puzzle, answerFile, options) : undefined,
+    );
+    if (given.case === "placements") checker.addColumns(given.value);
+    else await readPlacements(given.value, "placements", checker, options);
+    return { verdict: verdictMessage(checker.finish()) };
   },
 
   async checkUpload(requests, context) {
-    const bounds = boundsOf(context);
     const upload = new Upload(requests);
-    return { verdict: verdictMessage(await checkUploaded(await uploadedPuzzle(upload, bounds), upload, bounds)) };
+    return { verdict: verdictMessage(await checkUploaded(upload, await uploadedOptions(upload, boundsOf(context)))) };
   },
 
   async *draw({ puzzle: message, view, placements }, context) {

@@ -6,6 +6,7 @@ import type { GeneratedPuzzle } from "../engine/generate/index.js";
 import { type Bounds, checkSize, limitsOf } from "../engine/limits.js";
 import type { Puzzle } from "../engine/puzzle/puzzle.js";
 import type { ReadOptions } from "../formats/options.js";
+import { PackedPiecesReader, unpackPuzzle } from "../formats/packed-pieces.js";
 import { createPuzzle, PieceListReader } from "../formats/piece-list.js";
 import { readPuzzle } from "../formats/read-puzzle.js";
 import type { Upload } from "./upload.js";
@@ -14,16 +15,16 @@ export function missingField(field: string, expected: string): InputError {
   return new InputError("MISSING_FIELD", `${field} is not set; expected ${expected}`, { field, expected });
 }
 
-function readOptionsOf(message: wire.ReadOptions | undefined, bounds: Bounds): ReadOptions {
+export function readOptionsOf(message: wire.ReadOptions | undefined, bounds: Bounds): ReadOptions {
   if (!message) return bounds;
-  const { width, height, anyFirstPiece } = message;
+  const { width, height, anyFirstPiece, damaged, encoding } = message;
   const size = width || height ? { width, height } : undefined;
   if (size) checkSize(size, limitsOf(bounds), { field: "read_options" });
-  return { ...bounds, size, anyFirstPiece };
+  return { ...bounds, size, anyFirstPiece, damaged, encoding };
 }
 
 export async function generatedFrom(recipe: wire.Recipe, bounds: Bounds): Promise<GeneratedPuzzle> {
-  const { width, height, image, wordLength, codes, seed } = recipe;
+  const { width, height, image, wordLength, codes, seed, damage } = recipe;
   const limits = limitsOf(bounds);
   const origin = { field: "recipe" };
   checkLimit(limits, "maxWordLength", wordLength, "the word length", origin);
@@ -34,8 +35,14 @@ export async function generatedFrom(recipe: wire.Recipe, bounds: Bounds): Promis
   else picture = await (await import("../formats/picture/decode.js")).readGreyPicture(image, bounds);
 
   const { generatePuzzle } = await import("../engine/generate/index.js");
-  const generated = generatePuzzle({ picture, wordLength: wordLength || undefined, codes: codes || undefined, seed });
-  const bytes = picture.width * picture.height * (4 * generated.wordLength + 8);
+  const generated = generatePuzzle({
+    picture,
+    wordLength: wordLength || undefined,
+    codes: codes || undefined,
+    seed,
+    damage,
+  });
+  const bytes = generated.pieceCount * (4 * generated.wordLength + 8);
   checkLimit(limits, "maxPuzzleBytes", bytes, "the size of the file in bytes", origin);
   return generated;
 }
@@ -49,20 +56,32 @@ export async function puzzleFrom(message: wire.Puzzle | undefined, bounds: Bound
       return readPuzzle(source.value, options);
     case "pieceList":
       return createPuzzle(source.value, options);
+    case "packedPieces":
+      return unpackPuzzle(source.value, options);
     case "recipe":
       return readPuzzle((await generatedFrom(source.value, bounds)).chunks(), options);
     default:
-      throw missingField("puzzle", "one of file, text, piece_list and recipe");
+      throw missingField("puzzle", "one of file, text, piece_list, packed_pieces and recipe");
   }
 }
 
-/** Reads the puzzle at the start of an upload, and leaves what follows it. */
-export async function uploadedPuzzle(upload: Upload, bounds: Bounds): Promise<Puzzle> {
-  const options = readOptionsOf(await upload.take("readOptions"), bounds);
-  const first = await upload.take("pieceList");
-  if (!first) return readPuzzle(upload.takeRun("data"), options);
-  const reader = new PieceListReader(first, options);
-  reader.add(first.pieces);
+export async function uploadedOptions(upload: Upload, bounds: Bounds): Promise<ReadOptions> {
+  return readOptionsOf(await upload.take("readOptions"), bounds);
+}
+
+/** Reads the puzzle that follows the options of an upload, and leaves what follows it. */
+export async function uploadedPuzzle(upload: Upload, options: ReadOptions): Promise<Puzzle> {
+  const packed = await upload.take("packedPieces");
+  if (packed) {
+    const reader = new PackedPiecesReader(packed, options);
+    reader.add(packed.pieces);
+    for await (const { pieces } of upload.takeRun("packedPieces")) reader.add(pieces);
+    return reader.finish();
+  }
+  const list = await upload.take("pieceList");
+  if (!list) return readPuzzle(upload.takeRun("data"), options);
+  const reader = new PieceListReader(list, options);
+  reader.add(list.pieces);
   for await (const { pieces } of upload.takeRun("pieceList")) reader.add(pieces);
   return reader.finish();
 }

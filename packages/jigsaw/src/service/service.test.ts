@@ -3,7 +3,7 @@ import { createLocalClient } from "@puzzled/rpc/service";
 import { collect, startService } from "@puzzled/rpc/testing";
 import { afterAll, describe, expect, it } from "vitest";
 import { decodePicture, encodePng, readPuzzle } from "../index.js";
-import { EXAMPLE, EXAMPLE_PLACEMENTS, inChunks, piecesOf } from "../test-support/plain-puzzle.js";
+import { EXAMPLE, EXAMPLE_PLACEMENTS, inChunks, packedOf, piecesOf } from "../test-support/plain-puzzle.js";
 import { jigsawService } from "./index.js";
 
 const FILE = Buffer.from(EXAMPLE);
@@ -12,6 +12,9 @@ const puzzle = { source: { case: "text", value: EXAMPLE } };
 const LAST = { last: true };
 const dataChunk = (value) => ({ content: { case: "data", value } });
 const listChunk = (pieces) => ({ content: { case: "pieceList", value: { width: 3, height: 3, pieces } } });
+const packedChunk = (pieces) => ({
+  content: { case: "packedPieces", value: packedOf({ width: 3, height: 3, pieces }) },
+});
 const recipe = (value) => ({ source: { case: "recipe", value } });
 const batchesOf = (responses) => responses.flatMap(({ event }) => (event.case === "batch" ? [event.value] : []));
 const bytesOf = async (stream) => Buffer.concat((await collect(stream)).map(({ data }) => data));
@@ -37,6 +40,12 @@ describe.each(Object.entries(TRANSPORTS))("the service %s", async (_, start) => 
         LAST,
       ]),
       client.reconstructUpload([{ chunk: listChunk(PIECES.slice(0, 4)) }, { chunk: listChunk(PIECES.slice(4)) }, LAST]),
+      client.reconstruct({ puzzle: { source: packedChunk(PIECES).content } }),
+      client.reconstructUpload([
+        { chunk: packedChunk(PIECES.slice(0, 4)) },
+        { chunk: packedChunk(PIECES.slice(4)) },
+        LAST,
+      ]),
     ];
     const tokens = new Set();
     for (const stream of streams) {
@@ -73,6 +82,50 @@ describe.each(Object.entries(TRANSPORTS))("the service %s", async (_, start) => 
     expect(summary).toMatchObject({ outcome: Outcome.NO_ASSEMBLY, placed: 8, failure: { cell: { x: 1, y: 1 } } });
     expect(summary.failure.suspects[0]).toMatchObject({ piece: 5, line: 7 });
     expect(placements.piece).not.toContain(5);
+  });
+
+  it("gives the caller's ids back, with the placements and in the report", async () => {
+    const pieces = [...PIECES, { ...PIECES[5], grey: 99 }].map((piece, index) => ({
+      ...piece,
+      id: index === 7 ? "" : `p${index}`,
+    }));
+    const named = { source: listChunk(pieces).content, readOptions: { damaged: true } };
+    const { placements, report, summary } = await client.solve({ puzzle: named });
+    expect(placements.id).toEqual(["p0", "", "p4", "p2", "p1", "p3", "p8", "p6"]);
+    expect(report).toMatchObject({
+      emptyCells: { x: [1], y: [1] },
+      leftoverPieces: { piece: [5, 9], id: ["p5", "p9"] },
+    });
+    expect(summary).toMatchObject({ outcome: Outcome.PARTIAL, damage: { emptyCells: 1, leftoverPieces: 2 } });
+    expect(batchesOf(await collect(client.reconstruct({ puzzle: named })))[0].id).toEqual(placements.id);
+  });
+
+  it("reports on a damaged puzzle in parts, and scores its placements", async () => {
+    const cut = { width: 120, height: 110, damage: { lost: 0.02, misread: 0.5 } };
+    const damaged = { ...recipe(cut), readOptions: { damaged: true } };
+    const events = (await collect(client.reconstruct({ puzzle: damaged })))
+      .map(({ event }) => event)
+      .filter((event) => event.case !== "progress");
+    expect(events.map((event) => event.case)).toEqual(["header", "batch", "report", "report", "summary"]);
+    const { damage, placed } = events[4].value;
+    expect(events.slice(2, 4).flatMap(({ value }) => value.differingSeams.x)).toHaveLength(damage.differingSeams);
+
+    const { piece, x, y, turns } = events[1].value;
+    const answerFile = await bytesOf(client.generate({ recipe: cut, answer: true }));
+    const { verdict } = await client.check({
+      puzzle: damaged,
+      answer: { case: "placements", value: { piece, x, y, turns } },
+      answerFile,
+    });
+    expect(verdict).toMatchObject({ valid: true, damage, score: { right: placed, wrong: 0, truePieces: 12_936 } });
+  });
+
+  it("names the option that may help", async () => {
+    const [header, ...lines] = EXAMPLE.trimEnd().split("\n");
+    const solveText = (...rows) =>
+      client.solve({ puzzle: { source: { case: "text", value: [header, ...rows].join("\n") } } });
+    await expect(solveText(...lines.slice(1))).rejects.toMatchObject({ message: expect.stringContaining("`damaged`") });
+    expect((await solveText(...lines.toReversed())).summary.failure.message).toContain("`any_first_piece`");
   });
 
   it("gives an image back after cutting, rebuilding and rendering it", async () => {
@@ -126,6 +179,16 @@ describe.each(Object.entries(TRANSPORTS))("the service %s", async (_, start) => 
     ],
     ["BAD_TIME_LIMIT", () => collect(client.reconstructUpload([{ options: { timeLimitSeconds: -1 } }]))],
     ["BAD_SIZE", () => client.solve({ puzzle: { ...puzzle, readOptions: { width: 3 } } })],
+    ["BAD_RECIPE", () => collect(client.generate({ recipe: { width: 2, height: 2, damage: { lost: 10 } } }))],
+    [
+      "BAD_ENCODING",
+      () => client.solve({ puzzle: { source: { case: "file", value: FILE }, readOptions: { encoding: "morse" } } }),
+    ],
+    [
+      "DUPLICATE_ID",
+      () => client.solve({ puzzle: { source: listChunk(PIECES.map((piece) => ({ ...piece, id: "a" }))).content } }),
+    ],
+    ["BAD_ID", () => client.solve({ puzzle: { source: listChunk([{ ...PIECES[0], id: "é".repeat(65) }]).content } })],
     ["BAD_SIZE", () => collect(client.generate({ recipe: {} }))],
     ["BAD_RECIPE", () => collect(client.generate({ recipe: { width: 2, height: 2, image: FILE } }))],
     ["TOO_MANY_CODES", () => collect(client.generate({ recipe: { width: 50, height: 50, wordLength: 5 } }))],

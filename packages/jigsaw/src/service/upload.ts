@@ -7,6 +7,8 @@ interface Contents {
   readOptions: wire.ReadOptions | undefined;
   data: Uint8Array;
   pieceList: wire.PieceList;
+  packedPieces: wire.PackedPieces;
+  answerData: Uint8Array;
   placements: wire.Placements;
   placementsData: Uint8Array;
 }
@@ -15,7 +17,11 @@ type Kind = keyof Contents;
 type Part = { [K in Kind]: { case: K; value: Contents[K] } }[Kind];
 type Message = wire.ReconstructUploadRequest | wire.CheckUploadRequest;
 
-const ANSWERS: Kind[] = ["placements", "placementsData"];
+/** An upload holds a puzzle, then perhaps an answer, then perhaps placements. */
+function stageOf(kind: Kind): number {
+  if (kind === "placements" || kind === "placementsData") return 2;
+  return kind === "answerData" ? 1 : 0;
+}
 
 async function* partsOf(messages: AsyncIterable<Message>): AsyncGenerator<Part> {
   let isFirstMessage = true;
@@ -61,12 +67,12 @@ export class Upload {
     return value;
   }
 
-  /** A run of parts of one kind. Only placements may follow, and those only after the puzzle. */
+  /** A run of parts of one kind. Only a part of a later stage may follow. */
   async *takeRun<K extends Kind>(kind: K): AsyncGenerator<Contents[K]> {
     for (let value = await this.take(kind); value; value = await this.take(kind)) yield value;
     const next = await this.nextKind();
-    if (next === undefined || (ANSWERS.includes(next) && !ANSWERS.includes(kind))) return;
-    const expected = "the puzzle in one form, then any placements in one form";
+    if (next === undefined || stageOf(next) > stageOf(kind)) return;
+    const expected = "the puzzle in one form, then any answer, then any placements in one form";
     throw new InputError("MIXED_UPLOAD", `the upload has ${next} after ${kind}; expected ${expected}`, { expected });
   }
 }

@@ -1,6 +1,6 @@
 // Puzzles as plain strings, with slow and obvious code to judge the engine by.
 import { Random } from "@puzzled/runtime";
-import type { Piece, PlacementColumns, Puzzle } from "../index.js";
+import type { PackedPieces, Piece, PlacementColumns, Puzzle } from "../index.js";
 
 export interface PlainPuzzle {
   width: number;
@@ -67,6 +67,15 @@ export function cutPuzzle(
 export function textOf({ width, height, pieces }: PlainPuzzle): string {
   const lines = pieces.map(({ sides, grey }) => `${sides.join(" ")} ${grey}\n`);
   return `${width} ${height} ${pieces[0].sides[0].length}\n${lines.join("")}`;
+}
+
+export function packedOf({ width, height, pieces }: PlainPuzzle): PackedPieces {
+  const bytesOf = (word: string): number[] =>
+    (word.match(/.{1,4}/g) ?? []).map((four) =>
+      [...four].reduce((byte, character, at) => byte | ("=+-".indexOf(character) << (2 * at)), 0),
+    );
+  const bytes = pieces.flatMap(({ sides, grey }) => [...sides.flatMap(bytesOf), grey]);
+  return { width, height, wordLength: pieces[0].sides[0].length, pieces: Uint8Array.from(bytes) };
 }
 
 export function piecesOf(puzzle: Puzzle): Piece[] {

@@ -42,10 +42,9 @@ export function addTileGenerating<O extends GenerateTilesOptions>(
     tile.conflicts(["size", "wordLength", "codes"]),
     new Option("--turned", "turn each tile at random"),
     new Option("--crop", "drop the pixels that fill no whole tile"),
-    new Option("--answer <file>", "write where each tile belongs, as CSV; - for standard output"),
   ).action(async (options: O) => {
     if (options.tile !== undefined) return (await import("./generate.js")).generateTiles(options);
-    const name = ["turned", "crop", "answer"].find((name) => name in options);
+    const name = ["turned", "crop"].find((name) => name in options);
     if (name) throw new InputError("USAGE", `--${name} is for picture tiles; give --tile PIXELS too`);
     return generateContours(options);
   });

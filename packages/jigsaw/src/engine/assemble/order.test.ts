@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { expect, it } from "vitest";
 import { createPuzzle, solve } from "../../index.js";
+import { damagedPuzzle } from "../../test-support/damaged-puzzle.js";
 import { cutPuzzle, randomWord } from "../../test-support/plain-puzzle.js";
-import { ENGINE_VERSION } from "./token.js";
+import { DAMAGED_ENGINE_VERSION, ENGINE_VERSION } from "./token.js";
 
 const PUZZLES = {
   walked: cutPuzzle(140, 70, 1, (random) => randomWord(24, random)),
@@ -27,5 +28,26 @@ it("keeps the order of the placements within a version of the engine", async () 
       "version": 1,
       "walked": "971b20b57232",
     }
+  `);
+});
+
+it("keeps the placements of a damaged puzzle within a version of its engine", async () => {
+  const hash = createHash("sha256");
+  for (const length of [7, 10, 24]) {
+    const plain = damagedPuzzle(
+      16,
+      12,
+      (random) => randomWord(length, random),
+      { lost: 0.15, strays: 0.1, misread: 0.1 },
+      1,
+    );
+    const { piece, x, y, turns } = (await solve(createPuzzle(plain, { damaged: true }))).placements;
+    hash.update([piece, x, y, turns].join());
+  }
+  expect([DAMAGED_ENGINE_VERSION, hash.digest("hex").slice(0, 12)]).toMatchInlineSnapshot(`
+    [
+      1,
+      "f6b93c56a17e",
+    ]
   `);
 });

@@ -1,10 +1,10 @@
 import type { Work } from "@puzzled/runtime";
 import type { Bounds } from "../limits.js";
-import { CheckedBoard } from "../puzzle/checked-board.js";
+import { bytesToEncode, encodePuzzle } from "../links/codes.js";
+import { findLinks, type Links } from "../links/links.js";
+import { CheckedBoard, type Placements } from "../puzzle/checked-board.js";
 import type { PackedPuzzle } from "../puzzle/puzzle.js";
 import { createSearch, type Search, type SearchOutcome, searchBytes } from "../search/index.js";
-import { bytesToEncode, encodePuzzle } from "./codes.js";
-import { findLinks, type Links } from "./links.js";
 
 const CELLS_PER_SLICE = 2 ** 13;
 /**
@@ -20,7 +20,7 @@ const TILE_WIDTH = 128;
  */
 export class Rebuilder {
   /** Made once the links are found, so that it reuses the memory of their partitions. */
-  board: CheckedBoard | undefined;
+  private board: CheckedBoard | undefined;
   private links: Links | undefined;
   private search: Search | undefined;
   private readonly slices: Work<SearchOutcome | undefined> = this.run();
@@ -31,6 +31,16 @@ export class Rebuilder {
     private readonly threads: number,
     private readonly bounds: Bounds,
   ) {}
+
+  get placed(): number {
+    return this.board?.placed ?? 0;
+  }
+
+  /** `count` of the placements so far, at most MAX_BATCH, from the one made `offset`th. */
+  placements(offset: number, count: number): Placements {
+    if (!this.board) throw new RangeError("no piece is placed yet");
+    return this.board.placements(offset, count);
+  }
 
   /** Works for a few milliseconds. Returns the outcome once there is one. */
   advance(): SearchOutcome | undefined {

@@ -1,4 +1,6 @@
 import { checkLimit, InputError, now, stopOf, yieldToEventLoop } from "@puzzled/runtime";
+import { type DamagedOutcome, DamagedRebuilder } from "../damaged/rebuilder.js";
+import type { DamageReport } from "../damaged/report.js";
 import { type Bounds, limitsOf } from "../limits.js";
 import { MAX_BATCH, type Placements } from "../puzzle/checked-board.js";
 import { PackedPuzzle, type Puzzle } from "../puzzle/puzzle.js";
@@ -43,12 +45,15 @@ export interface Progress {
 
 export interface Summary {
   kind: "summary";
-  outcome: "complete" | "no-assembly" | "stopped";
+  /** A damaged puzzle is "complete" if every cell is filled, and otherwise "partial". */
+  outcome: "complete" | "partial" | "no-assembly" | "stopped";
   placed: number;
   /** Whether a complete assembly is the only one. Otherwise "unknown". */
   uniqueness: Uniqueness;
   /** With the outcome "no-assembly". */
   failure?: Failure;
+  /** For a damaged puzzle, unless it was stopped. */
+  damage?: DamageReport;
   elapsedSeconds: number;
 }
 
@@ -97,24 +102,26 @@ export async function* reconstruct(
   if (resume) checkResume(resume, token, puzzle.pieceCount);
   yield { kind: "header", width: puzzle.width, height: puzzle.height, seed, token };
 
-  const rebuilder = new Rebuilder(packed, seed, options.threads ?? 1, options);
+  const { threads = 1 } = options;
+  const rebuilder = packed.damaged
+    ? new DamagedRebuilder(packed, threads, options)
+    : new Rebuilder(packed, seed, threads, options);
   let sent = resume?.offset ?? 0;
   let workedMs = 0;
   let nextTurnMs = TURN_MS;
   let nextProgressMs = PROGRESS_MS;
-  let outcome: SearchOutcome | undefined;
+  let outcome: SearchOutcome | DamagedOutcome | undefined;
   try {
     while (!outcome) {
       const start = now();
       outcome = workedMs >= limitMs || stop.requested ? rebuilder.stop() : rebuilder.advance();
       workedMs += now() - start;
 
-      const { board } = rebuilder;
       const turnIsOver = workedMs >= nextTurnMs;
       const shortestBatch = outcome || turnIsOver ? 1 : MAX_BATCH;
-      while (board && board.placed - sent >= shortestBatch) {
-        const count = Math.min(board.placed - sent, MAX_BATCH);
-        yield { kind: "batch", offset: sent, count, token, ...board.placements(sent, count) };
+      while (rebuilder.placed - sent >= shortestBatch) {
+        const count = Math.min(rebuilder.placed - sent, MAX_BATCH);
+        yield { kind: "batch", offset: sent, count, token, ...withIds(rebuilder.placements(sent, count), packed) };
         sent += count;
       }
       if (outcome || !turnIsOver) continue;
@@ -132,8 +139,13 @@ export async function* reconstruct(
     kind: "summary",
     outcome: outcome.status,
     placed: sent,
-    uniqueness: outcome.status === "complete" ? outcome.uniqueness : "unknown",
+    uniqueness: "uniqueness" in outcome ? outcome.uniqueness : "unknown",
     failure: outcome.status === "no-assembly" ? explainFailure(outcome.failure, puzzle) : undefined,
+    damage: "report" in outcome ? outcome.report : undefined,
     elapsedSeconds: workedMs / 1000,
   };
+}
+
+function withIds(placements: Placements, { ids }: PackedPuzzle): Placements {
+  return ids ? { ...placements, id: Array.from(placements.piece, (piece) => ids[piece]) } : placements;
 }

@@ -27,5 +27,5 @@ export async function solve(puzzle: Puzzle, options: Omit<ReconstructOptions, "r
 function joined(batches: Batch[], count: number): Placements {
   const placements = placementsIn(count);
   for (const batch of batches) for (const column of COLUMNS) placements[column].set(batch[column], batch.offset);
-  return placements;
+  return batches[0]?.id ? { ...placements, id: batches.flatMap(({ id = [] }) => id) } : placements;
 }

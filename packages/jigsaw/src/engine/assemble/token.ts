@@ -6,6 +6,8 @@ import type { PackedPuzzle } from "../puzzle/puzzle.js";
  * is not resumed on another. order.test.ts fails when that is due.
  */
 export const ENGINE_VERSION = 1;
+/** The same for damaged puzzles, whose engine can change apart from the other. */
+export const DAMAGED_ENGINE_VERSION = 1;
 
 /** Where to take up a stream that was cut. */
 export interface Resume {
@@ -18,6 +20,7 @@ export interface Resume {
 export function streamToken(puzzle: PackedPuzzle, seed: number): string {
   const { fingerprint, width, wordLength, firstPieceFixed } = puzzle;
   const facts = [ENGINE_VERSION, fingerprint, width, wordLength, Number(firstPieceFixed), seed];
+  if (puzzle.damaged) facts.push(puzzle.height, DAMAGED_ENGINE_VERSION);
   return facts.map((fact) => fact.toString(36)).join("-");
 }
 

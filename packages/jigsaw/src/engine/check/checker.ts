@@ -1,8 +1,13 @@
-import { InputError, quote } from "@puzzled/runtime";
+import { InputError, quote, WorkMeter } from "@puzzled/runtime";
 import { type Bounds, throwIfStopped } from "../limits.js";
 import { isFarTooMany } from "../puzzle/builder.js";
 import { CheckedBoard, type Refusal, rankFacing } from "../puzzle/checked-board.js";
+import { NO_PIECE, OUTSIDE, STEP_X, STEP_Y } from "../puzzle/layout.js";
 import { PackedPuzzle, type Puzzle } from "../puzzle/puzzle.js";
+import { SideWords } from "../puzzle/side-words.js";
+import type { Answer, Score } from "./score.js";
+import { findDifferingSeams, isAcceptable } from "./seams.js";
+import { TolerantBoard } from "./tolerant-board.js";
 
 export interface Placement {
   piece: number;
@@ -38,7 +43,7 @@ export interface Fault {
 }
 
 export interface Verdict {
-  /** Every piece is placed, and there is no fault. */
+  /** There is no fault, and every piece is placed. A damaged puzzle needs only one piece placed. */
   valid: boolean;
   pieces: number;
   /** Pieces placed without fault. */
@@ -46,33 +51,50 @@ export interface Verdict {
   faultCount: number;
   /** The first 20. */
   faults: Fault[];
+  /** For a damaged puzzle, what is amiss without being a fault. */
+  damage?: DamageCounts;
+  /** If an answer was given. */
+  score?: Score;
+}
+
+export interface DamageCounts {
+  emptyCells: number;
+  leftoverPieces: number;
+  differingSeams: number;
 }
 
 const MAX_FAULTS = 20;
 const SIDE_NAMES = ["top", "right", "bottom", "left"];
-const STEP_X = [0, 1, 0, -1];
-const STEP_Y = [-1, 0, 1, 0];
 
 function isBelow(value: number, end: number): boolean {
   return Number.isInteger(value) && value >= 0 && value < end;
 }
 
-/** Lays placements in the order given. One that breaks a rule is noted, and left off the board. */
+/**
+ * Lays placements in the order given. One that breaks a rule is noted, and left off the board. The sides of a damaged
+ * puzzle are checked at the end, by the rules of seams.ts.
+ */
 export class Checker {
   /** Placements given so far. */
   count = 0;
   private faultCount = 0;
   private readonly faults: Fault[] = [];
   private readonly puzzle: PackedPuzzle;
-  private readonly board: CheckedBoard;
+  private readonly board: CheckedBoard | TolerantBoard;
+  /** For each cell of a damaged puzzle, the index and the line of its placement. */
+  private readonly sources: Uint32Array;
   private greys: Uint8Array;
 
   constructor(
     puzzle: Puzzle,
     private readonly bounds: Bounds,
+    private readonly answer?: Answer,
   ) {
     this.puzzle = PackedPuzzle.of(puzzle);
-    this.board = new CheckedBoard(this.puzzle);
+    const { damaged, cellCount, pieceCount } = this.puzzle;
+    if (damaged) bounds.reserve?.(12 * cellCount + pieceCount);
+    this.board = damaged ? new TolerantBoard(puzzle) : new CheckedBoard(this.puzzle);
+    this.sources = new Uint32Array(damaged ? 2 * cellCount : 0);
     this.greys = this.puzzle.greys();
   }
 
@@ -89,9 +111,9 @@ export class Checker {
     }
     const { piece, x, y, turns } = placement;
     const refusal = this.screen(placement) ?? this.board.place(piece, x, y, turns);
-    if (!refusal || this.faultCount++ >= MAX_FAULTS) return;
-    const message = `piece ${piece} at ${x},${y}: ${this.explain(refusal.rule, refusal.direction, placement)}`;
-    this.faults.push({ kind: refusal.rule, message, index, line, piece, cell: { x, y } });
+    this.answer?.compare(placement);
+    if (refusal) this.noteFault(refusal.rule, refusal.direction, placement, index, line);
+    else if (this.puzzle.damaged) this.sources.set([index, line ?? 0], 2 * (y * this.puzzle.width + x));
   }
 
   addColumns(columns: PlacementColumns): void {
@@ -114,16 +136,63 @@ export class Checker {
 
   /** Call it once, last. */
   finish(): Verdict {
-    const { board, faultCount, faults } = this;
-    const verdict = {
-      valid: board.isFull && faultCount === 0,
-      pieces: this.puzzle.pieceCount,
-      placed: board.placed,
+    const { board, faults } = this;
+    const { pieceCount: pieces } = this.puzzle;
+    const damage = board instanceof TolerantBoard ? this.checkSeams(board) : undefined;
+    const { placed } = board;
+    if (board instanceof CheckedBoard) board.release();
+    const { faultCount } = this;
+    return {
+      valid: faultCount === 0 && placed >= (damage ? 1 : pieces),
+      pieces,
+      placed,
       faultCount,
       faults,
+      damage,
+      score: this.answer?.scoreOf(this.count),
     };
-    board.release();
-    return verdict;
+  }
+
+  /** Of the two pieces at a seam that is not acceptable, the one that was given later is at fault. */
+  private checkSeams(board: TolerantBoard): DamageCounts {
+    const { layout } = board;
+    const { puzzle, sources } = this;
+    const words = new SideWords(puzzle);
+    const search = findDifferingSeams(layout, words, new WorkMeter());
+    let step = search.next();
+    for (; !step.done; step = search.next()) throwIfStopped(this.bounds);
+    const unacceptable = step.value.filter((seam) => !isAcceptable(seam, layout, words));
+
+    const sourceAt = (x: number, y: number): number => 2 * (y * puzzle.width + x);
+    for (let { x, y, direction } of unacceptable) {
+      const [otherX, otherY] = [x + STEP_X[direction], y + STEP_Y[direction]];
+      const other = layout.poseAt(otherX, otherY);
+      if (other === NO_PIECE || layout.poseAt(x, y) === NO_PIECE) continue;
+      if (other !== OUTSIDE && sources[sourceAt(otherX, otherY)] > sources[sourceAt(x, y)]) {
+        [x, y, direction] = [otherX, otherY, (direction + 2) & 3];
+      }
+      const [index, line] = sources.subarray(sourceAt(x, y));
+      this.noteFault(
+        other === OUTSIDE ? "border" : "misfit",
+        direction,
+        { ...board.occupant(x, y), x, y },
+        index,
+        line || undefined,
+      );
+      layout.set(x, y, NO_PIECE);
+    }
+    return {
+      emptyCells: puzzle.cellCount - layout.placed,
+      leftoverPieces: puzzle.pieceCount - layout.placed,
+      differingSeams: step.value.length - unacceptable.length,
+    };
+  }
+
+  private noteFault(kind: FaultKind, direction: number, placement: Placement, index: number, line?: number): void {
+    if (this.faultCount++ >= MAX_FAULTS) return;
+    const { piece, x, y } = placement;
+    const message = `piece ${piece} at ${x},${y}: ${this.explain(kind, direction, placement)}`;
+    this.faults.push({ kind, message, index, line, piece, cell: { x, y } });
   }
 
   /** The rules that need no board. */
@@ -132,7 +201,8 @@ export class Checker {
     if (!(isBelow(piece, pieceCount) && isBelow(x, width) && isBelow(y, height) && isBelow(turns, 4))) {
       return { rule: "out-of-range", direction: 0 };
     }
-    if (firstPieceFixed && (piece === 0) !== (x === 0 && y === 0)) return { rule: "first-piece", direction: 0 };
+    if (firstPieceFixed && !this.puzzle.damaged && (piece === 0) !== (x === 0 && y === 0))
+      return { rule: "first-piece", direction: 0 };
     if (this.greys.length === 0) this.greys = this.puzzle.greys(); // Other work on the puzzle grew its memory.
     return grey === undefined || grey === this.greys[piece] ? undefined : { rule: "wrong-grey", direction: 0 };
   }

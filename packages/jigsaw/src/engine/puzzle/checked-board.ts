@@ -13,6 +13,8 @@ export interface Placements {
   /** Clockwise quarter turns: the side listed at rank r faces direction (r + turns) mod 4, where 0 is up. */
   turns: Uint8Array;
   grey: Uint8Array;
+  /** The id of each piece, or "" where it has none. Left out if no piece of the puzzle has one. */
+  id?: string[];
 }
 
 /** The most placements that can be read at once. */

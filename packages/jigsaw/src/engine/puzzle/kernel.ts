@@ -6,9 +6,10 @@ import { PRIVATE_KERNEL, SHARED_KERNEL } from "../../gen/kernel-binary.js";
  * instance keeps its own settings and counters. Addresses come back signed.
  */
 export interface Kernel {
-  usePuzzle(width: number, height: number, wordLength: number, words: number, greys: number): void;
+  usePuzzle(width: number, height: number, wordLength: number, capacity: number, words: number, greys: number): void;
 
   parseLines(start: number, end: number): number;
+  unpackPieces(start: number, count: number): number;
   parsedCount(): number;
   fingerprint(): bigint;
 

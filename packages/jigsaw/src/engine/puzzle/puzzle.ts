@@ -7,6 +7,8 @@ export interface Piece {
   sides: readonly string[];
   /** From 0 to 255. */
   grey: number;
+  /** The caller's own name for the piece, which comes back with its placement. At most 128 bytes, and unique. */
+  id?: string;
 }
 
 /** A puzzle that has been read and checked. Made by `readPuzzle` or `createPuzzle`; it never changes. */
@@ -14,18 +16,36 @@ export interface Puzzle {
   readonly width: number;
   readonly height: number;
   readonly wordLength: number;
+  /** Width × height, unless the puzzle is damaged. */
   readonly pieceCount: number;
+  /** Whether it was read as a puzzle whose pieces may be lost, stray or misread. */
+  readonly damaged: boolean;
   /** Whether piece 0 must lie at the top left. */
   readonly firstPieceFixed: boolean;
   /** Pieces are numbered from zero, in the order given. */
   piece(index: number): Piece;
   /** The line of the file that holds a piece, from 1, if there was a file. */
   lineOf(index: number): number | undefined;
+  /** The id that a piece was given, if any. */
+  idOf(index: number): string | undefined;
+}
+
+/** A piece, with all that helps a person to find it. */
+export interface PieceName {
+  piece: number;
+  /** Its line in the file, from 1. */
+  line?: number;
+  id?: string;
+}
+
+export function nameOf(puzzle: Puzzle, piece: number): PieceName {
+  return { piece, line: puzzle.lineOf(piece), id: puzzle.idOf(piece) };
 }
 
 export interface Shape extends Size {
   wordLength: number;
   firstPieceFixed: boolean;
+  damaged: boolean;
 }
 
 /** Besides its words, rebuilding takes this much a piece: a grey, links, and the partitions that find them. */
@@ -39,10 +59,8 @@ function halvesPerWord(wordLength: number): number {
 }
 
 /** The memory to set aside for reading a puzzle and rebuilding it without a search. */
-export function bytesToRebuild({ width, height, wordLength }: Shape): number {
-  return (
-    (width * height + 1) * (16 * halvesPerWord(wordLength) + WORKING_BYTES_PER_PIECE) + 4 * wordLength + FIXED_BYTES
-  );
+export function bytesToRebuild(pieceCount: number, wordLength: number): number {
+  return (pieceCount + 1) * (16 * halvesPerWord(wordLength) + WORKING_BYTES_PER_PIECE) + 4 * wordLength + FIXED_BYTES;
 }
 
 /** A puzzle as the kernel holds it (see kernel/words.ts). Side `4 × piece + rank` names a word. */
@@ -50,8 +68,12 @@ export class PackedPuzzle implements Puzzle {
   readonly width: number;
   readonly height: number;
   readonly wordLength: number;
-  readonly pieceCount: number;
+  readonly cellCount: number;
+  pieceCount: number;
+  /** The pieces that there is room for. */
+  capacity: number;
   readonly firstPieceFixed: boolean;
+  readonly damaged: boolean;
   /** 32-bit half blocks in a word: front, back, front, back... */
   readonly halvesPerWord: number;
   readonly arena: Arena;
@@ -59,21 +81,26 @@ export class PackedPuzzle implements Puzzle {
   fingerprint = 0n;
   /** The four numbers of each piece, if the words stand for those of an edge-matching board. */
   edgeNumbers: Int32Array | undefined;
+  /** Each piece's id, or "" where it has none. Undefined if none has one. */
+  ids: string[] | undefined;
 
-  private readonly wordsRegion: Region;
-  private readonly greysRegion: Region;
+  private wordsRegion: Region;
+  private greysRegion: Region;
   /** Pairs of a piece and its line, for each piece that does not lie right below the one before. */
   private readonly lineBreaks: number[] = [];
 
-  constructor(shape: Shape) {
+  constructor(shape: Shape, capacity: number) {
     this.width = shape.width;
     this.height = shape.height;
     this.wordLength = shape.wordLength;
     this.firstPieceFixed = shape.firstPieceFixed;
-    this.pieceCount = shape.width * shape.height;
+    this.damaged = shape.damaged;
+    this.cellCount = shape.width * shape.height;
+    this.pieceCount = this.cellCount;
+    this.capacity = capacity;
     this.halvesPerWord = halvesPerWord(shape.wordLength);
-    this.arena = new Arena(bytesToRebuild(shape), this.pieceCount >= MIN_PIECES_FOR_THREADS);
-    const slots = this.pieceCount + 1; // The parser writes surplus pieces to a spare slot.
+    this.arena = new Arena(bytesToRebuild(capacity, shape.wordLength), this.pieceCount >= MIN_PIECES_FOR_THREADS);
+    const slots = capacity + 1; // The parser writes surplus pieces to a spare slot.
     this.wordsRegion = this.arena.allocate(slots * 16 * this.halvesPerWord);
     this.greysRegion = this.arena.allocate(slots);
   }
@@ -81,6 +108,20 @@ export class PackedPuzzle implements Puzzle {
   static of(puzzle: Puzzle): PackedPuzzle {
     if (puzzle instanceof PackedPuzzle) return puzzle;
     throw new TypeError("expected a puzzle made by readPuzzle or createPuzzle");
+  }
+
+  /** Moves the pieces to a larger room. A kernel that was set up before must be set up again. */
+  enlarge(capacity: number): void {
+    const { arena } = this;
+    const move = (region: Region, bytesPerPiece: number): Region => {
+      const larger = arena.allocate((capacity + 1) * bytesPerPiece);
+      arena.uint8(larger).set(arena.uint8(region));
+      arena.free(region);
+      return larger;
+    };
+    this.wordsRegion = move(this.wordsRegion, 16 * this.halvesPerWord);
+    this.greysRegion = move(this.greysRegion, 1);
+    this.capacity = capacity;
   }
 
   /** A view that lasts until the arena's next allocation. */
@@ -99,8 +140,8 @@ export class PackedPuzzle implements Puzzle {
   }
 
   get kernelSetup(): KernelSetup {
-    const { arena, width, height, wordLength, wordsRegion, greysRegion } = this;
-    return { memory: arena.memory, puzzle: [width, height, wordLength, wordsRegion.at, greysRegion.at] };
+    const { arena, width, height, wordLength, capacity, wordsRegion, greysRegion } = this;
+    return { memory: arena.memory, puzzle: [width, height, wordLength, capacity, wordsRegion.at, greysRegion.at] };
   }
 
   word(side: number): string {
@@ -120,7 +161,12 @@ export class PackedPuzzle implements Puzzle {
     if (!(Number.isInteger(index) && index >= 0 && index < this.pieceCount)) {
       throw new RangeError(`there is no piece ${index}; they run from 0 to ${this.pieceCount - 1}`);
     }
-    return { sides: [0, 1, 2, 3].map((rank) => this.word(4 * index + rank)), grey: this.greys()[index] };
+    const piece = { sides: [0, 1, 2, 3].map((rank) => this.word(4 * index + rank)), grey: this.greys()[index] };
+    return this.idOf(index) ? { ...piece, id: this.idOf(index) } : piece;
+  }
+
+  idOf(index: number): string | undefined {
+    return this.ids?.[index] || undefined;
   }
 
   /** Notes that a piece lies on `line`, and those after it on the lines below. Call it in order. */
@@ -130,9 +176,13 @@ export class PackedPuzzle implements Puzzle {
 
   lineOf(index: number): number | undefined {
     const breaks = this.lineBreaks;
-    for (let at = breaks.length - 2; at >= 0; at -= 2) {
-      if (breaks[at] <= index) return breaks[at + 1] + index - breaks[at];
+    let pairsUpToIndex = 0;
+    for (let high = breaks.length / 2; pairsUpToIndex < high; ) {
+      const middle = (pairsUpToIndex + high) >> 1;
+      if (breaks[2 * middle] <= index) pairsUpToIndex = middle + 1;
+      else high = middle;
     }
-    return undefined;
+    const at = 2 * pairsUpToIndex - 2;
+    return at < 0 ? undefined : breaks[at + 1] + index - breaks[at];
   }
 }

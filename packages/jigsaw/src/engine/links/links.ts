@@ -13,6 +13,23 @@ export interface Links {
 export const NO_MATE = 0;
 export const AMBIGUOUS = -1;
 
+/** Links as an array. Where none were found, every side counts as ambiguous. */
+export class LinkTable {
+  mates: Int32Array;
+
+  constructor(
+    private readonly puzzle: PackedPuzzle,
+    private readonly links: Links | undefined,
+  ) {
+    this.mates = links ? puzzle.arena.int32(links.region) : new Int32Array(4 * puzzle.pieceCount).fill(AMBIGUOUS);
+  }
+
+  /** Call it after a pause, in which other work on the puzzle may have moved its memory. */
+  refresh(): void {
+    if (this.links) this.mates = this.puzzle.arena.int32(this.links.region);
+  }
+}
+
 const SIDES_PER_PARTITION = 2 ** 14;
 /** Scattering to more partitions than this misses the TLB, which costs more than a larger table does. */
 const MAX_PARTITIONS = 2 ** 9;

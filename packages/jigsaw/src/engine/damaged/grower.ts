@@ -1,0 +1,208 @@
+import type { Work, WorkMeter } from "@puzzled/runtime";
+import { IntStack } from "../search/int-stack.js";
+import type { CandidateFinder } from "./candidates.js";
+import { CERTAIN, MIN_FIT } from "./evidence.js";
+import { EMPTY, type Patch } from "./patch.js";
+
+// The stages through which an empty cell passes, from the safest and cheapest. 0 is for a cell that is not queued.
+/** A piece with two seams that fit. Those close a loop, which a false seam rarely does. */
+const FILL = 1;
+/** A piece with one seam, if the cells beside it can then be filled. */
+const PROBE = 2;
+/** Both again, with lookups that allow more wrong characters. */
+const DEEP = 3;
+/** A piece with one seam that is too heavy to be chance. */
+const BRIDGE = 4;
+
+/** The surplus of a piece is its weight less log₂ of the number of free sides, any of which could have matched. */
+const MIN_SURPLUS = 2;
+const SURE_SURPLUS = 10;
+const MAX_PROBED_CANDIDATES = 256;
+const MAX_PROBE_PIECES = 12;
+const STEPS_PER_CELL = 8;
+
+/**
+ * Grows a cluster from one piece. A cell waits in the queue of a stage, and moves to the next stage if it cannot be
+ * filled. The lowest stage always goes first, so a doubtful cell is not decided until it has all the neighbours that it
+ * can get. Growth may still place a few wrong pieces where codes repeat; pruning.ts takes them out.
+ */
+export class Grower {
+  /** The cells that no stage could fill, some of them twice or since filled. */
+  private readonly givenUp = new IntStack();
+  private readonly queues = Array.from({ length: BRIDGE + 1 }, () => new IntStack());
+  private readonly stageOf: Uint8Array;
+  /** The cells of this cluster with one neighbour and no piece. Each was a chance for a false bridge. */
+  private deadEnds = 0;
+
+  constructor(
+    private readonly patch: Patch,
+    private readonly finder: CandidateFinder,
+    private readonly meter: WorkMeter,
+  ) {
+    this.stageOf = new Uint8Array(patch.poses.length);
+  }
+
+  /** Starts a cluster with `pose`, and grows it until it stalls or overflows. */
+  *growFrom(pose: number): Work {
+    const { patch } = this;
+    this.deadEnds = 0;
+    this.givenUp.length = 0;
+    yield* this.closeFirstLoop(patch.start(pose));
+    this.queueAroundPlaced(0);
+    while (!this.runSlice()) yield;
+  }
+
+  /** Grows again, after the pieces of the `emptied` cells have been taken out. */
+  *regrow(emptied: number[]): Work {
+    for (const cell of emptied) this.queue(cell);
+    while (this.givenUp.length > 0) this.queue(this.givenUp.pop());
+    while (!this.runSlice()) yield;
+  }
+
+  /** Looks for a block of 2×2 pieces that holds the first one. */
+  private *closeFirstLoop(first: number): Work {
+    const { patch, finder } = this;
+    const checkpoint = patch.checkpoint();
+    for (let direction = 0; direction < 4; direction++) {
+      const cell = patch.neighbourOf(first, direction);
+      for (const pose of finder.list(cell, 1, false).slice(0, MAX_PROBED_CANDIDATES)) {
+        patch.place(cell, pose);
+        if (this.probe(patch.neighbourOf(first, direction + 1), false)) return;
+        patch.undo(checkpoint);
+        if (this.meter.sliceIsOver()) yield;
+      }
+    }
+  }
+
+  /** True once every queue is empty. */
+  private runSlice(): boolean {
+    const { patch, queues, stageOf } = this;
+    while (!this.meter.spend(STEPS_PER_CELL)) {
+      let stage = FILL;
+      while (stage <= BRIDGE && queues[stage].length === 0) stage++;
+      if (stage > BRIDGE) return true;
+      const cell = queues[stage].pop();
+      if (stageOf[cell] !== stage) continue;
+      stageOf[cell] = 0;
+      if (patch.poses[cell] !== EMPTY || patch.overflows) continue;
+      const placed = patch.history.length;
+      if (this.attempt(cell, stage)) this.queueAroundPlaced(placed);
+      else if (stage < BRIDGE) this.queueAt(cell, stage + 1);
+      else this.givenUp.push(cell);
+    }
+    return false;
+  }
+
+  private attempt(cell: number, stage: number): boolean {
+    if (stage === FILL) return this.followLink(cell) || this.fill(cell, false);
+    if (stage === PROBE) return this.probe(cell, false);
+    return stage === DEEP ? this.fill(cell, true) || this.probe(cell, true) : this.bridge(cell);
+  }
+
+  private queueAroundPlaced(from: number): void {
+    const { patch } = this;
+    for (let at = from; at < patch.history.length; at++) {
+      for (let direction = 0; direction < 4; direction++)
+        this.queue(patch.neighbourOf(patch.history.items[at], direction));
+    }
+  }
+
+  private queue(cell: number): void {
+    if (this.patch.poses[cell] === EMPTY) this.queueAt(cell, this.patch.neighbourCount(cell) >= 2 ? FILL : PROBE);
+  }
+
+  private queueAt(cell: number, stage: number): void {
+    if (this.stageOf[cell] === stage) return;
+    this.stageOf[cell] = stage;
+    this.queues[stage].push(cell);
+  }
+
+  /** log₂ of the number of free sides, rounded up. */
+  private get poolBits(): number {
+    return 34 - Math.clz32(this.patch.freePieces);
+  }
+
+  /** The quick way to fill a cell, which needs no lookup. */
+  private followLink(cell: number): boolean {
+    const { patch } = this;
+    for (let direction = 0; direction < 4; direction++) {
+      const pose = this.finder.linkedPose(cell, direction);
+      if (pose === EMPTY) continue;
+      const weight = patch.weigh(cell, pose);
+      if (patch.fits < 2 || weight < this.poolBits + SURE_SURPLUS) continue;
+      patch.placeWeighed(cell, pose);
+      return true;
+    }
+    return false;
+  }
+
+  private fill(cell: number, deep: boolean): boolean {
+    const { patch, finder } = this;
+    const pose = finder.clearBest(cell, finder.list(cell, 2, deep));
+    if (pose === EMPTY || patch.weigh(cell, pose) < this.poolBits + MIN_SURPLUS) return false;
+    patch.place(cell, pose);
+    return true;
+  }
+
+  /** Tries each candidate, and keeps the first from which the cells around it fill with enough surplus in all. */
+  private probe(cell: number, deep: boolean): boolean {
+    const { patch } = this;
+    const poses = this.finder.list(cell, 1, deep);
+    if (poses.length > MAX_PROBED_CANDIDATES) return false;
+    const checkpoint = patch.checkpoint();
+    // A small cluster has too short an edge to gather much, and little is lost if it goes wrong.
+    const wanted = Math.min(deep ? MIN_SURPLUS : SURE_SURPLUS, patch.size - 6);
+    for (const pose of poses) {
+      patch.weigh(cell, pose);
+      if (patch.misfits > 0) continue;
+      patch.placeWeighed(cell, pose);
+      if (this.gatherSurplus(checkpoint.placements, wanted, deep)) return true;
+      patch.undo(checkpoint);
+    }
+    return false;
+  }
+
+  /**
+   * Fills cells around the piece that was placed `start`th. True once the new pieces, two or more, have the `wanted`
+   * surplus. So must their seams to the older pieces alone, or they could be a true group in a wrong place.
+   */
+  private gatherSurplus(start: number, wanted: number, deep: boolean): boolean {
+    const { patch } = this;
+    const { history } = patch;
+    let weight = patch.supportOf(history.items[start]);
+    for (let at = start; at < history.length && history.length < start + MAX_PROBE_PIECES; at++) {
+      for (let direction = 0; direction < 4; direction++) {
+        const cell = patch.neighbourOf(history.items[at], direction);
+        if (patch.poses[cell] !== EMPTY || patch.neighbourCount(cell) < 2) continue;
+        if (!this.followLink(cell) && !this.fill(cell, deep)) continue;
+        weight += patch.supportOf(cell);
+        // A seam between two new pieces counts once in `weight`, and twice in their support.
+        let outerWeight = 2 * weight;
+        for (let added = start; added < history.length; added++) outerWeight -= patch.supportOf(history.items[added]);
+        const surplus = weight - (history.length - start) * this.poolBits;
+        if (Math.min(surplus, outerWeight - this.poolBits) >= wanted) return true;
+      }
+    }
+    return false;
+  }
+
+  /** A whole region may hang on one seam, which no later loop will test. So this step must be safe by itself. */
+  private bridge(cell: number): boolean {
+    const { patch, finder } = this;
+    const pose = finder.clearBest(cell, finder.list(cell, 1, true));
+    const { index, words, safetyBits } = patch.evidence;
+    const pool = Math.min(4 * patch.freePieces, index.sideCount) + 1;
+    const needed = Math.log2(pool * (this.deadEnds + 1)) + safetyBits;
+    if (pose !== EMPTY && patch.weigh(cell, pose) >= needed && patch.misfits === 0) {
+      patch.placeWeighed(cell, pose);
+      // It has passed a test of its own, so pruning must not find it too light.
+      for (let direction = 0; direction < 4; direction++) {
+        if (patch.seamAt(cell, direction) >= MIN_FIT) patch.setSeam(cell, direction, CERTAIN);
+      }
+      return true;
+    }
+    const facing = [0, 1, 2, 3].map((direction) => patch.facingSide(cell, direction)).filter((side) => side !== EMPTY);
+    if (facing.length === 1 && !words.isNearlyFlat(facing[0])) this.deadEnds++;
+    return false;
+  }
+}

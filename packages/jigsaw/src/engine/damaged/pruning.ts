@@ -1,0 +1,150 @@
+// Takes out of a grown cluster the pieces that the evidence does not settle.
+import type { Work, WorkMeter } from "@puzzled/runtime";
+import { turned } from "../search/pose.js";
+import type { CandidateFinder } from "./candidates.js";
+import { CERTAIN } from "./evidence.js";
+import { EMPTY, type Patch } from "./patch.js";
+import type { StrongCore } from "./strong-core.js";
+
+/** More rounds would wear away true pieces too, since each hole weakens the pieces around it. */
+const PRUNING_ROUNDS = 2;
+
+/** log₂ of the number of sides that could be in the wrong place: those of the free pieces, and four for each hole. */
+function poolBitsOf(patch: Patch): number {
+  const holes = Math.max(0, patch.evidence.words.puzzle.cellCount - patch.size);
+  return Math.log2(4 * (patch.freePieces + Math.min(holes, patch.size) + 1));
+}
+
+function* cellsWithSupportBelow(patch: Patch, bits: number, meter: WorkMeter): Work<number[]> {
+  const { history, poses } = patch;
+  const cells = new Set<number>();
+  yield* meter.inRanges(history.length, (from, to) => {
+    for (let at = from; at < to; at++) {
+      const cell = history.items[at];
+      if (patch.supportOf(cell) < bits && poses[cell] !== EMPTY) cells.add(cell);
+    }
+  });
+  return [...cells];
+}
+
+/** Takes out weakly held pieces that have a misfit, the weakest first. Returns their cells. */
+export function* evictMisfits(patch: Patch, meter: WorkMeter): Work<number[]> {
+  const { poses } = patch;
+  const needed = poolBitsOf(patch) + patch.evidence.safetyBits;
+  const weak = yield* cellsWithSupportBelow(patch, needed, meter);
+  const emptied: number[] = [];
+  for (const cell of weak.sort((a, b) => patch.supportOf(a) - patch.supportOf(b))) {
+    if (meter.spend(8)) yield;
+    if (patch.weigh(cell, poses[cell]) >= needed || patch.misfits === 0) continue;
+    patch.lift(cell);
+    emptied.push(cell);
+  }
+  return emptied;
+}
+
+/**
+ * The least weight of a cut to keep, such that the expected number of wrong pieces is below 2^−safetyBits. Where the
+ * true piece is lost, another has support s there with a probability of about pool × 2^−s.
+ */
+function* neededWeight(patch: Patch, meter: WorkMeter): Work<number> {
+  // A wrong piece needs only two of the seams around a hole, and there are four such pairs.
+  const poolBits = poolBitsOf(patch) + 2;
+  const { safetyBits } = patch.evidence;
+  const countAt = new Int32Array(CERTAIN);
+  for (const cell of yield* cellsWithSupportBelow(patch, Math.min(CERTAIN, poolBits + 25), meter)) {
+    countAt[Math.max(0, patch.supportOf(cell))]++;
+  }
+  let needed = CERTAIN;
+  for (let risk = 0; needed > poolBits + safetyBits + 1; needed--) {
+    risk += countAt[needed - 1] * 2 ** (poolBits - needed + 1);
+    if (risk > 2 ** -safetyBits) break;
+  }
+  return needed;
+}
+
+/** Takes out the pieces, and the groups of pieces, that hang on seams too light to rule out chance. */
+export function* dropWeakPieces(patch: Patch, core: StrongCore, meter: WorkMeter): Work {
+  const needed = yield* neededWeight(patch, meter);
+  // A wrong piece can be propped up by others that fit by chance, and shows as weak only once those are gone.
+  for (let round = 0; round < PRUNING_ROUNDS && patch.size > 1; round++) {
+    const weak = yield* core.cellsOutside(needed);
+    if (weak.length === 0) break;
+    yield* liftAll(patch, weak, meter);
+  }
+}
+
+function liftAll(patch: Patch, cells: number[], meter: WorkMeter): Work {
+  return meter.inRanges(
+    cells.length,
+    (from, to) => {
+      for (let at = from; at < to; at++) patch.lift(cells[at]);
+    },
+    16,
+  );
+}
+
+/** The wrong characters that `pose` has against the neighbours of `cell`. */
+function wrongCharacters(patch: Patch, cell: number, pose: number): number {
+  let sum = 0;
+  for (let direction = 0; direction < 4; direction++) {
+    const facing = patch.facingSide(cell, direction);
+    if (facing !== EMPTY) sum += patch.evidence.words.mismatch(facing, turned(pose, direction));
+  }
+  return sum;
+}
+
+/** Whether two poses give the same picture and the same seams, as when one piece was measured twice. */
+function areIdentical(patch: Patch, pose: number, other: number, greys: Uint8Array): boolean {
+  const { words } = patch.evidence;
+  const isSame = (direction: number): boolean =>
+    words.difference(turned(pose, direction), turned(other, direction)) === 0;
+  return greys[pose >> 2] === greys[other >> 2] && [0, 1, 2, 3].every(isSame);
+}
+
+/**
+ * Empties each cell that another piece fits about as well, such as a copy with another grey. The other piece is ruled
+ * out only if its extra wrong characters would be a surprise at the rate at which this cluster's seams are misread.
+ */
+export function* settleRivals(patch: Patch, finder: CandidateFinder, meter: WorkMeter): Work {
+  const { poses, isTaken, evidence } = patch;
+  const cells = [...new Set(patch.unlinkedSeams.items.subarray(0, patch.unlinkedSeams.length))].filter(
+    (cell) => poses[cell] !== EMPTY,
+  );
+  const rivalsAt = new Map<number, number[]>();
+  let misread = 0;
+  for (const cell of cells) {
+    const wrongOf = (pose: number): number => wrongCharacters(patch, cell, pose);
+    patch.weigh(cell, poses[cell]);
+    const rivals = finder.list(cell, Math.max(1, patch.fits - 1), false, true);
+    const best = rivals.reduce((a, b) => (isTaken[b >> 2] === 0 && wrongOf(b) < wrongOf(a) ? b : a), poses[cell]);
+    if (best !== poses[cell]) {
+      patch.lift(cell);
+      patch.place(cell, best);
+    }
+    if (rivals.some((pose) => pose !== best)) rivalsAt.set(cell, rivals);
+    if (wrongOf(best) > 0) misread++;
+    if (meter.spend(8)) yield;
+  }
+  if (rivalsAt.size === 0) return;
+
+  const bitsPerCharacter = Math.max(2, Math.log2((2 * patch.size) / (misread + 1)));
+  const cellOf = new Map(cells.map((cell) => [poses[cell] >> 2, cell]));
+  const contested: number[] = [];
+  for (const [cell, rivals] of rivalsAt) {
+    const own = poses[cell];
+    const greys = evidence.words.puzzle.greys();
+    const extraAt = (place: number, pose: number): number =>
+      wrongCharacters(patch, place, pose) - wrongCharacters(patch, place, poses[place]);
+    const isRival = (pose: number): boolean => {
+      if (pose === own || areIdentical(patch, pose, own, greys)) return false;
+      // A piece that is placed elsewhere is a rival only if the two could change places.
+      const home = pose >> 2 === own >> 2 ? undefined : cellOf.get(pose >> 2);
+      const exchange =
+        home === undefined ? 0 : Math.min(...[0, 1, 2, 3].map((turns) => extraAt(home, turned(own, turns))));
+      return (extraAt(cell, pose) + exchange) * bitsPerCharacter < evidence.safetyBits;
+    };
+    if (rivals.some(isRival)) contested.push(cell);
+    if (meter.spend(32 * rivals.length)) yield;
+  }
+  yield* liftAll(patch, contested, meter);
+}

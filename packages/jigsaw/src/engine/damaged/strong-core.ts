@@ -1,0 +1,136 @@
+import type { Work, WorkMeter } from "@puzzled/runtime";
+import { IntStack } from "../search/int-stack.js";
+import { EMPTY, type Patch } from "./patch.js";
+
+const UNDECIDED = 0;
+const QUEUED = 1;
+const REJECTED = 2;
+const IN_CORE = 3;
+const MAX_ROOTS = 6;
+const CELLS_PER_SLICE = 1 << 13;
+
+/**
+ * Finds the part of a patch that no light cut divides. A group of pieces can be right among themselves and still hang
+ * in a wrong place by two chance seams, which no test of single pieces would show. So the seams are taken as a network
+ * with their weights as capacities. A piece joins the core if enough can flow from it to the core, which by the
+ * max-flow min-cut theorem means that every cut between the two is at least that heavy.
+ */
+export class StrongCore {
+  private readonly states: Uint8Array;
+  /** For the flow at hand, what passes through each seam, keyed by 4 × cell + direction. */
+  private readonly flows = new Map<number, number>();
+  /** For the search at hand, the direction from which each cell was reached. */
+  private readonly cameFrom = new Map<number, number>();
+
+  constructor(
+    private readonly patch: Patch,
+    private readonly meter: WorkMeter,
+  ) {
+    this.states = new Uint8Array(patch.poses.length);
+  }
+
+  /** The filled cells outside the largest core that is found whose cuts all weigh `needed` or more. */
+  *cellsOutside(needed: number): Work<number[]> {
+    const { patch, states } = this;
+    const cells = patch.filledCells();
+    const earlierCores = new Set<number>();
+    let fewest: number[] | undefined;
+    for (let attempt = 0; attempt < MAX_ROOTS && 2 * (fewest ?? cells).length >= cells.length; attempt++) {
+      const roots = earlierCores.size > 0 ? cells.filter((cell) => !earlierCores.has(cell)) : cells;
+      if (roots.length === 0) break;
+      yield* this.growFrom(this.bestRootOf(roots), needed);
+      const outside: number[] = [];
+      for (let at = 0; at < cells.length; at++) if (states[cells[at]] !== IN_CORE) outside.push(cells[at]);
+      if (2 * outside.length >= cells.length)
+        for (const cell of cells) if (states[cell] === IN_CORE) earlierCores.add(cell);
+      for (let at = 0; at < cells.length; at++) states[cells[at]] = UNDECIDED;
+      if (!fewest || outside.length < fewest.length) fewest = outside;
+    }
+    return fewest ?? [];
+  }
+
+  /** The best supported of a few cells from the middle of the list. */
+  private bestRootOf(cells: Int32Array): number {
+    const middle = cells.subarray(cells.length >> 1, (cells.length >> 1) + 64);
+    return middle.reduce((best, cell) => (this.patch.supportOf(cell) > this.patch.supportOf(best) ? cell : best));
+  }
+
+  private *growFrom(root: number, needed: number): Work {
+    const queue = new IntStack();
+    queue.push(root);
+    this.states[root] = QUEUED;
+    for (let next = 0; next < queue.length; ) {
+      const end = Math.min(queue.length, next + CELLS_PER_SLICE);
+      const first = next;
+      next = this.admitDirectly(queue, next, end, needed);
+      if (this.meter.spend(4 * (next - first))) yield;
+      if (next < end && (yield* this.hasFlow(queue.items[next++], needed))) this.admit(queue.items[next - 1], queue);
+    }
+  }
+
+  /** Admits the root, and the cells whose own seams to the core are enough. Returns the index of the first other one. */
+  private admitDirectly(queue: IntStack, from: number, to: number, needed: number): number {
+    const { patch, states } = this;
+    for (let at = from; at < to; at++) {
+      const cell = queue.items[at];
+      if (states[cell] === REJECTED) continue;
+      let weight = 0;
+      for (let direction = 0; direction < 4; direction++) {
+        if (states[patch.neighbourOf(cell, direction)] === IN_CORE) weight += patch.seamAt(cell, direction);
+      }
+      if (weight < needed && at > 0) return at;
+      this.admit(cell, queue);
+    }
+    return to;
+  }
+
+  private admit(cell: number, queue: IntStack): void {
+    const { patch, states } = this;
+    states[cell] = IN_CORE;
+    for (let direction = 0; direction < 4; direction++) {
+      const neighbour = patch.neighbourOf(cell, direction);
+      if (states[neighbour] !== UNDECIDED || patch.poses[neighbour] === EMPTY) continue;
+      states[neighbour] = QUEUED;
+      queue.push(neighbour);
+    }
+  }
+
+  /** Edmonds and Karp's algorithm. If the flow falls short, all that the last search reached lies behind a light cut. */
+  private *hasFlow(source: number, needed: number): Work<boolean> {
+    const { patch, states, flows, cameFrom } = this;
+    const spareAt = (cell: number, direction: number): number =>
+      Math.max(0, patch.seamAt(cell, direction)) - (flows.get(4 * cell + direction) ?? 0);
+    flows.clear();
+    for (let total = 0; total < needed; ) {
+      let sink = EMPTY;
+      cameFrom.clear();
+      cameFrom.set(source, 0);
+      for (const cell of cameFrom.keys()) {
+        for (let direction = 0; direction < 4 && sink === EMPTY; direction++) {
+          const neighbour = patch.neighbourOf(cell, direction);
+          if (cameFrom.has(neighbour) || spareAt(cell, direction) <= 0) continue;
+          cameFrom.set(neighbour, direction ^ 2);
+          if (states[neighbour] === IN_CORE) sink = neighbour;
+        }
+        if (sink !== EMPTY) break;
+        if (this.meter.spend(32)) yield;
+      }
+      if (sink === EMPTY) {
+        for (const cell of cameFrom.keys()) states[cell] = REJECTED;
+        return false;
+      }
+      const path: { from: number; to: number; back: number }[] = [];
+      for (let to = sink; to !== source; to = path[path.length - 1].from) {
+        const back = cameFrom.get(to) ?? 0;
+        path.push({ from: patch.neighbourOf(to, back), to, back });
+      }
+      const amount = path.reduce((least, { from, back }) => Math.min(least, spareAt(from, back ^ 2)), needed);
+      for (const { from, to, back } of path) {
+        const flow = (flows.get(4 * from + (back ^ 2)) ?? 0) + amount;
+        flows.set(4 * from + (back ^ 2), flow).set(4 * to + back, -flow);
+      }
+      total += amount;
+    }
+    return true;
+  }
+}
