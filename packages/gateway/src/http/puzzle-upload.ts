@@ -17,6 +17,8 @@ const PARAMETER_SCHEMAS = {
   width: WHOLE,
   height: WHOLE,
   anyFirstPiece: { type: "boolean" },
+  damaged: { type: "boolean" },
+  encoding: { type: "string" },
   resumeOffset: WHOLE,
   resumeToken: { type: "string" },
 };
@@ -58,10 +60,19 @@ function settingsOf(query: URLSearchParams): MessageInitShape<typeof Reconstruct
   const timeLimitSeconds = Number(
     read("timeLimitSeconds", (value) => /^\d*\.?\d+$/.test(value), "a number of seconds") ?? 0,
   );
-  const anyFirstPiece = read("anyFirstPiece", (value) => /^(true|false)$/.test(value), "true or false") === "true";
+  const isTrue = (name: Parameter): boolean =>
+    read(name, (value) => /^(true|false)$/.test(value), "true or false") === "true";
   const resumes = given.has("resumeOffset") || given.has("resumeToken");
   return {
-    chunk: { readOptions: { width: whole("width"), height: whole("height"), anyFirstPiece } },
+    chunk: {
+      readOptions: {
+        width: whole("width"),
+        height: whole("height"),
+        anyFirstPiece: isTrue("anyFirstPiece"),
+        damaged: isTrue("damaged"),
+        encoding: given.get("encoding"),
+      },
+    },
     options: { seed: whole("seed"), threads: whole("threads"), timeLimitSeconds },
     resume: resumes ? { offset: whole("resumeOffset"), token: given.get("resumeToken") } : undefined,
   };

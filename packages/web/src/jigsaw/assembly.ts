@@ -1,6 +1,7 @@
-import type { Batch, ReconstructResponse, Summary } from "@puzzled/api/jigsaw";
+import type { Batch, DamageReport, ReconstructResponse, Summary } from "@puzzled/api/jigsaw";
 
 const CSV_LINES_PER_PART = 16_384;
+const SIDE_NAMES = ["top", "right", "bottom", "left"];
 
 /** What a reconstruction's stream has said so far. The columns hold `placed` entries, in the order that they came. */
 export class Assembly {
@@ -14,6 +15,8 @@ export class Assembly {
   turns = new Uint8Array(0);
   grey = new Uint8Array(0);
   summary: Summary | undefined;
+  /** The parts of the report on a damaged puzzle. */
+  readonly reports: DamageReport[] = [];
   /** From the header to the latest event, until the summary gives the server's own figure. */
   seconds = 0;
   private startedAt = 0;
@@ -25,6 +28,7 @@ export class Assembly {
   take({ event }: ReconstructResponse): void {
     if (event.case === "header") this.begin(event.value.width, event.value.height);
     if (event.case === "batch") this.append(event.value);
+    if (event.case === "report") this.reports.push(event.value);
     if (event.case === "summary") this.summary = event.value;
     this.seconds = this.summary?.elapsedSeconds ?? (performance.now() - this.startedAt) / 1000;
   }
@@ -58,6 +62,21 @@ export class Assembly {
       part = "";
     }
     yield part;
+  }
+
+  /** The report on a damaged puzzle as a CSV file, in parts. */
+  *reportCsv(): Generator<string> {
+    yield "finding,x,y,side,wrong_characters,piece,line\n";
+    for (const { emptyCells: cells, leftoverPieces: pieces, differingSeams: seams } of this.reports) {
+      yield cells?.x.map((x, at) => `empty cell,${x},${cells.y[at]},,,,\n`).join("") ?? "";
+      yield pieces?.piece.map((piece, at) => `piece left over,,,,,${piece},${pieces.line[at]}\n`).join("") ?? "";
+      yield seams?.x
+        .map(
+          (x, at) =>
+            `differing seam,${x},${seams.y[at]},${SIDE_NAMES[seams.direction[at]]},${seams.wrongCharacters[at]},,\n`,
+        )
+        .join("") ?? "";
+    }
   }
 
   private begin(width: number, height: number): void {

@@ -5,7 +5,7 @@ import { type Command, curlCall, curlUpload } from "../api/curl.js";
 import { bytesOf } from "../api/local-file.js";
 import { uploadPuzzle } from "../api/upload.js";
 import type { StreamOptions } from "../api/waiting.js";
-import { codesFor, type Settings } from "./settings.js";
+import { codesFor, SAMPLE_DAMAGE, type Settings } from "./settings.js";
 
 type Puzzle = MessageInitShape<typeof PuzzleSchema>;
 
@@ -19,9 +19,9 @@ export interface PuzzleCall {
   puzzle(): Promise<Puzzle>;
 }
 
-function fileCall(file: File, { seed, fileSize, anyFirstPiece }: Settings): PuzzleCall {
+function fileCall(file: File, { seed, fileSize, anyFirstPiece, damaged }: Settings): PuzzleCall {
   const [width = 0, height = 0] = fileSize.match(/\d+/g)?.map(Number) ?? [];
-  const readOptions = { width, height, anyFirstPiece };
+  const readOptions = { width, height, anyFirstPiece, damaged };
   const given = Object.entries({ seed, ...readOptions }).filter(([, value]) => value);
   const query = given.map(([name, value], at) => `${at === 0 ? "?" : "&"}${name}=${value}`).join("");
   return {
@@ -32,17 +32,19 @@ function fileCall(file: File, { seed, fileSize, anyFirstPiece }: Settings): Puzz
 }
 
 export async function callFor(settings: Settings): Promise<PuzzleCall> {
-  const { source, photoSide, repetition, seed } = settings;
+  const { source, photoSide, seed, damaged } = settings;
+  const repetition = damaged ? 0 : settings.repetition;
   if (source.kind === "file") return fileCall(source.file, settings);
-  const recipe =
+  const cut =
     source.kind === "sample"
       ? { width: source.width, height: source.height, codes: codesFor(source, repetition) }
       : { image: await source.photo.bytesAt(photoSide), codes: codesFor(source.photo.sizeAt(photoSide), repetition) };
-  const puzzle: Puzzle = { source: { case: "recipe", value: { ...recipe, seed } } };
+  const recipe = { ...cut, seed, damage: damaged ? SAMPLE_DAMAGE : undefined };
+  const puzzle: Puzzle = { source: { case: "recipe", value: recipe }, readOptions: damaged ? { damaged } : undefined };
   return {
     command: curlCall(endpoint(), JigsawService.method.reconstruct, { puzzle }),
     events: (options) => jigsaw.reconstruct({ puzzle }, options),
-    generate: (signal) => jigsaw.generate({ recipe: { ...recipe, seed } }, { signal }),
+    generate: (signal) => jigsaw.generate({ recipe }, { signal }),
     puzzle: async () => puzzle,
   };
 }

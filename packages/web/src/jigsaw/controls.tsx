@@ -60,15 +60,24 @@ export function CutControls({ settings, onChange }: Props): JSX.Element {
           onChange={(photoSide) => onChange({ photoSide })}
         />
       )}
-      <Slider
-        label="How often codes repeat"
-        stops={REPETITION_STOPS}
-        value={repetition}
-        meaning={describeRepetition(size, repetition)}
-        onChange={(repetition) => onChange({ repetition })}
-      />
+      <DamageSwitch settings={settings} onChange={onChange} />
+      {settings.damaged ? (
+        <p class="hint">One piece in twenty is lost, as many strays are added, and one side in twenty is misread.</p>
+      ) : (
+        <Slider
+          label="How often codes repeat"
+          stops={REPETITION_STOPS}
+          value={repetition}
+          meaning={describeRepetition(size, repetition)}
+          onChange={(repetition) => onChange({ repetition })}
+        />
+      )}
     </>
   );
+}
+
+function DamageSwitch({ settings, onChange }: Props): JSX.Element {
+  return <Checkbox label={LABELS.damaged} value={settings.damaged} onChange={(damaged) => onChange({ damaged })} />;
 }
 
 function FileControls({ settings, onChange }: Props): JSX.Element {
@@ -88,6 +97,7 @@ function FileControls({ settings, onChange }: Props): JSX.Element {
         value={settings.anyFirstPiece}
         onChange={(anyFirstPiece) => onChange({ anyFirstPiece })}
       />
+      <DamageSwitch settings={settings} onChange={onChange} />
     </>
   );
 }

@@ -20,11 +20,15 @@ const picture: Maker = async ({ assembly }, signal) => {
 const contours: Maker = async ({ call, assembly }, signal) =>
   new File([await drawAssembly(call, assembly, signal)], "picture.svg", { type: "image/svg+xml" });
 
-const placements: Maker = async ({ assembly }, signal) => {
+async function csvFile(name: string, text: Iterable<string>, signal: AbortSignal): Promise<File> {
   const parts: Blob[] = [];
-  for await (const part of breathing(assembly.csv(), signal)) parts.push(new Blob([part]));
-  return new File(parts, "placements.csv", { type: "text/csv" });
-};
+  for await (const part of breathing(text, signal)) parts.push(new Blob([part]));
+  return new File(parts, name, { type: "text/csv" });
+}
+
+const placements: Maker = ({ assembly }, signal) => csvFile("placements.csv", assembly.csv(), signal);
+
+const report: Maker = ({ assembly }, signal) => csvFile("report.csv", assembly.reportCsv(), signal);
 
 const puzzle: Maker = async ({ call }, signal) => {
   const parts: Blob[] = [];
@@ -41,6 +45,7 @@ export function Downloads({ run, ready }: { run: Run | undefined; ready: boolean
     Picture: picture,
     ...(run?.outlined ? { Contours: contours } : {}),
     Placements: placements,
+    ...(run?.assembly.summary?.damage ? { Report: report } : {}),
     ...(run?.call.generate ? { Puzzle: puzzle } : {}),
   };
   const enabled = run && ready && run.assembly.placed > 0 && job.phase !== "running";

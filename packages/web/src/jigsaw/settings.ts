@@ -23,6 +23,8 @@ export interface Settings {
   /** For a file with no header, such as "12x6". Otherwise empty. */
   fileSize: string;
   anyFirstPiece: boolean;
+  /** A file is read as damaged, and a sample or photograph is given SAMPLE_DAMAGE. */
+  damaged: boolean;
 }
 
 export const SAMPLES: readonly Sample[] = [
@@ -31,6 +33,8 @@ export const SAMPLES: readonly Sample[] = [
   { kind: "sample", name: "Mural", width: 400, height: 250, repetition: 4 },
   { kind: "sample", name: "Million", width: 1024, height: 1024, repetition: 0 },
 ];
+
+export const SAMPLE_DAMAGE = { lost: 0.05, strays: 0.05, misread: 0.05 };
 
 export const PHOTO_SIDES = [32, 128, 512, 1024];
 
@@ -41,6 +45,7 @@ export const FIRST_SETTINGS: Settings = {
   seed: 0,
   fileSize: "",
   anyFirstPiece: false,
+  damaged: false,
 };
 
 /**

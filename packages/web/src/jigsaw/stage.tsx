@@ -1,6 +1,7 @@
-import { Outcome, type Summary } from "@puzzled/api/jigsaw";
+import { type DamageCounts, Outcome, type Summary } from "@puzzled/api/jigsaw";
 import type { JSX } from "preact";
-import { compact, duration, sentence, whole } from "../ui/format.js";
+import { withLabels } from "../api/option-labels.js";
+import { compact, counted, duration, sentence, whole } from "../ui/format.js";
 import { FailureNotice, Figures, type Standing, StatusLine, WAITING } from "../ui/panels.js";
 import { useFrames } from "../ui/use-frames.js";
 import type { Job, Phase } from "../ui/use-job.js";
@@ -12,9 +13,22 @@ import type { Run } from "./run.js";
 /** A longer strip is stretched, or it would be too thin to see. */
 const MAX_ASPECT = 40;
 
-function conclusion({ outcome, provedUnique, provedAmbiguous, failure }: Summary): Standing {
+function damagedConclusion({ outcome, placed, mayBeTurned }: Summary, damage: DamageCounts): Standing {
+  if (placed === 0) return { tone: "bad", title: "Nothing placed", detail: "No group of pieces is sure of its place." };
+  const counts = [
+    counted(damage.emptyCells, "empty cell"),
+    `${counted(damage.leftoverPieces, "piece")} left over`,
+    counted(damage.differingSeams, "differing seam"),
+  ];
+  const detail = `${counts.join(", ")}.${mayBeTurned ? " The picture may be turned." : ""}`;
+  return { tone: "good", title: outcome === Outcome.COMPLETE ? "Complete" : "Rebuilt with gaps", detail };
+}
+
+function conclusion(summary: Summary): Standing {
+  const { outcome, provedUnique, provedAmbiguous, failure, damage } = summary;
+  if (damage) return damagedConclusion(summary, damage);
   if (outcome === Outcome.NO_ASSEMBLY) {
-    return { tone: "bad", title: "No assembly", detail: failure && sentence(failure.message) };
+    return { tone: "bad", title: "No assembly", detail: failure && sentence(withLabels(failure.message)) };
   }
   if (outcome !== Outcome.COMPLETE) return { tone: "plain", title: "Stopped", detail: "The time limit came first." };
   const others = provedAmbiguous ? "The pieces also fit another way." : "There may be other assemblies.";

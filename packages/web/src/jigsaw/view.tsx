@@ -43,6 +43,7 @@ export function JigsawView({ visible }: { visible: boolean }): JSX.Element {
         source: photo ? { kind: "photo", name, photo } : { kind: "file", name, file },
         fileSize: "",
         anyFirstPiece: false,
+        damaged: false,
       });
     });
   }

@@ -52,7 +52,7 @@ async function rebuild(known) {
 
 describe("on 64×64 pieces with random words of 24", () => {
   it.each([{ lost: 0.1 }, { strays: 0.2 }, { misread: 0.5 }, SOME_OF_EACH])(
-    "99%% are placed and none wrongly, with %j",
+    "99 in 100 are placed and none wrongly, with %j",
     async (harm) => {
       for (const seed of [1, 2]) {
         const known = damagedPuzzle(64, 64, wordsOf(24), harm, seed);
@@ -81,7 +81,7 @@ describe("no piece is placed wrongly", () => {
     ["short words", 24, 24, wordsOf(8), { lost: 0.05, misread: 0.05 }, 0.9],
     ["smooth contours", 24, 24, smoothWord, { lost: 0.05, misread: 0.05 }, 0.9],
     ["repeated codes", 24, 24, codesOf(1000), { lost: 0.03 }, 0.9],
-    ["codes too few to tell anything", 10, 10, codesOf(10), { lost: 0.05 }, 0],
+    ["codes too few to tell anything", 6, 6, codesOf(6), { lost: 0.05 }, 0],
   ])("with %s", async (_, width, height, nextWord, harm, least) => {
     for (const seed of [1, 2, 3]) {
       const { right, wrong, truePieces } = await rebuild(damagedPuzzle(width, height, nextWord, harm, seed));
