@@ -29,8 +29,8 @@ export function startJobs({ store, limits, solvers, telemetry }: JobsOptions): J
   const repository = new Repository(store, limits);
   const monitor = new Monitor(telemetry);
   repository.onWrite.push((revision) => monitor.wrote(revision));
-  const handlers = new JobHandlers(repository, solvers);
   const dispatcher = new Dispatcher(repository, solvers, monitor);
+  const handlers = new JobHandlers(repository, solvers, dispatcher);
   const janitor = startJanitor(repository, monitor);
 
   let draining: Promise<void> | undefined;

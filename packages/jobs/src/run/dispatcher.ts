@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { onAbort } from "@puzzled/rpc/server";
 import { newLeaseToken } from "../lifecycle/lease.js";
 import type { Repository } from "../lifecycle/repository.js";
 import { Revision } from "../lifecycle/revision.js";
 import { type JobRecord, Phase, SERVICES, type Service, serviceOf } from "../store/record.js";
 import type { Queue } from "../store/store.js";
+import { HeadStart } from "./head-start.js";
 import { JobRun } from "./job-run.js";
 import { Loop } from "./loop.js";
 import type { Monitor } from "./monitor.js";
@@ -33,6 +35,9 @@ interface History {
 export class Dispatcher {
   private readonly runs = new Map<JobRun, Promise<void>>();
   private readonly histories = new Map<string, History>();
+  private readonly headStarts = new Map<string, HeadStart>();
+  /** Whether jigsaws were waiting at the last pass, or the gateway is closing. A new one then gets no head start. */
+  private hasJigsawBacklog = false;
   private readonly loop: Loop;
 
   constructor(
@@ -44,10 +49,22 @@ export class Dispatcher {
     repository.onWrite.push(({ base, next }) => next.phase !== base.phase && this.loop.wake());
   }
 
+  /** Begins the call for a jigsaw that is being uploaded, if a worker is idle and no other job is waiting for it. */
+  headStart(id: string, caller: string): HeadStart | undefined {
+    if (this.hasJigsawBacklog || !this.solvers.isServing("jigsaw") || this.solvers.freeWorkers("jigsaw") < 1)
+      return undefined;
+    const headStart = new HeadStart(id, caller, this.solvers);
+    this.headStarts.set(id, headStart);
+    onAbort(headStart.signal, () => this.headStarts.delete(id));
+    return headStart;
+  }
+
   /** Claims no more, and returns the running jobs to the queue. */
   async stop(): Promise<void> {
     const handBack = async (): Promise<unknown> => {
       await this.loop.stop();
+      this.hasJigsawBacklog = true;
+      for (const headStart of this.headStarts.values()) headStart.drop();
       for (const run of this.runs.keys()) run.handBack();
       return Promise.all(this.runs.values());
     };
@@ -62,11 +79,30 @@ export class Dispatcher {
   }
 
   private async dispatch(): Promise<void> {
+    const ready = [...this.headStarts].filter(([, { isReady }]) => isReady);
+    try {
+      await this.claimAll(ready.map(([, { caller }]) => caller));
+    } finally {
+      // Another gateway has claimed these jobs, or others must go first.
+      for (const [id] of ready) this.headStarts.get(id)?.drop();
+    }
+  }
+
+  /** `begun` has the caller of each waiting jigsaw that has a worker already, by its head start. */
+  private async claimAll(begun: string[]): Promise<void> {
     const queues = await this.repository.records.queues();
+    this.hasJigsawBacklog =
+      queues.reduce((sum, each) => sum + (each.service === "jigsaw" ? each.waiting : 0), 0) > begun.length;
     this.monitor.sawQueues(queues);
     const services = SERVICES.filter((service) => this.solvers.isServing(service));
     const shares = services.flatMap((service) => [...this.sharesIn(service, queues)]);
-    for (const [queue, count] of shares) if (count > 0) await this.claim(queue, count);
+    for (const [queue, share] of shares) {
+      const count = Math.max(
+        share,
+        queue.service === "jigsaw" ? begun.filter((caller) => caller === queue.caller).length : 0,
+      );
+      if (count > 0) await this.claim(queue, count);
+    }
   }
 
   private sharesIn(service: Service, all: Queue[]): Map<Queue, number> {
@@ -99,7 +135,8 @@ export class Dispatcher {
     const history = this.historyOf(caller, service);
     history.claimedAt = performance.now();
     for (const record of await records.claim({ caller, service, count, maxHeld: limits.maxCallerRunningJobs, hold })) {
-      const run = new JobRun(record, this.repository, this.solvers);
+      const run = new JobRun(record, this.repository, this.solvers, this.headStarts.get(record.job.id));
+      this.headStarts.delete(record.job.id);
       this.runs.set(
         run,
         this.carryOut(run, history).finally(() => this.runs.delete(run)),

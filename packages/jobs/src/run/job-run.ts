@@ -11,6 +11,7 @@ import { isVisible, type JobRecord } from "../store/record.js";
 import { TASKS } from "../tasks/index.js";
 import { type Attempt, interrupted } from "../tasks/task.js";
 import { EventWriter } from "./event-writer.js";
+import type { HeadStart } from "./head-start.js";
 import type { Solvers } from "./solvers.js";
 
 /** An attempt that lasts this long is no sign of a job that kills its worker, however it ends. */
@@ -39,11 +40,13 @@ export class JobRun {
     readonly claimed: JobRecord,
     private readonly repository: Repository,
     private readonly solvers: Solvers,
+    private readonly headStart?: HeadStart,
   ) {
     this.lease = new Lease(repository, claimed, { waitsForStore: true, stamp: (revision) => this.stamp(revision) });
     this.writer = new EventWriter(repository, this.lease);
     for (const signal of [this.lease.signal, this.writer.failed])
       onAbort(signal, (error) => this.controller.abort(error));
+    onAbort(this.controller.signal, () => headStart?.drop());
   }
 
   /** Whether it is about to need a worker that it has not been given yet. */
@@ -119,7 +122,13 @@ export class JobRun {
   }
 
   private async *call(rewrite: (request: Uint8Array) => Uint8Array): AsyncGenerator<Uint8Array> {
-    const { id, kind, caller } = this.claimed.job;
+    const { id, kind, caller, attempts } = this.claimed.job;
+    const responses = attempts === 0 ? await this.headStart?.takeOver() : undefined;
+    if (responses) {
+      this.noteStart();
+      return yield* responses;
+    }
+    this.headStart?.drop();
     const { segments } = this.repository;
     let opened: ReturnType<typeof storedRequests> | undefined = storedRequests(segments, id);
     const { request, isUpload } = (await opened.next()).value;

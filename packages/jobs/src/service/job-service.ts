@@ -6,6 +6,7 @@ import { single } from "@puzzled/rpc/service";
 import { InputError, PuzzledError, quote, toPuzzledError } from "@puzzled/runtime";
 import { validate as isUuid } from "uuid";
 import type { Repository } from "../lifecycle/repository.js";
+import type { Dispatcher } from "../run/dispatcher.js";
 import type { Solvers } from "../run/solvers.js";
 import { type JobRecord, serviceOf } from "../store/record.js";
 import { download } from "./download.js";
@@ -45,12 +46,13 @@ export class JobHandlers implements Record<keyof typeof api.JobService.method, (
   constructor(
     private readonly repository: Repository,
     private readonly solvers: Solvers,
+    private readonly dispatcher: Dispatcher,
   ) {
     setMaxListeners(0, this.closing.signal);
   }
 
   async *submit(call: Call): Responses {
-    const { record, existed } = await submit(this.repository, call, callerOf(call));
+    const { record, existed } = await submit(this.repository, this.dispatcher, call, callerOf(call));
     yield encode(call.method.output, { job: this.shown(record), existed });
   }
 

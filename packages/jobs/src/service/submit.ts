@@ -1,7 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
 import { StoredRecordSchema } from "@puzzled/api/gen/jobstore/v1/record";
-import { InputSchema, JobSchema } from "@puzzled/api/jobs";
+import { InputSchema, JobSchema, Kind } from "@puzzled/api/jobs";
 import type { Call } from "@puzzled/rpc/server";
 import { ConflictError, quote } from "@puzzled/runtime";
 import { v7 as timeOrderedUuid } from "uuid";
@@ -9,6 +9,9 @@ import { LEASE_LOST, Lease, newLeaseToken } from "../lifecycle/lease.js";
 import type { Allowance } from "../lifecycle/quotas.js";
 import type { Repository } from "../lifecycle/repository.js";
 import { Revision, WAITING_FOR_A_WORKER } from "../lifecycle/revision.js";
+import { taskOf } from "../messages.js";
+import type { Dispatcher } from "../run/dispatcher.js";
+import type { HeadStart } from "../run/head-start.js";
 import { type JobRecord, Log, Phase, type Segment } from "../store/record.js";
 import { pack } from "../store/segments.js";
 import { Submission } from "./submission.js";
@@ -25,7 +28,12 @@ export interface Submitted {
 }
 
 /** Stores a job, unless its idempotency key names one already. */
-export async function submit(repository: Repository, call: Call, caller: string): Promise<Submitted> {
+export async function submit(
+  repository: Repository,
+  dispatcher: Dispatcher,
+  call: Call,
+  caller: string,
+): Promise<Submitted> {
   const submission = await Submission.open(call);
   const { idempotencyKey } = submission.settings;
   const findEarlier = async (): Promise<JobRecord | undefined> =>
@@ -35,7 +43,7 @@ export async function submit(repository: Repository, call: Call, caller: string)
   if (earlier) {
     for await (const _ of submission.messages()); // Only the fingerprint is wanted.
   } else {
-    const record = await new InputWriter(repository, call, caller, submission).store();
+    const record = await new InputWriter(repository, dispatcher, call, caller, submission).store();
     if (record) return { record, existed: false };
     earlier = await findEarlier();
     if (!earlier) throw LEASE_LOST;
@@ -54,9 +62,11 @@ class InputWriter {
   private lease: Lease | undefined;
   private readonly puts: Promise<Segment>[] = [];
   private offset = 0;
+  private headStart: HeadStart | undefined;
 
   constructor(
     private readonly repository: Repository,
+    private readonly dispatcher: Dispatcher,
     private readonly call: Call,
     caller: string,
     private readonly submission: Submission,
@@ -72,10 +82,13 @@ class InputWriter {
     let record: JobRecord | undefined;
     try {
       await this.putAll(allowance);
+      this.headStart?.end();
       record = await this.accept(await Promise.all(this.puts));
       return record;
     } finally {
       allowance.settle(record !== undefined);
+      if (!record) this.headStart?.drop();
+      else if (this.headStart) this.headStart.isReady = true;
       if (!record) await this.discard().catch(() => {}); // What is left is removed when the lease lapses.
     }
   }
@@ -86,12 +99,26 @@ class InputWriter {
     for await (const message of this.submission.messages()) {
       allowance.take(message.length);
       bytes += message.length;
+      await this.passOn(message);
       if (pending.push(message) < SEGMENT_MESSAGES && bytes < SEGMENT_BYTES) continue;
-      if (this.puts.length === 0) this.call.reserve?.((PARALLEL_PUTS + 2) * SEGMENT_BYTES);
+      if (this.puts.length === 0) await this.beginLarge(pending);
       await this.put(pending.splice(0));
       bytes = 0;
     }
     if (pending.length > 0) await this.put(pending);
+  }
+
+  /** The input has turned out to be large. `messages` are all that have come so far. */
+  private async beginLarge(messages: Uint8Array[]): Promise<void> {
+    this.call.reserve?.((PARALLEL_PUTS + 2) * SEGMENT_BYTES);
+    if (!this.submission.isUpload || this.submission.kind !== Kind.JIGSAW) return;
+    this.headStart = this.dispatcher.headStart(this.blank.job.id, this.blank.job.caller);
+    for (const message of messages) await this.passOn(message);
+  }
+
+  private async passOn(message: Uint8Array): Promise<void> {
+    const request = this.headStart && taskOf(message, true)?.request;
+    if (request) await this.headStart?.send(request);
   }
 
   private async put(messages: Uint8Array[]): Promise<void> {

@@ -1,10 +1,16 @@
+import { once } from "node:events";
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "@puzzled/runtime";
-import { AwsClient } from "aws4fetch";
+import { AwsV4Signer } from "aws4fetch";
 import { damaged, storeError } from "./errors.js";
 import type { BlobStore } from "./store.js";
 
 const BUCKET = "the bucket (--bucket)";
-const TIMEOUT_MS = 60_000;
+const TIMEOUT_MS = 30_000;
+const RETRIES = 3;
+const RETRY_MS = 100;
 const DEFAULT_REGION = "us-east-1";
 
 /** The text of each `<name>` element in one of S3's replies. Our keys need no escaping. */
@@ -15,7 +21,10 @@ function elements(xml: string, name: string): string[] {
 class S3Error extends Error {
   readonly code: string;
 
-  constructor(status: number, xml: string) {
+  constructor(
+    readonly status: number,
+    xml: string,
+  ) {
     const [code = `HTTP ${status}`] = elements(xml, "Code");
     super([code, ...elements(xml, "Message")].join(": "));
     this.code = code;
@@ -24,7 +33,7 @@ class S3Error extends Error {
 
 /** Blobs as the objects `PREFIX/ID/NAME` of an S3-compatible bucket. */
 export class BucketBlobs implements BlobStore {
-  private readonly client: AwsClient;
+  private readonly signing: Omit<ConstructorParameters<typeof AwsV4Signer>[0], "url">;
   private readonly bucketUrl: string;
   private readonly prefix: string;
 
@@ -45,7 +54,7 @@ export class BucketBlobs implements BlobStore {
     this.bucketUrl = `${host}/${bucket}`;
     this.prefix = prefix ? `${prefix.slice(1)}/` : "";
     const sessionToken = env.AWS_SESSION_TOKEN;
-    this.client = new AwsClient({ accessKeyId, secretAccessKey, sessionToken, region, service: "s3", retries: 3 });
+    this.signing = { accessKeyId, secretAccessKey, sessionToken, region, service: "s3", cache: new Map() };
   }
 
   async put(id: string, name: string, bytes: Uint8Array): Promise<void> {
@@ -80,11 +89,28 @@ export class BucketBlobs implements BlobStore {
     }
   }
 
+  /** Every request here can safely be repeated, so one that meets a passing fault is. */
   private async send(method: string, path: string, body?: Uint8Array): Promise<Buffer> {
-    const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await this.client.fetch(this.bucketUrl + path, { method, body, signal });
-    const bytes = Buffer.from(await response.arrayBuffer());
-    if (!response.ok) throw new S3Error(response.status, String(bytes));
+    for (let retries = 0; ; await sleep(RETRY_MS * 2 ** retries++)) {
+      try {
+        return await this.sendOnce(method, this.bucketUrl + path, body);
+      } catch (error) {
+        if (retries === RETRIES || (error instanceof S3Error && error.status < 500 && error.status !== 429))
+          throw error;
+      }
+    }
+  }
+
+  /** Node's `fetch` would copy each body several times over. */
+  private async sendOnce(method: string, address: string, body?: Uint8Array): Promise<Buffer> {
+    const { url, headers } = await new AwsV4Signer({ ...this.signing, method, url: address }).sign();
+    const options = { method, headers: Object.fromEntries(headers), signal: AbortSignal.timeout(TIMEOUT_MS) };
+    const request = (url.protocol === "https:" ? https : http).request(url, options).end(body);
+    request.on("error", () => {}); // Once there is a response, a failure shows in reading that.
+    const [response]: IncomingMessage[] = await once(request, "response");
+    const bytes = Buffer.concat(await response.toArray());
+    const status = response.statusCode ?? 0;
+    if (status >= 300) throw new S3Error(status, String(bytes));
     return bytes;
   }
 }

@@ -74,7 +74,8 @@ export function testService(newPlace) {
     const received = [];
     const { client } = await startGateway(await fresh(context), {
       async *reconstructUpload(requests) {
-        for await (const { chunk } of requests) if (chunk) received.push(chunk.content.value);
+        const chunks = (await collect(requests)).flatMap(({ chunk }) => chunk?.content.value ?? []);
+        received.push(Buffer.concat(chunks));
         yield* reconstruction({}, undefined, 1);
       },
     });
@@ -88,7 +89,7 @@ export function testService(newPlace) {
       reason: "IDEMPOTENCY_KEY_REUSED",
     });
     await watched(client, id);
-    expect(bytes.equals(Buffer.concat(received))).toBe(true);
+    expect(new Set(received.map((each) => bytes.equals(each)))).toEqual(new Set([true]));
     const parts = await collect(client.download({ id, file: FileKind.INPUT }));
     const input = fromBinary(InputSchema, Buffer.concat(parts.map(({ data }) => data)));
     expect(
@@ -96,6 +97,35 @@ export function testService(newPlace) {
     ).toBe(true);
     expect((await client.list({})).jobs).toHaveLength(1);
   });
+
+  test.for([0, 1])(
+    "a solver reads a large upload as it comes, and is called again if it fails %i times",
+    async (failures, context) => {
+      const reading = gate();
+      const sizes = [];
+      const { client, state } = await startGateway(await fresh(context), {
+        async *reconstructUpload(requests) {
+          const call = sizes.push(0) - 1;
+          for await (const { chunk } of requests) {
+            reading.open();
+            if (call < failures) throw REPLICA_LOST;
+            sizes[call] += chunk?.content.value.length ?? 0;
+          }
+          yield* reconstruction({});
+        },
+      });
+      async function* heldUp() {
+        const messages = upload(Buffer.alloc(12 * 2 ** 20), 2 ** 20);
+        yield* messages.slice(0, 6);
+        await reading.opened;
+        yield* messages.slice(6);
+      }
+      const { states, responses } = await watched(client, (await client.submitUpload(heldUp())).job.id);
+      expect([states, outline(responses)]).toEqual([["QUEUED", "RUNNING", "SUCCEEDED"], WHOLE]);
+      expect(sizes).toEqual([...Array(failures).fill(0), 12 * 2 ** 20]);
+      await eventually(() => expect(state.active).toBe(0));
+    },
+  );
 
   test("an upload that is cut, or meets a full disk, leaves nothing behind", async (context) => {
     const store = await fresh(context);
