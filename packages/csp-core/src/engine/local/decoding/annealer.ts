@@ -15,14 +15,14 @@ export interface Candidate {
 
   construct(): Work;
   /** Makes a random move, or returns false. It may pass over moves that would add more than `allowance` to the cost. */
-  perturb(allowance: number): boolean;
+  perturb(allowance: number): Work<boolean>;
   /** One of these follows each move. */
   keep(): void;
   undo(): void;
   /** Writes the decision variables into an assignment. */
   store(values: Int32Array): void;
   /** Takes the shape of an assignment's decision variables, as nearly as it can. */
-  load(values: Int32Array): void;
+  load(values: Int32Array): Work;
 }
 
 interface Score {
@@ -81,8 +81,7 @@ export class Annealer {
       for (let step = 0, temperature = hottest; step < steps; step++, temperature *= factor) {
         while (incumbent.steps >= incumbent.stepLimit) yield;
         incumbent.steps++;
-        const verification = this.step(temperature);
-        if (verification) yield* verification;
+        yield* this.step(temperature);
         if (this.isPending && verifier.isDue) yield* this.verifyBest();
         if (!verifier.hasFoundSolution && !verifier.confirmsFeasibility && meter.steps > giveUpAt) return "gave-up";
         if (meter.spend(4)) yield;
@@ -98,28 +97,25 @@ export class Annealer {
     return this.verifier.confirmsFeasibility && this.verifier.confirmsCost;
   }
 
-  /** Tries one move. If the verifier must decide on it, returns that work. */
-  private step(temperature: number): Work | undefined {
+  private *step(temperature: number): Work {
     const { candidate, verifier } = this;
     const { violation, cost } = candidate;
     const allowance = -temperature * Math.log(1 - this.context.random.fraction());
     const goesByOwnCost = violation > 0 || (verifier.confirmsCost && !this.score?.sideViolation);
-    if (!candidate.perturb(goesByOwnCost && violation === 0 ? allowance : Infinity)) return undefined;
-    const isLevel = candidate.violation === violation;
-    if (isLevel && goesByOwnCost) this.sample(candidate.cost - cost);
-    if (candidate.violation > violation || (isLevel && goesByOwnCost && candidate.cost > cost + allowance)) {
-      candidate.undo();
-      return undefined;
+    if (!(yield* candidate.perturb(goesByOwnCost && violation === 0 ? allowance : Infinity))) return;
+    const isUpToCost = goesByOwnCost && candidate.violation === violation;
+    if (isUpToCost) this.sample(candidate.cost - cost);
+    if (candidate.violation > violation || (isUpToCost && candidate.cost > cost + allowance)) candidate.undo();
+    else if (candidate.violation > 0) candidate.keep();
+    else if (!this.isTrusted) yield* this.decideByVerifier(allowance);
+    else {
+      candidate.keep();
+      if (candidate.cost < this.bestCost) {
+        this.bestCost = candidate.cost;
+        this.isPending = true;
+        candidate.store(this.best);
+      } else if (verifier.isDue && this.isSpotCheckTime()) yield* this.verifyCurrent();
     }
-    if (candidate.violation === 0 && !this.isTrusted) return this.decideByVerifier(allowance);
-    candidate.keep();
-    if (candidate.violation > 0) return undefined;
-    if (candidate.cost >= this.bestCost)
-      return verifier.isDue && this.isSpotCheckTime() ? this.verifyCurrent() : undefined;
-    this.bestCost = candidate.cost;
-    this.isPending = true;
-    candidate.store(this.best);
-    return undefined;
   }
 
   /** A cost that the candidate knows nothing of would never give a new best, so other states are verified at times. */
@@ -172,9 +168,9 @@ export class Annealer {
     if (best) {
       candidate.store(scratch);
       const wasFeasible = candidate.violation === 0;
-      candidate.load(best);
+      yield* candidate.load(best);
       // A solution from another search may be one that the candidate cannot represent.
-      if (wasFeasible && candidate.violation > 0) candidate.load(scratch);
+      if (wasFeasible && candidate.violation > 0) yield* candidate.load(scratch);
     }
     yield* this.verifyCurrent();
   }

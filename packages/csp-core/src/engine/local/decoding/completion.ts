@@ -75,14 +75,14 @@ export class Completion {
       const driven = asDriven(condition, isDecision) ?? asLocal(condition, decisions.nodeOf);
       if (driven === undefined) completion.undriven.push(condition);
       else if (!completion.driven.get(driven.driver)?.push(driven)) completion.driven.set(driven.driver, [driven]);
-      if (meter.spend(20 + inlined.size / inlined.conditions.length)) yield;
+      if (meter.spend(20 + Math.ceil(inlined.size / inlined.conditions.length))) yield;
     }
     const isNamed = new Uint8Array(model.variableCount);
     for (const constraint of inlined.otherConstraints) {
       const variables = variablesOf(constraint);
       for (const variable of variables) isNamed[variable] = 1;
       if (constraint.kind === "inverse" && constraint.weight === 0) completion.inverses.push(constraint);
-      completion.otherSize += 2 + 2 * variables.length;
+      completion.otherSize += 2 + 4 * variables.length;
       if (meter.spend(variables.length)) yield;
     }
     for (const { variable } of model.definitions)
@@ -97,16 +97,19 @@ export class Completion {
     this.values = values;
     for (const variable of this.adjustable) values[variable] = directions[variable] > 0 ? min[variable] : max[variable];
     const order = [...new Set([...this.decisions.orderOf(values), ...this.driven.keys()])];
+    const workPerCondition = Math.ceil(inlined.size / (1 + inlined.conditions.length));
     this.hasChanged = true;
     for (let pass = 0; pass < MAX_PASSES && this.hasChanged; pass++) {
       this.hasChanged = false;
       this.violation = 0;
-      for (const driver of order) this.enforceDriven(driver);
+      for (const driver of order) if (meter.spend(2 + workPerCondition * this.enforceDriven(driver))) yield;
       for (const rule of this.inverses) this.invert(rule);
-      for (const condition of this.undriven) this.enforce(condition);
+      for (const condition of this.undriven) {
+        this.enforce(condition);
+        if (meter.spend(workPerCondition)) yield;
+      }
       // Values may also flow against the order, as when a load must be 0 at the end of a route.
       order.reverse();
-      if (meter.spend(2 * order.length + inlined.size)) yield;
     }
     let violation = this.violation + Number(this.hasChanged);
     let cost = evaluate(inlined.cost, values);
@@ -115,15 +118,23 @@ export class Completion {
       const amount = violationOf(constraint, values);
       if (constraint.weight === 0) violation += Math.log2(1 + amount);
       else if (amount > 0) cost += constraint.weight;
+      if (meter.spend(Math.ceil(this.otherSize / inlined.otherConstraints.length))) yield;
     }
-    meter.steps += this.otherSize;
+    meter.steps += this.derived.length + this.adjustable.length;
     return Number.isNaN(cost) ? { violation: violation + 1, cost: 0 } : { violation, cost };
   }
 
-  private enforceDriven(driver: number): void {
+  /** Returns how many conditions it took. */
+  private enforceDriven(driver: number): number {
     const actual = driver < 0 ? undefined : this.values[driver];
-    for (const { condition, value } of this.driven.get(driver) ?? [])
-      if (value === undefined || value === actual) this.enforce(condition);
+    const conditions = this.driven.get(driver) ?? [];
+    let count = 0;
+    for (const { condition, value } of conditions) {
+      if (value !== undefined && value !== actual) continue;
+      this.enforce(condition);
+      count++;
+    }
+    return count + (conditions.length >> 5);
   }
 
   private enforce(condition: Expression): void {

@@ -3,7 +3,7 @@ import { isCondition, type Ranges } from "../../model/bounds.js";
 import { rangesOf } from "../../model/domain.js";
 import { binary, constant, sum, variable as variableNode } from "../../model/expressions.js";
 import { childrenOf } from "../../model/scope.js";
-import type { Constraint, Expression, LinearRule, Model } from "../../model/types.js";
+import type { Constraint, Expression, Model } from "../../model/types.js";
 import { PartialEvaluator } from "./partial-evaluator.js";
 
 /** A model in which each derived variable is replaced by its definition, so expressions mention only free variables. */
@@ -32,7 +32,13 @@ const MAX_DEPTH = 600;
 const MAX_EXPRESSION_SIZE = 200_000;
 const MAX_GROWTH = 30;
 
-const BYTES_PER_NODE = 120;
+/** One expression is handled without a pause, so its length is limited. */
+const MAX_NODES_AT_ONCE = 120_000;
+
+const BLOATED = 4;
+const FREE_SIZE = 5000;
+
+const BYTES_PER_NODE = 48;
 const WORK_PER_NODE = 8;
 
 /** Undefined if the model's definitions nest too deeply, or are shared too much, to be written out. */
@@ -53,22 +59,27 @@ export function* inlineDefinitions(
     reservedNodes = inliner.nodes;
     return !inliner.isTooLarge && size <= MAX_EXPRESSION_SIZE + MAX_GROWTH * inliner.nodes;
   };
-  const require = (condition: Expression): void => {
-    const inlined = inliner.inline(condition);
+  const require = (inlined: Inlined): void => {
     size += inlined.size;
     if (!inliner.isTooLarge) splitConjunction(inlined.result, model, conditions);
   };
 
   for (const { variable, expression } of model.definitions) {
     inliner.define(variable, expression);
+    if (inliner.isTooLarge) return undefined;
     evaluator.bound(expression);
-    for (const condition of domainConditions(model, variable, evaluator)) require(condition);
+    for (const condition of domainConditions(model, variable, evaluator)) require(inliner.inline(condition));
     if (!isWithinLimits()) return undefined;
     if (meter.spend(evaluator.takeWork())) yield;
   }
   for (const constraint of model.constraints) {
-    if (constraint.weight === 0 && constraint.kind === "expression") require(constraint.expression);
-    else if (constraint.weight === 0 && constraint.kind === "linear") require(conditionOf(constraint));
+    const isLong = constraint.kind === "linear" && constraint.variables.length > MAX_NODES_AT_ONCE / 4;
+    const condition = constraint.weight === 0 && !isLong ? asCondition(constraint) : undefined;
+    const inlined = condition && inliner.inline(condition);
+    // Many constraints may name one large definition, such as a makespan. They are then only checked, and not read.
+    const isBloated =
+      inlined && inlined.size > BLOATED * (inliner.nodes - reservedNodes) && size > FREE_SIZE + BLOATED * inliner.nodes;
+    if (inlined && !isBloated) require(inlined);
     else otherConstraints.push(constraint);
     if (!isWithinLimits()) return undefined;
     if (meter.sliceIsOver()) yield;
@@ -93,7 +104,9 @@ function domainConditions(model: Model, variable: number, { min, max }: PartialE
   ];
 }
 
-function conditionOf({ variables, coefficients, relation, constant: limit }: LinearRule): Expression {
+function asCondition(rule: Constraint): Expression | undefined {
+  if (rule.kind !== "linear") return rule.kind === "expression" ? rule.expression : undefined;
+  const { variables, coefficients, relation, constant: limit } = rule;
   const total = sum(Array.from(variables, variableNode), Array.from(coefficients));
   return relation === "ge" ? binary("le", constant(limit), total) : binary(relation, total, constant(limit));
 }
@@ -114,6 +127,7 @@ function splitConjunction(condition: Expression, ranges: Ranges, parts: Expressi
 class Inliner {
   nodes = 0;
   isTooLarge = false;
+  private nodeLimit = 0;
   private readonly definitions = new Map<number, Inlined>();
   /** Many `element` expressions choose from one list, which is then copied once. */
   private readonly lists = new Map<readonly Expression[], Inlined<readonly Expression[]>>();
@@ -125,7 +139,14 @@ class Inliner {
   }
 
   inline(expression: Expression): Inlined {
-    this.nodes++;
+    this.nodeLimit = this.nodes + MAX_NODES_AT_ONCE;
+    return this.inlineNode(expression);
+  }
+
+  private inlineNode(expression: Expression): Inlined {
+    const { length } = "operands" in expression && !this.lists.has(expression.operands) ? expression.operands : [];
+    this.isTooLarge ||= ++this.nodes + length > this.nodeLimit;
+    if (this.isTooLarge) return { result: expression, size: 1, depth: 1 };
     if (expression.op === "variable") {
       const { variable } = expression;
       const { min, max } = this.model;
@@ -133,15 +154,16 @@ class Inliner {
       return this.definitions.get(variable) ?? { result: leaf, size: 1, depth: 1 };
     }
     const inlined = expression.op === "element" ? this.inlineElement(expression) : this.inlineOperator(expression);
-    this.isTooLarge ||= inlined.depth > MAX_DEPTH || inlined.size > MAX_EXPRESSION_SIZE + 4 * this.nodes;
+    this.isTooLarge ||= inlined.depth > MAX_DEPTH || inlined.size > MAX_EXPRESSION_SIZE;
     return inlined;
   }
 
   private inlineOperator(expression: Expression): Inlined {
-    const children = childrenOf(expression).map((child) => this.inline(child));
+    const originals = childrenOf(expression);
+    const children = originals.map((child) => this.inlineNode(child));
     const results = children.map(({ result }) => result);
     return {
-      result: withChildren(expression, results),
+      result: results.every((result, i) => result === originals[i]) ? expression : withChildren(expression, results),
       size: children.reduce((total, { size }) => total + size, 1),
       depth: children.reduce((most, { depth }) => Math.max(most, depth), 0) + 1,
     };
@@ -150,7 +172,7 @@ class Inliner {
   private inlineElement(expression: Extract<Expression, { op: "element" }>): Inlined {
     let list = this.lists.get(expression.operands);
     if (list === undefined) {
-      const operands = expression.operands.map((operand) => this.inline(operand));
+      const operands = expression.operands.map((operand) => this.inlineNode(operand));
       list = {
         result: operands.map(({ result }) => result),
         size: operands.reduce((most, { size }) => Math.max(most, size), 0),
@@ -158,7 +180,7 @@ class Inliner {
       };
       this.lists.set(expression.operands, list);
     }
-    const index = this.inline(expression.index);
+    const index = this.inlineNode(expression.index);
     return {
       result: { op: "element", index: index.result, first: expression.first, operands: list.result },
       size: 1 + index.size + list.size,

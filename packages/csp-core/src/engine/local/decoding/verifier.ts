@@ -1,7 +1,8 @@
 import type { Work } from "@puzzled/runtime";
-import { check } from "../../check/check.js";
-import { deriveValues } from "../../model/evaluate.js";
+import { inDomain } from "../../model/domain.js";
+import { evaluate } from "../../model/evaluate.js";
 import type { SearchContext } from "../incumbent.js";
+import { clamp } from "../numbers.js";
 import type { Completion, Evaluation } from "./completion.js";
 import type { InlinedModel } from "./inlined-model.js";
 
@@ -41,13 +42,11 @@ export class Verifier {
     const began = meter.steps;
     let evaluation = yield* this.completion.complete(values);
     if (incumbent.best === undefined || (evaluation.violation === 0 && evaluation.cost < incumbent.bound)) {
-      const { model, size } = this.inlined;
       const assignment = values.slice();
-      deriveValues(model, assignment);
-      const { conflicts, cost } = check(model, assignment);
-      meter.steps += size + model.variableCount;
-      if (incumbent.wants(conflicts, cost)) incumbent.enter(assignment, conflicts, cost);
-      evaluation = { violation: conflicts === 0 ? 0 : evaluation.violation || 1, cost };
+      const strays = yield* this.derive(assignment);
+      evaluation = { violation: evaluation.violation + strays, cost: evaluation.cost };
+      const conflicts = Math.ceil(evaluation.violation);
+      if (incumbent.wants(conflicts, evaluation.cost)) incumbent.enter(assignment, conflicts, evaluation.cost);
     }
     this.dueAt = meter.steps + SEARCH_PER_VERIFICATION * (meter.steps - began);
     this.hasFoundSolution ||= evaluation.violation === 0;
@@ -56,5 +55,31 @@ export class Verifier {
     else if (Number.isNaN(this.offset)) this.offset = evaluation.cost - estimate;
     else if (evaluation.cost !== estimate + this.offset) this.confirmsCost = false;
     return evaluation;
+  }
+
+  /** Fills in the derived variables. Returns how many variables are undefined or outside their domains. */
+  private *derive(values: Int32Array): Work<number> {
+    const { model } = this.inlined;
+    const { meter } = this.context;
+    let strays = 0;
+    yield* meter.inRanges(
+      model.definitions.length,
+      (from, to) => {
+        for (const { variable, expression } of model.definitions.slice(from, to)) {
+          const value = evaluate(expression, values);
+          if (!inDomain(model, variable, value)) strays++;
+          values[variable] = clamp(value || 0, model.min[variable], model.max[variable]);
+        }
+      },
+      4,
+    );
+    yield* meter.inRanges(
+      model.variableCount,
+      (from, to) => {
+        for (let variable = from; variable < to; variable++) if (!inDomain(model, variable, values[variable])) strays++;
+      },
+      1,
+    );
+    return strays;
   }
 }

@@ -38,7 +38,7 @@ export class ArcConditions {
         sorted.undriven.push(condition);
         sorted.linearizer.imply(condition, (inequality) => sorted.noteUnconditional(inequality));
       }
-      if (meter.spend(20 + inlined.size / inlined.conditions.length + sorted.evaluator.takeWork())) yield;
+      if (meter.spend(20 + Math.ceil(inlined.size / inlined.conditions.length) + sorted.evaluator.takeWork())) yield;
     }
     return sorted;
   }

@@ -85,7 +85,10 @@ export class ArcSums {
         let limit = -least;
         for (const [i, driver] of drivers.entries())
           if (driver !== undefined) limit -= yield* this.addTerm(terms[i], driver, weights);
-        budgets.push({ weights: weights.map((weight) => weight || 0), limit });
+        yield* meter.inRanges(weights.length, (from, to) => {
+          for (let arc = from; arc < to; arc++) weights[arc] ||= 0;
+        });
+        budgets.push({ weights, limit });
       }
     }
     return budgets;

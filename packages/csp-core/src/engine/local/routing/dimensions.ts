@@ -1,4 +1,4 @@
-import type { Work } from "@puzzled/runtime";
+import type { Work, WorkMeter } from "@puzzled/runtime";
 import { asDifference, type Inequality } from "../decoding/linearizer.js";
 import type { ArcConditions } from "./arc-conditions.js";
 import type { Quantities } from "./quantities.js";
@@ -32,12 +32,24 @@ export class Dimension {
     readonly quantity: number,
     readonly sign: 1 | -1,
   ) {
-    this.arcs = new Float64Array(3 * size * size).fill(-Infinity);
-    for (let at = CAP; at < this.arcs.length; at += 3) this.arcs[at] = Infinity;
+    this.arcs = new Float64Array(3 * size * size);
     this.low = new Float64Array(size).fill(-Infinity);
     this.high = new Float64Array(size).fill(Infinity);
     this.isCarriedIn = new Uint8Array(size);
     this.isCarriedOut = new Uint8Array(size);
+  }
+
+  /** Leaves every arc without a constraint. */
+  clear(meter: WorkMeter): Work {
+    const { arcs } = this;
+    return meter.inRanges(
+      this.size ** 2,
+      (from, to) => {
+        arcs.fill(-Infinity, 3 * from, 3 * to);
+        for (let arc = from; arc < to; arc++) arcs[3 * arc + CAP] = Infinity;
+      },
+      1,
+    );
   }
 
   /** Whether the value starts afresh at a node. */
@@ -75,7 +87,7 @@ export function* readDimensions(
   const dimensions: Dimension[] = [];
   for (let index = 0; index < 2 * quantities.count; index++) {
     dimensions.push(new Dimension(size, index >> 1, index % 2 === 0 ? 1 : -1));
-    if (meter.spend(size * size)) yield;
+    yield* dimensions[index].clear(meter);
   }
   const dimensionOf = (variable: number, sign: number): Dimension =>
     dimensions[2 * quantityOf[variable] + (sign > 0 ? 0 : 1)];

@@ -22,11 +22,12 @@ export function fixedLabels(up: Dimension, down: Dimension): FixedLabels {
   const { size } = up;
   const after = new Float64Array(size).fill(Number.NaN);
   const before = new Float64Array(size).fill(Number.NaN);
-  for (let arc = 0; arc < size * size; arc++) {
-    const [from, to, at] = [Math.floor(arc / size), arc % size, 3 * arc];
-    if (up.isCarriedOut[from] === 0 && up.arcs[at + FLOOR] === -down.arcs[at + FLOOR])
-      after[from] = up.arcs[at + FLOOR];
-    if (up.isCarriedIn[to] === 0 && up.arcs[at + CAP] === -down.arcs[at + CAP]) before[to] = up.arcs[at + CAP];
+  const fixedBy = (at: number): number => (up.arcs[at] === -down.arcs[at] ? up.arcs[at] : Number.NaN);
+  for (let node = 0; node < size; node++) {
+    for (let other = 0; other < size && up.isCarriedOut[node] === 0 && Number.isNaN(after[node]); other++)
+      after[node] = fixedBy(3 * (node * size + other) + FLOOR);
+    for (let other = 0; other < size && up.isCarriedIn[node] === 0 && Number.isNaN(before[node]); other++)
+      before[node] = fixedBy(3 * (other * size + node) + CAP);
   }
   return { after, before };
 }

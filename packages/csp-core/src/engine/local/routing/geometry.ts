@@ -1,5 +1,5 @@
 import type { Work, WorkMeter } from "@puzzled/runtime";
-import { TRANSIT } from "./dimensions.js";
+import { CAP, FLOOR, TRANSIT } from "./dimensions.js";
 import type { RoutingProblem } from "./problem.js";
 
 /** The tables by which moves are chosen. */
@@ -13,6 +13,8 @@ export interface Geometry {
   readonly neighbours: readonly Int32Array[];
   /** For each customer, how far it is from the start of the nearest route. */
   readonly remoteness: Float64Array;
+  /** The routes that can serve customers, in groups of equal vehicles. Only one empty route of a group is worth trying. */
+  readonly vehicleTypes: readonly (readonly number[])[];
 }
 
 const MAX_NEIGHBOURS = 64;
@@ -70,7 +72,14 @@ export function* measureGeometry(problem: RoutingProblem, meter: WorkMeter): Wor
     remoteness[customer] = routes.reduce((least, { start }) => Math.min(least, oneWay(start, customer)), Infinity);
     if (meter.spend(8 * size)) yield;
   }
-  return { outgoing, incoming, penalty, neighbours, remoteness };
+  return {
+    outgoing,
+    incoming,
+    penalty,
+    neighbours,
+    remoteness,
+    vehicleTypes: yield* groupVehicles(problem, outgoing, meter),
+  };
 }
 
 /** False for a table such as the demand at an arc's head, by which no two customers are nearer than any others. */
@@ -84,4 +93,32 @@ function dependsOnPairs({ size, customers, isForbidden }: RoutingProblem, table:
     if (table(arcs[0]) + table(arcs[1]) !== table(arcs[2]) + table(arcs[3])) return true;
   }
   return false;
+}
+
+function* groupVehicles(problem: RoutingProblem, outgoing: Float64Array, meter: WorkMeter): Work<number[][]> {
+  const { size, routes, customers, isForbidden, dimensions, isExcluded, vehicleBudgets, arcBudgets } = problem;
+  const groups = new Map<number, number[]>();
+  for (const [route, { start, end }] of routes.entries()) {
+    if (customers.every((customer) => isForbidden[start * size + customer] === 1)) continue;
+    // A hash of all that the route's first customer would meet.
+    let hash = vehicleBudgets.some((budget) => budget.routes.includes(route)) ? route : -1;
+    const mix = (value: number): void => {
+      hash = Math.imul(hash ^ (hash >>> 15) ^ value, 0x9e3779b1) + 1;
+    };
+    const mixArc = (arc: number): void => {
+      mix(outgoing[arc]);
+      for (const { weights } of arcBudgets) mix(weights[arc]);
+      for (const { arcs } of dimensions) for (const part of [TRANSIT, FLOOR, CAP]) mix(arcs[3 * arc + part]);
+    };
+    mix(outgoing[start * size + end]);
+    for (const customer of customers) {
+      mixArc(start * size + customer);
+      mixArc(customer * size + end);
+      mix(isExcluded?.[route * size + customer] ?? 0);
+      for (const { routeCaps } of dimensions) mix(routeCaps?.[route * size + customer] ?? 0);
+    }
+    groups.set(hash, [...(groups.get(hash) ?? []), route]);
+    if (meter.spend(4 * customers.length)) yield;
+  }
+  return [...groups.values()];
 }

@@ -6,8 +6,16 @@ import { type RoutePlan, UNROUTED } from "./plan.js";
 /** One in this many places that would be the best so far is passed over, so that the same ruin can end differently. */
 const BLINK = 64;
 
+/** With more customers, places away from a customer's neighbours are tried only if none beside them fits. */
+const MAX_FULL_SCAN = 250;
+
 /** Puts unrouted customers into their cheapest feasible places. */
 export class Inserter {
+  /** The best place so far for the customer at hand, and what it adds to the cost. */
+  private bestRoute = UNROUTED;
+  private bestPosition = 0;
+  private cheapest = Infinity;
+
   constructor(
     private readonly plan: RoutePlan,
     private readonly geometry: Geometry,
@@ -17,37 +25,55 @@ export class Inserter {
 
   /** Leaves the customer unrouted if there is no place for it, or if skipping it is cheaper and it is not `forced`. */
   insert(customer: number, forced = false): void {
-    const { plan, random } = this;
-    const { size } = plan.problem;
-    const { outgoing, incoming, penalty } = this.geometry;
-    const row = customer * size;
+    const { plan } = this;
+    const { size, customers } = plan.problem;
+    const { outgoing, penalty, vehicleTypes } = this.geometry;
     // One forbidden arc is better than no visit: the next customer to be inserted may split it.
-    let cheapest = plan.maySkip(customer) ? (forced ? penalty / 2 : outgoing[row + customer]) : 1.5 * penalty;
-    let bestRoute = UNROUTED;
-    let bestPosition = 0;
-    let lastEmpty = UNROUTED;
-    let looks = 0;
-    for (let route = 0; route < plan.routes.length; route++) {
-      const nodes = plan.routes[route];
-      if (nodes.length === 2) {
-        if (nodes[0] === lastEmpty) continue;
-        lastEmpty = nodes[0];
+    const withoutPlace = forced ? penalty / 2 : outgoing[customer * (size + 1)];
+    this.cheapest = plan.maySkip(customer) ? withoutPlace : 1.5 * penalty;
+    this.bestRoute = UNROUTED;
+    if (customers.length > MAX_FULL_SCAN) this.tryNearNeighbours(customer);
+    const triesAll = this.bestRoute === UNROUTED;
+    for (const routes of vehicleTypes) {
+      let hasTriedEmpty = false;
+      for (let i = 0; i < routes.length; i++) {
+        const { length } = plan.routes[routes[i]];
+        if (length === 2 ? hasTriedEmpty : !triesAll) continue;
+        hasTriedEmpty ||= length === 2;
+        this.tryPositions(customer, routes[i], 1, length - 1);
       }
-      if (!this.mayServe(route, customer)) continue;
-      looks += nodes.length;
-      for (let at = 1, from = nodes[0]; at < nodes.length; from = nodes[at++]) {
-        const to = nodes[at];
-        const change = incoming[row + from] + outgoing[row + to] - outgoing[from * size + to];
-        if (change >= cheapest) continue;
-        looks += 2;
-        if (!this.fits(customer, route, at) || random.int32() % BLINK === 0) continue;
-        cheapest = change;
-        bestRoute = route;
-        bestPosition = at;
-      }
+      this.meter.steps += 1 + (routes.length >> 3);
     }
-    this.meter.steps += 2 + ((looks + plan.routes.length) >> 1);
-    if (bestRoute !== UNROUTED) plan.insert(customer, bestRoute, bestPosition);
+    if (this.bestRoute !== UNROUTED) plan.insert(customer, this.bestRoute, this.bestPosition);
+  }
+
+  private tryNearNeighbours(customer: number): void {
+    const { routeOf, positionOf } = this.plan;
+    for (const other of this.geometry.neighbours[customer])
+      if (routeOf[other] !== UNROUTED)
+        this.tryPositions(customer, routeOf[other], positionOf[other], positionOf[other] + 1);
+  }
+
+  private tryPositions(customer: number, route: number, first: number, last: number): void {
+    if (!this.mayServe(route, customer)) return;
+    const { size } = this.plan.problem;
+    const { outgoing, incoming } = this.geometry;
+    const nodes = this.plan.routes[route];
+    const row = customer * size;
+    let { cheapest } = this;
+    let looks = last - first + 2;
+    for (let at = first, from = nodes[at - 1]; at <= last; from = nodes[at++]) {
+      const to = nodes[at];
+      const change = incoming[row + from] + outgoing[row + to] - outgoing[from * size + to];
+      if (change >= cheapest) continue;
+      looks += 2;
+      if (!this.fits(customer, route, at) || this.random.int32() % BLINK === 0) continue;
+      cheapest = change;
+      this.bestRoute = route;
+      this.bestPosition = at;
+    }
+    this.cheapest = cheapest;
+    this.meter.steps += looks >> 1;
   }
 
   private mayServe(route: number, customer: number): boolean {

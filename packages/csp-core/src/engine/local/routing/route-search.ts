@@ -51,9 +51,11 @@ export class RouteCandidate implements Candidate {
     this.plan.commit();
   }
 
-  perturb(allowance: number): boolean {
-    if (this.context.random.fraction() < EXCHANGE_SHARE) return this.exchanges.apply(allowance);
+  *perturb(allowance: number): Work<boolean> {
+    const { random, meter } = this.context;
+    if (random.fraction() < EXCHANGE_SHARE) return this.exchanges.apply(allowance);
     this.ruinAndRecreate.apply();
+    if (meter.sliceIsOver()) yield;
     return true;
   }
 
@@ -79,9 +81,10 @@ export class RouteCandidate implements Candidate {
     this.context.meter.steps += encoding.variables.length >> 1;
   }
 
-  load(values: Int32Array): void {
+  *load(values: Int32Array): Work {
     this.plan.replace(new Map(readRoutes(this.problem, values).entries()));
     this.plan.commit();
+    if (this.context.meter.spend(4 * this.size)) yield;
   }
 }
 

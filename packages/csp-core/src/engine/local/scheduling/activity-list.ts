@@ -40,12 +40,12 @@ export class ActivityList implements Candidate {
   }
 
   *construct(): Work {
-    this.list = yield* this.generator.greedy(this.schedule);
+    yield* this.generator.greedy(this.schedule);
     this.list = this.schedule.order();
-    this.finish();
+    yield* this.finish();
   }
 
-  perturb(): boolean {
+  *perturb(): Work<boolean> {
     const { previous, schedule, openChoices, problem } = this;
     const { random } = this.context;
     previous.list = this.list.slice();
@@ -59,8 +59,8 @@ export class ActivityList implements Candidate {
         schedule.modes[choice] = (schedule.modes[choice] + 1 + random.below(count - 1)) % count;
       } else this.shift(random.below(this.size));
     }
-    this.generator.generate(schedule, this.list);
-    this.finish();
+    yield* this.generator.generate(schedule, this.list);
+    yield* this.finish();
     return true;
   }
 
@@ -78,11 +78,11 @@ export class ActivityList implements Candidate {
     this.schedule.store(values);
   }
 
-  load(values: Int32Array): void {
+  *load(values: Int32Array): Work {
     this.schedule.load(values);
     this.list = this.schedule.order();
-    this.generator.generate(this.schedule, this.list);
-    this.finish();
+    yield* this.generator.generate(this.schedule, this.list);
+    yield* this.finish();
   }
 
   /**
@@ -115,9 +115,9 @@ export class ActivityList implements Candidate {
     meter.steps += 10 + distance;
   }
 
-  private finish(): void {
+  private *finish(): Work {
     const { schedule, generator, values, list } = this;
-    if (this.problem.minimisesMakespan) generator.justify(schedule, list);
+    if (this.problem.minimisesMakespan) yield* generator.justify(schedule, list);
     generator.sort(list, schedule.starts);
     schedule.store(values);
     this.violation = schedule.lateness;

@@ -117,8 +117,8 @@ test.each([0, 150])(
 
       const list = graph.schedule.order();
       generated.copy(graph.schedule);
-      generator.generate(generated, list);
-      generator.justify(generated, list);
+      finish(generator.generate(generated, list));
+      finish(generator.justify(generated, list));
       expect(costOf(generated)).toBeLessThanOrEqual(graph.length);
     }
   },

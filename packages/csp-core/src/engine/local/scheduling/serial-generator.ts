@@ -3,6 +3,8 @@ import { lagOf, type Mode, type SchedulingProblem } from "./problem.js";
 import type { Schedule } from "./schedule.js";
 import { type Timeline, timelineFor } from "./timelines.js";
 
+const MAX_SORTED_BY_INSERTION = 256;
+
 /**
  * The serial schedule generation scheme (Kolisch, 1996): takes the activities in the order of a list, and starts each as
  * early as its predecessors and the resources allow. Every list must put predecessors first.
@@ -23,7 +25,7 @@ export class SerialGenerator {
     const uses = new Int32Array(resources.length);
     for (const { modes } of activities)
       for (const mode of modes) for (const { resource } of mode.uses) uses[resource]++;
-    this.timelines = resources.map((resource, index) => timelineFor(resource, uses[index]));
+    this.timelines = resources.map((resource, index) => timelineFor(resource, uses[index], meter));
     this.isPinned = Uint8Array.from(activities, ({ modes, predecessors }) =>
       Number(predecessors.length === 0 && modes.every(({ release, deadline }) => release === deadline)),
     );
@@ -32,10 +34,10 @@ export class SerialGenerator {
   }
 
   /**
-   * A first schedule, whose list it returns. Activities with the longest chain of work after them go first, and each
+   * A first schedule. Activities with the longest chain of work after them go first, and each
    * choice takes the mode that lets its first activity end soonest.
    */
-  *greedy(schedule: Schedule): Work<number[]> {
+  *greedy(schedule: Schedule): Work {
     const { activities, topologicalOrder } = this.problem;
     const urgency = new Float64Array(activities.length);
     const horizon = activities.reduce((most, { modes }) => Math.max(most, modes[0].deadline + lengthOf(modes[0])), 0);
@@ -63,21 +65,23 @@ export class SerialGenerator {
       }
       isChosen[choice] = 1;
       this.place(schedule, activity);
-      if (this.meter.spend(activities.length >> 4)) yield;
+      if (this.meter.spend(10)) yield;
     }
-    return list;
   }
 
-  generate(schedule: Schedule, list: readonly number[]): void {
+  *generate(schedule: Schedule, list: readonly number[]): Work {
     this.begin(schedule);
-    for (let at = 0; at < list.length; at++) this.place(schedule, list[at]);
+    for (let at = 0; at < list.length; at++) {
+      this.place(schedule, list[at]);
+      if (this.meter.sliceIsOver()) yield;
+    }
   }
 
   /**
    * Shifts every activity as late as the makespan allows, the last to end first, and then as early as possible again.
    * That often shortens a schedule (justification: Valls, Ballestín and Quintanilla, 2005). The list is sorted to match.
    */
-  justify(schedule: Schedule, list: number[]): void {
+  *justify(schedule: Schedule, list: number[]): Work {
     const { activities } = this.problem;
     const { starts, makespan } = schedule;
     const { keys } = this;
@@ -102,13 +106,19 @@ export class SerialGenerator {
         );
       starts[activity] = -this.fit(mode, -latest, true);
       this.book(mode, -starts[activity], true);
+      if (this.meter.sliceIsOver()) yield;
     }
     this.sort(list, starts);
-    this.generate(schedule, list);
+    yield* this.generate(schedule, list);
   }
 
-  /** A stable insertion sort, since lists are nearly in order. */
+  /** A stable sort. Short lists are nearly in order, and are quickest to sort by insertion. */
   sort(list: number[], keys: Float64Array): void {
+    if (list.length > MAX_SORTED_BY_INSERTION) {
+      list.sort((a, b) => keys[a] - keys[b]);
+      this.meter.steps += 8 * list.length;
+      return;
+    }
     let moves = list.length;
     for (let next = 1; next < list.length; next++) {
       const activity = list[next];
@@ -153,7 +163,6 @@ export class SerialGenerator {
       const use = uses[i];
       const offset = isReversed ? -use.offset - use.duration : use.offset;
       const next = this.timelines[use.resource].nextFit(start + offset, use) - offset;
-      this.meter.steps += 2;
       if (next === start) fitted++;
       else fitted = this.problem.resources[use.resource].setups ? 0 : 1;
       start = next;
@@ -167,7 +176,7 @@ export class SerialGenerator {
       const use = uses[i];
       this.timelines[use.resource].book(start + (isReversed ? -use.offset - use.duration : use.offset), use);
     }
-    this.meter.steps += 2 + 2 * uses.length;
+    this.meter.steps += 2 + uses.length;
   }
 }
 

@@ -1,3 +1,4 @@
+import type { WorkMeter } from "@puzzled/runtime";
 import type { Resource, SetupTimes, Use } from "./problem.js";
 
 /** What is booked on one resource, while a schedule is built task by task. */
@@ -9,8 +10,8 @@ export interface Timeline {
   book(start: number, use: Use): void;
 }
 
-export function timelineFor({ capacity, setups }: Resource, maxUses: number): Timeline {
-  return setups ? new SetupTimeline(setups) : new LoadProfile(capacity, maxUses);
+export function timelineFor({ capacity, setups }: Resource, maxUses: number, meter: WorkMeter): Timeline {
+  return setups ? new SetupTimeline(setups, meter) : new LoadProfile(capacity, maxUses, meter);
 }
 
 /** The free capacity as a step function, so that its cost does not grow with the horizon. */
@@ -23,6 +24,7 @@ class LoadProfile implements Timeline {
   constructor(
     private readonly capacity: number,
     maxUses: number,
+    private readonly meter: WorkMeter,
   ) {
     this.times = new Float64Array(2 * maxUses + 2);
     this.room = new Float64Array(2 * maxUses + 2);
@@ -60,6 +62,7 @@ class LoadProfile implements Timeline {
     let step = this.steps - 1;
     while (step >= 8 && times[step - 8] > time) step -= 8;
     while (times[step] > time) step--;
+    this.meter.steps += 1 + ((this.steps - step) >> 3);
     return step;
   }
 
@@ -79,7 +82,10 @@ class SetupTimeline implements Timeline {
   private readonly booked: { readonly start: number; readonly end: number; readonly family: number }[] = [];
   private isReversed = false;
 
-  constructor(private readonly setups: SetupTimes) {}
+  constructor(
+    private readonly setups: SetupTimes,
+    private readonly meter: WorkMeter,
+  ) {}
 
   clear(isReversed: boolean): void {
     this.booked.length = 0;
@@ -91,6 +97,7 @@ class SetupTimeline implements Timeline {
     const { longest } = this.setups;
     let at = booked.length;
     while (at > 0 && booked[at - 1].end + longest > start) at--;
+    this.meter.steps += 2 + ((booked.length - at) >> 1);
     let fit = start;
     for (; at < booked.length && booked[at].start < fit + duration + longest; at++) {
       const other = booked[at];

@@ -37,7 +37,8 @@ export interface ShopStatement {
 
 /** Every model has `start`. The constants `on` and `takes` give each task's first machine, and its time there. */
 export function shopModel({ machines, time, setup }: Shop, ...statements: ShopStatement[]): Model {
-  const horizon = time.reduce((sum, row) => sum + Math.max(...row) + Math.max(...setup.flat()), 0);
+  const longestSetup = setup.reduce((most, row) => Math.max(most, ...row), 0);
+  const horizon = time.reduce((sum, row) => sum + Math.max(...row) + longestSetup, 0);
   const numbers: Record<string, number> = { L: time.length - 1, M: machines, H: horizon, N: time.length };
   const fill = <T>(part: T): T =>
     JSON.parse(
