@@ -104,7 +104,7 @@ function domainConditions(model: Model, variable: number, { min, max }: PartialE
   ];
 }
 
-function asCondition(rule: Constraint): Expression | undefined {
+export function asCondition(rule: Constraint): Expression | undefined {
   if (rule.kind !== "linear") return rule.kind === "expression" ? rule.expression : undefined;
   const { variables, coefficients, relation, constant: limit } = rule;
   const total = sum(Array.from(variables, variableNode), Array.from(coefficients));

@@ -1,10 +1,14 @@
 import type { Random, WorkMeter } from "@puzzled/runtime";
+import { penaltyAt } from "./costs.js";
 import { CAP, FLOOR, TRANSIT } from "./dimensions.js";
 import type { Geometry } from "./geometry.js";
 import { type RoutePlan, UNROUTED } from "./plan.js";
 
 /** One in this many places that would be the best so far is passed over, so that the same ruin can end differently. */
 const BLINK = 64;
+
+/** Where the longest route is the cost, length beyond the limit counts this many times more. */
+const OVERRUN_WEIGHT = 4;
 
 /** With more customers, places away from a customer's neighbours are tried only if none beside them fits. */
 const MAX_FULL_SCAN = 250;
@@ -15,13 +19,19 @@ export class Inserter {
   private bestRoute = UNROUTED;
   private bestPosition = 0;
   private cheapest = Infinity;
+  private readonly hasOnlyArcCosts: boolean;
+  /** Where the longest route is the cost: the length that no route should pass. */
+  lengthLimit = 0;
 
   constructor(
     private readonly plan: RoutePlan,
     private readonly geometry: Geometry,
     private readonly random: Random,
     private readonly meter: WorkMeter,
-  ) {}
+  ) {
+    const { isBottleneck, latePenalties } = plan.problem;
+    this.hasOnlyArcCosts = !isBottleneck && latePenalties.every((penalties) => penalties === undefined);
+  }
 
   /** Leaves the customer unrouted if there is no place for it, or if skipping it is cheaper and it is not `forced`. */
   insert(customer: number, forced = false): void {
@@ -30,7 +40,7 @@ export class Inserter {
     const { outgoing, penalty, vehicleTypes } = this.geometry;
     // One forbidden arc is better than no visit: the next customer to be inserted may split it.
     const withoutPlace = forced ? penalty / 2 : outgoing[customer * (size + 1)];
-    this.cheapest = plan.maySkip(customer) ? withoutPlace : 1.5 * penalty;
+    this.cheapest = plan.maySkip(customer) ? withoutPlace : this.hasOnlyArcCosts ? 1.5 * penalty : Infinity;
     this.bestRoute = UNROUTED;
     if (customers.length > MAX_FULL_SCAN) this.tryNearNeighbours(customer);
     const triesAll = this.bestRoute === UNROUTED;
@@ -68,12 +78,42 @@ export class Inserter {
       if (change >= cheapest) continue;
       looks += 2;
       if (!this.fits(customer, route, at) || this.random.int32() % BLINK === 0) continue;
-      cheapest = change;
+      const total = this.hasOnlyArcCosts
+        ? change
+        : change + this.surcharge(customer, route, at, change, cheapest - change);
+      if (total >= cheapest) continue;
+      cheapest = total;
       this.bestRoute = route;
       this.bestPosition = at;
     }
     this.cheapest = cheapest;
     this.meter.steps += looks >> 1;
+  }
+
+  /** What an insertion costs beyond the `change` in arc costs. Once that reaches `limit`, it need not be exact. */
+  private surcharge(customer: number, route: number, position: number, change: number, limit: number): number {
+    const { problem, routes, routeCosts, earliest } = this.plan;
+    const nodes = routes[route];
+    let total = problem.isBottleneck
+      ? OVERRUN_WEIGHT * Math.max(0, Math.min(change, routeCosts[route] + change - this.lengthLimit))
+      : 0;
+    for (let dimension = 0; dimension < problem.dimensions.length; dimension++) {
+      const penalties = problem.latePenalties[dimension];
+      if (penalties === undefined) continue;
+      const { arcs } = problem.dimensions[dimension];
+      let from = nodes[position - 1];
+      let value = earliest[dimension][from];
+      // The delay passes along the route until some wait takes it up.
+      for (let node = customer, at = position; at < nodes.length && total < limit; from = node, node = nodes[at++]) {
+        const arc = 3 * (from * problem.size + node);
+        const before = node === customer ? -Infinity : earliest[dimension][node];
+        value = Math.max(arcs[arc + FLOOR], value + arcs[arc + TRANSIT]);
+        if (value <= before) break;
+        total += penaltyAt(penalties[node], value) - penaltyAt(penalties[node], before);
+        this.meter.steps++;
+      }
+    }
+    return total;
   }
 
   private mayServe(route: number, customer: number): boolean {

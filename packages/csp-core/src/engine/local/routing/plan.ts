@@ -1,5 +1,6 @@
 import type { WorkMeter } from "@puzzled/runtime";
 import { SparseSet } from "../sparse-set.js";
+import { penaltyAt } from "./costs.js";
 import { CAP, FLOOR, TRANSIT } from "./dimensions.js";
 import type { RoutingProblem } from "./problem.js";
 
@@ -23,12 +24,12 @@ export class RoutePlan {
   readonly earliest: Float64Array[];
   readonly latest: Float64Array[];
   cost = 0;
+  readonly routeCosts: Float64Array;
   /** How much of each arc budget is used, and then of each vehicle budget. */
   readonly usage: Float64Array;
   /** For each route, the indices of its vehicle budgets. */
   readonly vehicleBudgetsOf: number[][];
 
-  private readonly routeCosts: Float64Array;
   /** At `route × usage.length + budget`, the route's part in `usage`. */
   private readonly routeUsage: Float64Array;
   /** For each route, a node for each constraint that it violates. */
@@ -155,17 +156,18 @@ export class RoutePlan {
       this.positionOf[node] = at;
       if (isExcluded !== undefined && isExcluded[route * size + node] === 1) faults.push(node);
     }
+    for (let dimension = 0; dimension < dimensions.length; dimension++) cost += this.refreshDimension(route, dimension);
     this.cost += cost - this.routeCosts[route];
     this.routeCosts[route] = cost;
-    for (let dimension = 0; dimension < dimensions.length; dimension++) this.refreshDimension(route, dimension);
     if (this.usage.length > 0) this.refreshUsage(route);
     if (this.hasPairs) this.checkPairs(route);
     this.faultCount += faults.length;
     this.meter.steps += 4 + ((nodes.length * (1 + 2 * dimensions.length)) >> 1);
   }
 
-  private refreshDimension(route: number, dimension: number): void {
-    const { size } = this.problem;
+  /** Returns the penalties for being late. */
+  private refreshDimension(route: number, dimension: number): number {
+    const { size, latePenalties } = this.problem;
     const { arcs, routeCaps } = this.problem.dimensions[dimension];
     const nodes = this.routes[route];
     const earliest = this.earliest[dimension];
@@ -188,6 +190,11 @@ export class RoutePlan {
       if (value > cap) value = cap;
       latest[node] = value;
     }
+    const penalties = latePenalties[dimension];
+    let penalty = 0;
+    for (let at = 1; penalties && at < nodes.length - 1; at++)
+      penalty += penaltyAt(penalties[nodes[at]], earliest[nodes[at]]);
+    return penalty;
   }
 
   private refreshUsage(route: number): void {

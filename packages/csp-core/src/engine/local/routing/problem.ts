@@ -1,11 +1,11 @@
 import type { Work, WorkMeter } from "@puzzled/runtime";
-import { monotonicityOf, termsOf } from "../decoding/analysis.js";
 import type { InlinedModel } from "../decoding/inlined-model.js";
 import { Linearizer } from "../decoding/linearizer.js";
 import { PartialEvaluator } from "../decoding/partial-evaluator.js";
 import { ArcConditions } from "./arc-conditions.js";
 import { arcFlagEncoding } from "./arc-flags.js";
 import { type ArcBudget, ArcSums } from "./arc-sums.js";
+import { type RouteCosts, readCosts } from "./costs.js";
 import { type Dimension, readDimensions } from "./dimensions.js";
 import { type ArcEncoding, successorEncodings } from "./encoding.js";
 import { findRoutes, fixedLabels, isLabel, type RouteEnds } from "./fleet.js";
@@ -13,14 +13,12 @@ import { findQuantities, type Quantities } from "./quantities.js";
 import { type VehicleBudget, VehicleRules } from "./vehicles.js";
 
 /** The part of a model that is vehicle routing. The model may have more constraints, and more to its cost. */
-export interface RoutingProblem {
+export interface RoutingProblem extends RouteCosts {
   readonly encoding: ArcEncoding;
   readonly size: number;
   readonly routes: readonly RouteEnds[];
   /** The nodes that are no end of a route. */
   readonly customers: Int32Array;
-  /** Each arc's cost. The arc from a customer to itself stands for skipping it. */
-  readonly costs: Float64Array;
   readonly isForbidden: Uint8Array;
   readonly dimensions: readonly Dimension[];
   readonly arcBudgets: readonly ArcBudget[];
@@ -91,7 +89,8 @@ function* readProblem(
   if (growing.length === 0 && inlined.model.objective === undefined) return undefined;
 
   const sums = new ArcSums(conditions);
-  const costs = yield* readCosts(conditions, quantities, sums, growing);
+  const routeCosts = yield* readCosts(conditions, quantities, sums, growing);
+  const { costs } = routeCosts;
   yield* eachNode((from) => {
     for (const dimension of growing) dimension.foldWindows(from, isForbidden);
     for (let arc = from * size; arc < (from + 1) * size; arc++) {
@@ -115,7 +114,7 @@ function* readProblem(
     size,
     routes,
     customers,
-    costs,
+    ...routeCosts,
     isForbidden,
     dimensions: growing,
     arcBudgets: yield* sums.readBudgets(reserve),
@@ -124,36 +123,6 @@ function* readProblem(
     ...readPairs(conditions, quantities, growing, label, ends),
     nodeOf: quantities.nodeOf,
   };
-}
-
-/** Where the cost depends on a dimension, such as the times at which routes end, its transits stand in for arc costs. */
-function* readCosts(
-  conditions: ArcConditions,
-  { quantityOf }: Quantities,
-  sums: ArcSums,
-  dimensions: readonly Dimension[],
-): Work<Float64Array> {
-  const { inlined, encoding, meter } = conditions;
-  const costs = new Float64Array(encoding.size ** 2);
-  const weights = new Map<number, number>();
-  let hasArcCosts = false;
-  for (const term of termsOf(inlined.cost)) {
-    const driver = sums.driverOf(term);
-    hasArcCosts ||= driver !== undefined;
-    if (driver !== undefined) yield* sums.addTerm(term, driver, costs);
-    else if (term.expression.op === "variable" && term.coefficient > 0)
-      weights.set(quantityOf[term.expression.variable], term.coefficient);
-  }
-  const dependence = monotonicityOf(inlined.cost, quantityOf.length);
-  for (const dimension of dimensions.filter(({ sign }) => sign === 1)) {
-    const isInCost = dependence.some((flags, variable) => flags !== 0 && quantityOf[variable] === dimension.quantity);
-    const weight = weights.get(dimension.quantity) ?? Number(!hasArcCosts && (isInCost || !inlined.model.objective));
-    if (weight === 0) continue;
-    yield* meter.inRanges(costs.length, (from, to) => {
-      for (let arc = from; arc < to; arc++) costs[arc] += weight * dimension.increaseAlong(arc);
-    });
-  }
-  return costs;
 }
 
 /** Precedences such as `time[pickup] <= time[delivery]`, and customers whose vehicles must be equal. */

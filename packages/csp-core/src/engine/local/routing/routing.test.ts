@@ -89,6 +89,10 @@ describe("what a model adds to its routes is respected", () => {
   const when = (holds: (routes: number[][]) => boolean) => (routes: number[][]) =>
     holds(routes) ? length(routes) : Infinity;
   const clock: Statement = { variables: [["time", 99999]], constraints: TIMES.constraints?.slice(1) };
+  const lateCost = (customer: number, path: number[]) => {
+    const time = total(path.map((place, at) => instance.distance[path[at - 1] ?? 0][place]));
+    return [0, 3 * Math.max(0, time - 300), time > 600 ? 400 : 0][customer - 3] ?? 2 * Math.max(0, time - 500);
+  };
   const cases: [string, Statement[], (routes: number[][]) => number][] = [
     [
       "customers on different vehicles",
@@ -119,6 +123,20 @@ describe("what a model adds to its routes is respected", () => {
       "the longest route as the cost",
       [clock, { minimize: "max(time[i] + d[i][0] * (next[i] < K) for i in K..L)" }],
       (routes) => Math.max(...routes.map((route) => lengthOf(instance, route))),
+    ],
+    [
+      "penalties for being late",
+      [
+        clock,
+        {
+          variables: [["late", 99999]],
+          constraints: ["late[4] >= time[4] - 300", { weight: 400, expression: "time[5] <= 600" }],
+        },
+        { minimize: `${CIRCUIT.minimize} + 3 * late[4] + sum(2 * max(0, time[i] - 500) for i in 6..L)` },
+      ],
+      (routes) =>
+        length(routes) +
+        total(routes.flatMap((route) => route.map((customer, at) => lateCost(customer, route.slice(0, at + 1))))),
     ],
     [
       "a soft constraint",

@@ -72,6 +72,8 @@ export class RuinAndRecreate {
     const { customers } = plan.problem;
     const atFault = random.below(2) === 0 && plan.violation > 0 ? plan.nodesAtFault() : [];
     const seed = atFault.length > 0 ? atFault[random.below(atFault.length)] : customers[random.below(customers.length)];
+    if (plan.problem.isBottleneck)
+      this.inserter.lengthLimit = (1 - 0.1 * random.fraction()) * Math.max(...plan.routeCosts);
     const pending = this.retried(seed);
     this.ruin(seed, pending);
     for (let at = pending.length - 1; at > 0; at--) {
