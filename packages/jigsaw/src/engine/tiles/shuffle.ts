@@ -1,5 +1,5 @@
 import { Random } from "@puzzled/runtime";
-import { type Bounds, limitsOf } from "../limits.js";
+import { type Bounds, limitsOf, type Size } from "../limits.js";
 import type { TileColumns } from "./layout.js";
 import { paintTiles } from "./paint.js";
 import { type ColourPicture, checkColourPicture, gridOf, type TileSet } from "./tile-set.js";
@@ -17,7 +17,7 @@ export interface ShuffleOptions extends Bounds {
 
 export interface ShuffledTiles {
   /** Its sheet is the shuffled picture. */
-  tiles: Required<Omit<TileSet, "ids">>;
+  tiles: TileSet & { size: Size };
   /** The placements that undo the shuffle. */
   answer: TileColumns;
 }

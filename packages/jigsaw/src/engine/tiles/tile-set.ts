@@ -26,6 +26,8 @@ export interface TileSet {
   readonly count: number;
   /** The caller's name for each tile. */
   readonly ids?: readonly string[];
+  /** Whether the tiles were stored with loss after they were cut, as in a JPEG file. */
+  readonly lossy?: boolean;
   /** The size of the result in tiles, where the source says it. */
   readonly size?: Size;
 }

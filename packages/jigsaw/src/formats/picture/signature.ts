@@ -25,6 +25,12 @@ export function formatOf(bytes: Uint8Array): FileFormat | undefined {
   return (Object.keys(SIGNATURES) as FileFormat[]).find((format) => SIGNATURES[format].test(start));
 }
 
+/** Whether the file's compression changes pixels. A lossless WebP has a VP8L chunk, after any colour profile. */
+export function isLossy(bytes: Uint8Array): boolean {
+  const format = formatOf(bytes);
+  return format === "JPEG" || (format === "WebP" && !Buffer.from(bytes.subarray(0, 2 ** 14)).includes("VP8L"));
+}
+
 export function wrongFormat(bytes: Uint8Array, expected: string): InputError {
   const format = formatOf(bytes);
   const found = format ? `a ${format}` : "of an unknown format";

@@ -3,6 +3,7 @@ import { checkLimit, InputError, quote, yieldToEventLoop } from "@puzzled/runtim
 import { type Bounds, limitsOf, throwIfStopped } from "../../engine/limits.js";
 import { CHANNELS, checkTileSize, cutTiles, gridOf, newSamples, type TileSet } from "../../engine/tiles/tile-set.js";
 import { type OpenImage, openImage } from "./colour.js";
+import { isLossy } from "./signature.js";
 
 const MAX_ID_BYTES = 256;
 /** Files that are in hand at once, so that sharp's threads have work, unless that is more than `PIXELS_AT_ONCE`. */
@@ -20,7 +21,7 @@ export interface TileFile {
 export async function readShuffledPicture(file: Uint8Array, tileSize: number, bounds: Bounds = {}): Promise<TileSet> {
   const image = await openImage(file, bounds);
   gridOf(image, tileSize, limitsOf(bounds));
-  return cutTiles(await image.decode(bounds), tileSize, bounds);
+  return { ...cutTiles(await image.decode(bounds), tileSize, bounds), lossy: isLossy(file) };
 }
 
 function nameOf(files: readonly TileFile[], index: number): string {
@@ -108,5 +109,6 @@ export async function readTileFiles(
     samples.set(isShallower ? Uint16Array.from(tile, (sample) => 257 * sample) : tile, CHANNELS * pixels * index);
   });
   const ids = files.some(({ id }) => id) ? files.map(({ id = "" }) => id) : undefined;
-  return { sheet: { width: tileSize, height: count * tileSize, samples }, tileSize, count, ids };
+  const lossy = 2 * files.filter(({ image }) => isLossy(image)).length > count;
+  return { sheet: { width: tileSize, height: count * tileSize, samples }, tileSize, count, ids, lossy };
 }

@@ -1,15 +1,31 @@
 // Places the tiles that belong to no picture yet, one by one and surest first. When no cell within a frame has a good
 // match, a frame grows by the row or column that has the best matches. Poor matches are placed last.
 import type { Random, Work, WorkMeter } from "@puzzled/runtime";
-import { CANDIDATES, RUNNER_UP_SCORE } from "../compare/seams.js";
-import { cellKey, cellsOf, contains, lineBeyond, NONE, poseWith, STEP_X, STEP_Y, union } from "../geometry.js";
+import { CANDIDATES } from "../compare/seams.js";
+import {
+  cellKey,
+  cellsOf,
+  contains,
+  lineBeyond,
+  NONE,
+  poseWith,
+  STEP_X,
+  STEP_Y,
+  sideFacing,
+  union,
+} from "../geometry.js";
 import { type Fragments, IMPOSSIBLE } from "./fragments.js";
 import { fitsIn, type Picture } from "./frames.js";
 import { MaxHeap } from "./heap.js";
 
 /** The least fit that is not poor. */
 const FAIR_FIT = -4;
-/** A cell whose candidates are all placed tries at most this many loose tiles. */
+/** Added for each seam that a tile had in its fragment, so that a fragment tends to be laid as it was. */
+const COHESION = 4;
+/** A cell with more neighbours is filled sooner, since more is known of it. */
+const NEIGHBOUR_BONUS = 3;
+/** A cell whose candidates score less than this a seam also tries other loose tiles, up to `MAX_SCANNED` of them. */
+const GOOD_SEAM = 1;
 const MAX_SCANNED = 512;
 /** The cells of a row or column that are tried, to judge it. */
 const LINE_SAMPLES = 32;
@@ -30,6 +46,8 @@ export class Filler {
   /** Each tile's index in `loose`, or NONE. */
   private readonly looseAt: Int32Array;
   private readonly proposals = new MaxHeap<Proposal>();
+  /** The side that each side touched before its fragment was taken apart. */
+  private readonly former: Int32Array;
   private scanStart = 0;
 
   constructor(
@@ -38,6 +56,7 @@ export class Filler {
     private readonly meter: WorkMeter,
     random: Random,
   ) {
+    this.former = fragments.touching.slice();
     const framed = new Set(pictures.map(({ fragment }) => fragment));
     fragments.of.forEach((fragment, tile) => {
       if (!framed.has(fragment)) this.loose.push(tile);
@@ -102,7 +121,7 @@ export class Filler {
   }
 
   private bestFor(picture: Picture, x: number, y: number): Proposal | undefined {
-    const { fragments, loose, looseAt } = this;
+    const { fragments, loose, looseAt, former } = this;
     const { candidates, turned } = fragments.seams;
     const around = fragments.sidesAround(picture.fragment, x, y);
     const neighbours = countSides(around);
@@ -112,23 +131,28 @@ export class Filler {
     let second = 0;
     const consider = (other: number): void => {
       if (other === pose) return;
-      const otherFit = fragments.fitOf(other, around);
+      let otherFit = fragments.fitOf(other, around);
+      for (let direction = 0; direction < 4; direction++) {
+        if (around[direction] !== NONE && former[around[direction]] === sideFacing(other, direction))
+          otherFit += COHESION;
+      }
       second = Math.max(second, Math.min(fit, otherFit));
       if (otherFit > fit) [pose, fit] = [other, otherFit];
       this.meter.steps += 8 * neighbours;
     };
     around.forEach((side, direction) => {
       if (side === NONE) return;
+      if (former[side] !== NONE && looseAt[former[side] >> 2] !== NONE) consider(poseWith(former[side], direction));
       for (let at = side * CANDIDATES; at < (side + 1) * CANDIDATES && candidates[at] !== NONE; at++) {
         if (looseAt[candidates[at] >> 2] !== NONE) consider(poseWith(candidates[at], direction));
       }
     });
-    const goodFit = (RUNNER_UP_SCORE - GOOD) * neighbours;
+    const goodFit = GOOD_SEAM * neighbours;
     for (let scanned = 0; scanned < Math.min(loose.length, MAX_SCANNED) && fit < goodFit; scanned++) {
       this.scanStart = (this.scanStart + 1) % loose.length;
       for (let turns = 0; turns < (turned ? 4 : 1); turns++) consider(4 * loose[this.scanStart] + turns);
     }
-    return { picture, x, y, neighbours, pose, fit, priority: fit - SECOND * second + BONUS * neighbours };
+    return { picture, x, y, neighbours, pose, fit, priority: fit - second / 2 + NEIGHBOUR_BONUS * neighbours };
   }
 
   /**
@@ -155,7 +179,7 @@ export class Filler {
         if (count === 0) continue;
         const fit = sum / count;
         fits[direction] = fit;
-        const isWanted = fit >= GROW && (picture.size !== undefined || 2 * this.loose.length >= cells.length);
+        const isWanted = fit >= FAIR_FIT && (picture.size !== undefined || 2 * this.loose.length >= cells.length);
         if ((isForced || isWanted) && (!best || fit > best.fit)) best = { picture, direction, fit, fits };
       }
     }
@@ -163,7 +187,7 @@ export class Filler {
     const { picture, direction, fit, fits } = best;
     const line = lineBeyond(picture.frame, direction);
     picture.frame = union(picture.frame, line);
-    const lead = fit - Math.max(fits[direction ^ 2], picture.size ? IMPOSSIBLE : GROW);
+    const lead = fit - Math.max(fits[direction ^ 2], picture.size ? IMPOSSIBLE : FAIR_FIT);
     picture.frameMargin = Math.min(picture.frameMargin, lead * Math.sqrt(line.width * line.height));
     for (const [x, y] of cellsOf(line)) {
       this.propose(picture, x, y);
@@ -172,10 +196,6 @@ export class Filler {
     return true;
   }
 }
-const GOOD = 1;
-const GROW = -3;
-const SECOND = 0.5;
-const BONUS = 0;
 
 function countSides(around: readonly number[]): number {
   return around.reduce((count, side) => count + (side === NONE ? 0 : 1), 0);

@@ -14,9 +14,13 @@ const MIN_PICTURE_TILES = 16;
 const MIN_PICTURE_SHARE = 0.05;
 /** It must also fill this much of its frame, and its seams must score this on average, as those of a sky do not. */
 const MIN_PICTURE_DENSITY = 0.6;
-const MIN_PICTURE_SCORE = 6;
+const MIN_PICTURE_SCORE = 9;
 /** Smaller fragments are placed tile by tile. */
 const MIN_ATTACHED_TILES = 6;
+/** A fragment that is no picture belongs to one, so its join may score down to minus this times the root of its size. */
+const ATTACH_ALLOWANCE = 4;
+/** For each empty cell that a join adds to a frame of known size, which will be filled, and to one of unknown size. */
+const ROOM_PENALTY = { known: 0.1, unknown: 1 };
 const MAX_TRIED_JOINS = 200;
 
 /** A fragment that is to be a picture of the result. */
@@ -48,7 +52,12 @@ export class Framer {
     yield;
     for (const fragment of fragments.largestFirst()) {
       if (fragment.size < MIN_ATTACHED_TILES || fragment === pictures[0].fragment) continue;
-      if (!(yield* this.attach(fragment, pictures)) && !pictures[0].size && this.isPicture(fragment, pictures[0])) {
+      if (!this.isPicture(fragment, pictures[0])) {
+        yield* this.attach(fragment, pictures, -ATTACH_ALLOWANCE * Math.sqrt(fragment.size));
+      } else if (pictures[0].size) {
+        // Another photograph must lie somewhere in the frame, however badly its border fits.
+        yield* this.attach(fragment, pictures, IMPOSSIBLE);
+      } else if (!(yield* this.attach(fragment, pictures, 0))) {
         pictures.push(this.frame(fragment, undefined));
       }
       yield;
@@ -141,13 +150,11 @@ export class Framer {
     return sideways.tiles > upright.tiles ? sideways : upright;
   }
 
-  /** Joins a fragment to the picture that it fits best, and says whether it did. */
-  private *attach(fragment: Fragment, pictures: Picture[]): Work<boolean> {
+  /** Joins a fragment to the picture that it fits best, and says whether it did. The join must score above `least`. */
+  private *attach(fragment: Fragment, pictures: Picture[], least: number): Work<boolean> {
     const { fragments } = this;
     const bounds = fragments.boundsOf(fragment.values());
-    // In a frame of known size, another photograph must lie somewhere, however badly its border fits.
-    const mustFit = pictures[0].size !== undefined && this.isPicture(fragment, pictures[0]);
-    let [best, second] = [mustFit ? IMPOSSIBLE : 0, 0];
+    let best = least;
     let chosen: { picture: Picture; motion: Motion } | undefined;
     for (const picture of pictures) {
       const tried = new Set<string>();
@@ -157,8 +164,8 @@ export class Framer {
         if (tried.has(key) || !fitsIn(frame, picture.size, fragments.seams.turned)) continue;
         // A join that touches nowhere scores zero, so empty room in the frame must cost something.
         const room = frame.width * frame.height - picture.frame.width * picture.frame.height - fragment.size;
-        const score = fragments.scoreJoin(picture.fragment, fragment, motion) - ROOM * Math.max(0, room) - 1e-3;
-        second = Math.max(second, Math.min(best, score));
+        const penalty = ROOM_PENALTY[picture.size ? "known" : "unknown"] * Math.max(0, room);
+        const score = fragments.scoreJoin(picture.fragment, fragment, motion) - penalty;
         if (score > best) [best, chosen] = [score, { picture, motion }];
         if (this.meter.spend(16 * fragment.size)) yield;
         if (tried.add(key).size >= MAX_TRIED_JOINS) break;
@@ -201,7 +208,6 @@ export class Framer {
     }
   }
 }
-const ROOM = 0.2;
 
 /** Where the run of `length` counts with the largest sum starts. */
 function fullestRun(counts: Int32Array, length: number): number {

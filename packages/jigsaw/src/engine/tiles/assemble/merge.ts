@@ -5,18 +5,16 @@
 // one lucky match. Its *margin* is its lead over the best other join that would use any of the same sides. A round
 // makes the joins whose margin passes a threshold, which falls as sure joins run out.
 import type { Work, WorkMeter } from "@puzzled/runtime";
-import { CANDIDATES, RUNNER_UP_SCORE } from "../compare/seams.js";
+import { CANDIDATES } from "../compare/seams.js";
 import { NONE } from "../geometry.js";
 import { type Fragments, IMPOSSIBLE } from "./fragments.js";
 
 /** Each side proposes at most this many joins in a round. */
 const PROPOSALS = 4;
-/** What any join must outscore, for the chance that its sides have no neighbour among the tiles. */
-const BASE_SCORE = RUNNER_UP_SCORE + 0;
-/** Large fragments need more, times the square root of the smaller one's size, since true ones share a long border. */
+/** A join loses this times the square root of the smaller fragment's size, since true ones share a long border. */
 const SIZE_PENALTY = 1;
 const FIRST_THRESHOLD = 6;
-const LAST_THRESHOLD = 0.3;
+const LAST_THRESHOLD = 1;
 const THRESHOLD_DECAY = 0.6;
 /** The threshold falls once a round merges less than this share of the fragments. */
 const STALLED_SHARE = 0.05;
@@ -62,9 +60,13 @@ export class Merger {
     this.round++;
     const joins = yield* this.propose();
     const wanted = STALLED_SHARE * new Set(this.fragments.of).size;
-    const sure = joins.filter((join) => this.setMargin(join) >= LAST_THRESHOLD);
-    yield;
+    const sure: Join[] = [];
+    for (const join of joins) {
+      if (this.setMargin(join) >= LAST_THRESHOLD) sure.push(join);
+      if (this.meter.spend(join.to - join.from)) yield;
+    }
     sure.sort((a, b) => b.margin - a.margin);
+    yield;
     let merged = 0;
     for (const join of sure) {
       if (join.margin < this.threshold && merged > wanted) break;
@@ -139,7 +141,7 @@ export class Merger {
   private make({ sideA, sideB, score, margin }: Join): boolean {
     const { of, touching } = this.fragments;
     if (touching[sideA] !== NONE || touching[sideB] !== NONE || of[sideA >> 2] === of[sideB >> 2]) return false;
-    if (this.scoreJoin(sideA, sideB) < (score - margin) * KEEP) return false;
+    if (this.scoreJoin(sideA, sideB) < score - margin) return false;
     const [fixed, moving] = of[sideA >> 2].size >= of[sideB >> 2].size ? [sideA, sideB] : [sideB, sideA];
     this.fragments.join(of[fixed >> 2], of[moving >> 2], this.fragments.motionJoining(fixed, moving));
     return true;
@@ -149,7 +151,7 @@ export class Merger {
   private scoreJoin(sideA: number, sideB: number): number {
     const { of, seams } = this.fragments;
     const [a, b] = [of[sideA >> 2], of[sideB >> 2]];
-    const penalty = BASE_SCORE + SIZE_PENALTY * (Math.sqrt(Math.min(a.size, b.size)) - 1);
+    const penalty = SIZE_PENALTY * (Math.sqrt(Math.min(a.size, b.size)) - 1);
     this.meter.steps += 16 * Math.min(a.size, b.size);
     if (a.size + b.size === 2) {
       this.contacts.push(sideA, sideB);
@@ -160,4 +162,3 @@ export class Merger {
     return this.fragments.scoreJoin(of[fixed >> 2], of[moving >> 2], motion, this.contacts) - penalty;
   }
 }
-const KEEP = 1;

@@ -10,9 +10,15 @@ const ENTRY_BYTES = 8;
 /** A thread takes about as long to start as it takes to compare this many features. */
 const FEATURES_PER_THREAD = 4e8;
 /** About 10 ms of work. */
-const MAX_FEATURES_PER_BLOCK = 1e8;
+const MAX_FEATURES_PER_BLOCK = 6e7;
 /** The records of this many tiles fit the fastest cache. */
 const MAX_TILES_PER_BLOCK = 16;
+/**
+ * From this many features in all, pairs whose coarse colours differ by more than the limit are not compared further. That
+ * is 2.5 times as fast, and the few true seams that it hides are closed by their neighbours.
+ */
+const MIN_SCREENED_FEATURES = 1e9;
+const COARSE_LIMIT = 30;
 
 export interface CompareOptions {
   turned: boolean;
@@ -37,9 +43,12 @@ export function* compareSides(tiles: TileSet, options: CompareOptions, meter: Wo
   const sideCount = 4 * tiles.count;
   const describer = new SideDescriber(tiles);
   const featuresPerTile = describer.features * sideCount * (turned ? 4 : 1);
-  const threads = Math.min(options.threads, Math.ceil((featuresPerTile * tiles.count) / 2 / featuresPerThread));
+  const features = (featuresPerTile * tiles.count) / 2;
+  const coarseLimit = features >= MIN_SCREENED_FEATURES ? COARSE_LIMIT : Number.POSITIVE_INFINITY;
+  const threads = Math.min(options.threads, Math.ceil(features / featuresPerThread));
   const recordBytes = 2 * describer.recordLength * sideCount;
-  const tableBytes = ENTRY_BYTES * CANDIDATES * sideCount;
+  // The lists, and the kernel's note of a block's sides.
+  const tableBytes = ENTRY_BYTES * CANDIDATES * sideCount + 16 * MAX_TILES_PER_BLOCK;
   options.reserve?.(recordBytes + threads * tableBytes);
 
   const arena = new Arena(recordBytes + threads * tableBytes, threads > 1);
@@ -54,7 +63,11 @@ export function* compareSides(tiles: TileSet, options: CompareOptions, meter: Wo
   yield* meter.inRanges(sideCount, describe, 16 * tiles.tileSize);
 
   const plan: BlockPlan = {
-    kernel: { memory: arena.memory, sides: [records.at, describer.features, ERROR_UNIT], listLength: CANDIDATES },
+    kernel: {
+      memory: arena.memory,
+      sides: [records.at, describer.features, ERROR_UNIT],
+      lists: [CANDIDATES, coarseLimit],
+    },
     tileCount: tiles.count,
     tilesPerBlock: Math.min(MAX_TILES_PER_BLOCK, Math.ceil(MAX_FEATURES_PER_BLOCK / featuresPerTile)),
     turned,

@@ -5,60 +5,37 @@
 // along the side, and the means of a few stretches of it. Errors are weighted by how well the same prediction works one
 // row further in, so a smooth side expects a closer match than a busy one.
 import { CHANNELS, scanOf, type TileSet } from "../tile-set.js";
+import { type ColourModel, edgeModelFor } from "./edge-model.js";
 
 const COLOURS = 3;
-/** Rows of pixels that are read, from the edge inwards. */
+/** Rows of pixels that are used, from the edge inwards. One more is read, for a model that passes over the first. */
 const DEPTH = 4;
+const ROWS = DEPTH + 1;
 /** Longer sides are averaged down to this many samples. */
 const MAX_SAMPLES = 48;
 const SAMPLES_PER_STRETCH = 7;
 const LANES = 8;
+/** From a prediction to its weight and to the edge, in a record's 16-bit entries. */
+const [WEIGHT, EDGE] = [LANES, 2 * LANES];
 /** Fixed-point scales. With `MAX_VALUE` they keep the kernel's sums within 31 bits. */
 const VALUE_SCALE = 16;
 const WEIGHT_SCALE = 256;
 const MAX_VALUE = 2 ** 13 - 1;
 /** The weighted error, in standard units, at which a mismatch doubles. Beyond it, further error counts less and less. */
 const TAIL = 21;
+const SHARPNESS = 1.6;
 
 export const ERROR_UNIT = 1 / (TAIL * VALUE_SCALE * WEIGHT_SCALE);
 
-interface Band {
-  /** The share of the last gradient that is expected to continue. */
-  momentum: number;
-  /** The error expected even of a flat side, in levels out of 255. */
-  noise: number;
-  importance: number;
-}
-
-interface ColourModel {
-  /** The share of the previous sample that is subtracted to leave the detail. */
-  correlation: number;
-  detail: Band;
-  stretch: Band;
-}
-
-// Fitted by coordinate search, for the share of sides whose best match is their true neighbour.
-const LUMA: ColourModel = {
-  correlation: 0.85,
-  detail: { momentum: 0.7, noise: 0.5, importance: 1 },
-  stretch: { momentum: 0.55, noise: 0.14, importance: 2 },
-};
-const CHROMA: ColourModel = {
-  correlation: 0.68,
-  detail: { momentum: 1.2, noise: 0.5, importance: 2 },
-  stretch: { momentum: 1, noise: 0.2, importance: 0.9 },
-};
-const MODELS = [LUMA, CHROMA, CHROMA];
-const SCALE_POWER = 1;
-
 export class SideDescriber {
-  /** Entries in each of a record's three runs. */
+  /** The number of features, with padding. */
   readonly features: number;
   /** The length of a record, in 16-bit entries. */
   readonly recordLength: number;
   /** Turns the logarithm of a mismatch into a log-likelihood. Longer sides are stronger evidence. */
   readonly sharpness: number;
 
+  private readonly models: ColourModel[];
   private readonly length: number;
   private readonly stretches: number;
   private readonly importance: number;
@@ -68,16 +45,18 @@ export class SideDescriber {
   private readonly spreads: Float32Array;
 
   constructor(private readonly tiles: TileSet) {
+    const { luma, chroma } = edgeModelFor(tiles);
+    this.models = [luma, chroma, chroma];
     this.length = Math.min(tiles.tileSize, MAX_SAMPLES);
     this.stretches = Math.max(1, Math.round(this.length / SAMPLES_PER_STRETCH));
-    this.features = Math.ceil((COLOURS * (this.length + this.stretches)) / LANES) * LANES;
+    this.features = Math.ceil((COLOURS * (this.length + this.stretches)) / (2 * LANES)) * 2 * LANES;
     this.recordLength = 3 * this.features + LANES;
-    this.importance = MODELS.reduce(
+    this.importance = this.models.reduce(
       (sum, { detail, stretch }) => sum + this.length * detail.importance + this.stretches * stretch.importance,
       0,
     );
-    this.sharpness = 11.9 * (this.importance / 155) ** 0.4;
-    this.rows = new Float32Array(COLOURS * DEPTH * this.length);
+    this.sharpness = SHARPNESS * this.importance ** 0.4;
+    this.rows = new Float32Array(COLOURS * ROWS * this.length);
     this.spreads = new Float32Array(this.stretches);
   }
 
@@ -87,10 +66,9 @@ export class SideDescriber {
     const record = side * this.recordLength;
     let logSpread = 0;
     for (let colour = 0; colour < COLOURS; colour++) {
-      const at = record + colour * (this.length + this.stretches);
-      logSpread += this.writeDetail(colour, records, at) + this.writeStretches(colour, records, at + this.length);
+      logSpread += this.writeStretches(colour, records, record) + this.writeDetail(colour, records, record);
     }
-    scales[(record + 3 * this.features) / 2] = Math.exp((SCALE_POWER * logSpread) / (this.importance + TAIL));
+    scales[(record + 3 * this.features) / 2] = Math.exp(logSpread / (this.importance + TAIL));
   }
 
   /** Converts to BT.601 luma and chromas from 0 to 255, with what is transparent laid over mid-grey. */
@@ -100,8 +78,9 @@ export class SideDescriber {
     const { samples } = sheet;
     const { start, across, down } = scanOf(this.tiles, side >> 2, -side);
     const full = 2 ** (8 * samples.BYTES_PER_ELEMENT) - 1;
-    const plane = DEPTH * length;
-    for (let depth = 0; depth < DEPTH; depth++) {
+    const plane = ROWS * length;
+    const depths = DEPTH + this.models[1].inset;
+    for (let depth = 0; depth < depths; depth++) {
       let at = start + Math.min(depth, tileSize - 1) * down;
       for (let sample = 0, pixel = 0; sample < length; sample++) {
         const end = this.boundary(sample + 1, length, tileSize);
@@ -130,11 +109,12 @@ export class SideDescriber {
   }
 
   /** Returns the band's sum of importance × log(expected error). */
-  private writeDetail(colour: number, records: Int16Array, at: number): number {
-    const { rows, length, features } = this;
-    const { correlation, detail } = MODELS[colour];
+  private writeDetail(colour: number, records: Int16Array, record: number): number {
+    const { rows, length } = this;
+    const first = COLOURS * this.stretches + colour * length;
+    const { inset, correlation, detail } = this.models[colour];
     const { momentum, noise, importance } = detail;
-    const edge = colour * DEPTH * length;
+    const edge = (colour * ROWS + inset) * length;
     const last = edge + length - 1;
     const firstGain = Math.sqrt(1 - correlation * correlation);
     let activity = 0;
@@ -149,18 +129,22 @@ export class SideDescriber {
       const gradient = outer - middle;
       activity += 0.5 * (Math.abs(gradient - momentum * (middle - inner)) + Math.abs(gradient));
       activity += 0.15 * Math.abs(middle - inner);
-      records[at + sample] = fixed(outer + momentum * gradient);
-      records[at + 2 * features + sample] = fixed(gain * rows[last - sample] - previous * rows[last - sample + back]);
+      const at = record + entryOf(first + sample);
+      records[at] = fixed(outer + momentum * gradient);
+      records[at + EDGE] = fixed(gain * rows[last - sample] - previous * rows[last - sample + back]);
     }
     const spread = activity / length + noise;
-    records.fill(Math.ceil((WEIGHT_SCALE * importance) / spread), at + features, at + features + length);
+    const weight = Math.ceil((WEIGHT_SCALE * importance) / spread);
+    for (let feature = first; feature < first + length; feature++) records[record + entryOf(feature) + WEIGHT] = weight;
     return length * importance * Math.log(spread);
   }
 
   /** Returns the band's sum of importance × log(expected error). */
-  private writeStretches(colour: number, records: Int16Array, at: number): number {
-    const { rows, length, features, stretches, means, spreads } = this;
-    const { momentum, noise, importance } = MODELS[colour].stretch;
+  private writeStretches(colour: number, records: Int16Array, record: number): number {
+    const { rows, length, stretches, means, spreads } = this;
+    const first = colour * stretches;
+    const { momentum, noise, importance } = this.models[colour].stretch;
+    const edge = colour * ROWS + this.models[colour].inset;
     let meanSpread = 0;
     for (let stretch = 0; stretch < stretches; stretch++) {
       // Stretches may overlap by a sample, so that they are the same from either end.
@@ -168,24 +152,29 @@ export class SideDescriber {
       const to = Math.ceil(((stretch + 1) * length) / stretches);
       for (let depth = 0; depth < DEPTH; depth++) {
         let sum = 0;
-        for (let sample = from; sample < to; sample++) sum += rows[(colour * DEPTH + depth) * length + sample];
+        for (let sample = from; sample < to; sample++) sum += rows[(edge + depth) * length + sample];
         means[depth] = sum / (to - from);
       }
       const gradient = means[0] - means[1];
       spreads[stretch] =
         0.55 * Math.abs(gradient) + 0.3 * Math.abs(means[1] - means[2]) + 0.2 * Math.abs(means[2] - means[3]);
       meanSpread += spreads[stretch] / stretches;
-      records[at + stretch] = fixed(means[0] + momentum * gradient);
-      records[at + 2 * features + stretches - 1 - stretch] = fixed(means[0]);
+      records[record + entryOf(first + stretch)] = fixed(means[0] + momentum * gradient);
+      records[record + entryOf(first + stretches - 1 - stretch) + EDGE] = fixed(means[0]);
     }
     let product = 1;
     for (let stretch = 0; stretch < stretches; stretch++) {
       const spread = 0.4 * spreads[stretch] + 0.6 * meanSpread + noise;
-      records[at + features + stretch] = Math.ceil((WEIGHT_SCALE * importance) / spread);
+      records[record + entryOf(first + stretch) + WEIGHT] = Math.ceil((WEIGHT_SCALE * importance) / spread);
       product *= spread;
     }
     return importance * Math.log(product);
   }
+}
+
+/** Where a feature's prediction lies in a record. */
+function entryOf(feature: number): number {
+  return 3 * feature - 2 * (feature % LANES);
 }
 
 function fixed(value: number): number {

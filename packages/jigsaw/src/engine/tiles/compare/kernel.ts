@@ -4,7 +4,7 @@ import type { KernelMemory } from "../../puzzle/kernel.js";
 /** The exports of the WebAssembly module, which are documented in its source under kernel/tiles/. */
 export interface TileKernel {
   useSides(records: number, features: number, errorUnit: number): void;
-  useLists(length: number): void;
+  useLists(length: number, coarseLimit: number): void;
   mismatch(sideA: number, sideB: number): number;
   compareTiles(first: number, end: number, tileCount: number, turned: boolean, table: number): void;
   mergeTable(first: number, end: number, table: number, other: number): void;
@@ -19,17 +19,17 @@ declare const WebAssembly: {
 export interface TileKernelSetup {
   memory: KernelMemory;
   sides: Parameters<TileKernel["useSides"]>;
-  listLength: number;
+  lists: Parameters<TileKernel["useLists"]>;
 }
 
 const compiled = new Map<string, object>();
 
-export function createTileKernel({ memory, sides, listLength }: TileKernelSetup): TileKernel {
+export function createTileKernel({ memory, sides, lists }: TileKernelSetup): TileKernel {
   const binary = memory.buffer instanceof SharedArrayBuffer ? SHARED_KERNEL : PRIVATE_KERNEL;
   const module = compiled.get(binary) ?? new WebAssembly.Module(Buffer.from(binary, "base64"));
   compiled.set(binary, module);
   const kernel = new WebAssembly.Instance(module, { env: { memory } }).exports;
   kernel.useSides(...sides);
-  kernel.useLists(listLength);
+  kernel.useLists(...lists);
   return kernel;
 }

@@ -6,9 +6,10 @@ import type { TileKernel } from "./kernel.js";
 export const CANDIDATES = 16;
 /** What a seam scores when it fits just as well as its sides' runners-up. */
 export const RUNNER_UP_SCORE = 2;
-/** True neighbours sometimes fit badly, as where an outline runs along the cut, so no seam scores far below this. */
+/** True neighbours sometimes fit badly, as where an outline runs along the cut, so scores below this fall more slowly. */
 const WORST_SCORE = -6;
 const OUTLIER_SLOPE = 0.2;
+/** The offsets of matching sides depend on each other, so they are approached in steps. */
 const BALANCING_ROUNDS = 3;
 
 /**
@@ -59,6 +60,7 @@ export class Seams {
         candidates[at] = table[2 * at];
         if (candidates[at] !== NONE) candidateScores[at] = -this.sharpness * Math.log(mismatches[2 * at + 1]);
       }
+      if (candidates[(side + 1) * CANDIDATES - 1] === NONE) this.padCandidates(side);
     });
     const steps = new Float32Array(offsets.length);
     for (let round = 0; round < BALANCING_ROUNDS; round++) {
@@ -68,6 +70,17 @@ export class Seams {
       for (let side = 0; side < offsets.length; side++) offsets[side] += steps[side];
     }
     yield* overSides((side) => this.sortCandidates(side));
+  }
+
+  /** Fills a short list with arbitrary sides, so that a side which few others resemble still has runners-up. */
+  private padCandidates(side: number): void {
+    const list = this.candidates.subarray(side * CANDIDATES, (side + 1) * CANDIDATES);
+    for (let step = 1, at = list.indexOf(NONE); step < this.tileCount && at < CANDIDATES; step++) {
+      const other = ((side ^ 2) + 4 * step) % this.offsets.length;
+      if (list.includes(other)) continue;
+      this.candidateScores[side * CANDIDATES + at] = this.logLikelihood(side, other);
+      list[at++] = other;
+    }
   }
 
   /** The logarithm of the mean likelihood of a side's candidates, without the best. */
@@ -84,12 +97,12 @@ export class Seams {
       second = Math.max(second, Math.min(best, score));
       best = Math.max(best, score);
     }
-    if (end - first < 2) return end === first ? 0 : offsets[side] + best;
+    if (end - first < 2) return RUNNER_UP_SCORE;
     let sum = 0;
     for (let at = first; at < end; at++) {
-      if (at !== bestAt) sum += Math.exp((candidateScores[at] + offsets[candidates[at]] - second) * SOFT);
+      if (at !== bestAt) sum += Math.exp(candidateScores[at] + offsets[candidates[at]] - second);
     }
-    return offsets[side] + second + Math.log(sum / (end - first - 1)) / SOFT;
+    return offsets[side] + second + Math.log(sum / (end - first - 1));
   }
 
   private sortCandidates(side: number): void {
@@ -108,7 +121,6 @@ export class Seams {
     }
   }
 }
-const SOFT = 1;
 
 function soften(score: number): number {
   return score >= WORST_SCORE ? score : WORST_SCORE + OUTLIER_SLOPE * (score - WORST_SCORE);

@@ -5,80 +5,64 @@ import type { Picture } from "../assemble/frames.js";
 import { MaxHeap } from "../assemble/heap.js";
 import { NONE } from "../geometry.js";
 
-/** Scores beyond this are not told apart. */
+/** Anchors beyond this are not told apart. */
 const STRONG = 30;
+/** A tie of this strength is taken as right when the core is sought. */
+const FIRM_TIE = 6;
+const UNREACHED = Number.NEGATIVE_INFINITY;
 
-/** Measures of a tile, as log-odds, each taken at its worst among the tile and its neighbours. */
-export interface Evidence {
-  /** How firmly it is tied to the core of its picture. A block that is right within itself may still lie askew. */
-  anchor: number;
-  /** What the layout's score would lose if another tile took its cell. */
-  swapMargin: number;
-  /** The mean score of its seams. */
-  meanSeam: number;
-  /** The score of its own worst seam. */
-  worstSeam: number;
-}
-
-/** A logistic regression on the inverse hyperbolic sines of the evidence. docs/tiles.md says what it was fitted on. */
-const WEIGHTS: Evidence = { anchor: 1, swapMargin: 1, meanSeam: 1, worstSeam: 0 };
-const INTERCEPT = -2;
+/**
+ * A logistic regression on the inverse hyperbolic sines of two measures, each at its worst among a tile and its
+ * neighbours. The *anchor* says how firmly a tile is tied to the core of its picture, since a block that is right within
+ * itself may still lie askew. The *swap margin* is what the layout's score would lose if another tile took its cell.
+ * docs/tiles.md says what the regression was fitted on.
+ */
+const INTERCEPT = -8.4;
+const ANCHOR_WEIGHT = 3.6;
+const SWAP_MARGIN_WEIGHT = 0.92;
 
 function logistic(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }
 
 export function* estimateConfidence(
-  fragments: Fragments,
+  { touching, seams }: Fragments,
   pictures: readonly Picture[],
   swapMargins: Float32Array,
   meter: WorkMeter,
 ): Work<Float32Array> {
-  const { touching, seams } = fragments;
   const scores = new Float32Array(touching.length);
-  const scoreSeams = (from: number, to: number): void => {
-    for (let side = from; side < to; side++) {
-      if (touching[side] > side) scores[side] = scores[touching[side]] = seams.score(side, touching[side]);
-    }
-  };
-  yield* meter.inRanges(touching.length, scoreSeams, 8);
-  const ownSeams = (tile: number): number[] =>
-    [0, 1, 2, 3].map((rank) => 4 * tile + rank).filter((side) => touching[side] !== NONE);
-  const means = new Float32Array(swapMargins.length);
-  for (let tile = 0; tile < means.length; tile++) {
-    const sides = ownSeams(tile);
-    means[tile] = Math.min(STRONG, sides.reduce((sum, side) => sum + scores[side], 0) / Math.max(1, sides.length));
-    if (meter.spend(16)) yield;
-  }
-  const anchors = new Float32Array(means.length).fill(Number.NaN);
-  const confidence = new Float32Array(means.length);
+  const ties = new Float32Array(touching.length);
+  const overSeams = (values: Float32Array, measure: (side: number) => number): Work =>
+    meter.inRanges(
+      touching.length,
+      (from, to) => {
+        for (let side = from; side < to; side++) {
+          if (touching[side] > side) values[side] = values[touching[side]] = measure(side);
+        }
+      },
+      8,
+    );
+  yield* overSeams(scores, (side) => seams.score(side, touching[side]));
+  yield* overSeams(ties, (side) => tieOf(side, touching, scores));
+
+  const anchors = new Float32Array(swapMargins.length).fill(UNREACHED);
+  const confidence = new Float32Array(swapMargins.length);
   for (const { fragment, frameMargin } of pictures) {
-    yield* findAnchors([...fragment.values()], touching, scores, means, anchors, meter);
+    yield* findAnchors(coreTile(fragment.values(), touching, ties), touching, ties, anchors, meter);
     for (const tile of fragment.values()) {
-      const sides = ownSeams(tile);
-      const nearby = [tile, ...sides.map((side) => touching[side] >> 2)];
-      const worst = (values: Float32Array): number => Math.min(...nearby.map((other) => values[other] || 0));
-      const evidence: Evidence = {
-        anchor: worst(anchors),
-        swapMargin: worst(swapMargins),
-        meanSeam: worst(means),
-        worstSeam: Math.min(STRONG, ...sides.map((side) => scores[side])),
-      };
-      confidence[tile] = logistic(logOddsOf(evidence)) * logistic(frameMargin);
-      if (meter.spend(64)) yield;
+      let [anchor, margin] = [anchors[tile], swapMargins[tile]];
+      for (let side = 4 * tile; side < 4 * tile + 4; side++) {
+        if (touching[side] === NONE) continue;
+        anchor = Math.min(anchor, anchors[touching[side] >> 2]);
+        margin = Math.min(margin, swapMargins[touching[side] >> 2]);
+      }
+      const logOdds = INTERCEPT + ANCHOR_WEIGHT * Math.asinh(anchor) + SWAP_MARGIN_WEIGHT * Math.asinh(margin);
+      confidence[tile] = logistic(logOdds) * logistic(frameMargin);
+      if (meter.spend(16)) yield;
     }
   }
   return confidence;
-}
-
-function logOddsOf({ anchor, swapMargin, meanSeam, worstSeam }: Evidence): number {
-  return (
-    INTERCEPT +
-    WEIGHTS.anchor * Math.asinh(anchor) +
-    WEIGHTS.swapMargin * Math.asinh(swapMargin) +
-    WEIGHTS.meanSeam * Math.asinh(meanSeam) +
-    WEIGHTS.worstSeam * Math.asinh(worstSeam)
-  );
 }
 
 /**
@@ -99,42 +83,8 @@ function tieOf(side: number, touching: Int32Array, scores: Float32Array): number
   return best;
 }
 
-/**
- * Gathers a picture's tiles from the best supported one, always taking next the tile with the strongest ties to those
- * gathered. A tile's anchor is the weakest step that was needed to reach it.
- */
-function* findAnchors(
-  tiles: number[],
-  touching: Int32Array,
-  scores: Float32Array,
-  means: Float32Array,
-  anchors: Float32Array,
-  meter: WorkMeter,
-): Work {
-  const ties = new Map<number, number>();
-  const queue = new MaxHeap<{ tile: number; priority: number }>();
-  queue.push({ tile: coreTile(tiles, touching, scores, means), priority: STRONG });
-  let level = STRONG;
-  for (let next = queue.pop(); next; next = queue.pop()) {
-    if (!Number.isNaN(anchors[next.tile])) continue;
-    level = Math.min(level, next.priority);
-    anchors[next.tile] = level;
-    for (let side = 4 * next.tile; side < 4 * next.tile + 4; side++) {
-      const tile = touching[side] >> 2;
-      if (tile === NONE || !Number.isNaN(anchors[tile])) continue;
-      const priority = (ties.get(tile) ?? 0) + tieOf(side, touching, scores);
-      ties.set(tile, priority);
-      queue.push({ tile, priority });
-    }
-    if (meter.spend(64)) yield;
-  }
-}
-
-/** A tie of this strength is taken as right when the core is sought. */
-const FIRM_TIE = 6;
-
-/** The best supported tile of the largest block that is held together by firm ties. */
-function coreTile(tiles: number[], touching: Int32Array, scores: Float32Array, means: Float32Array): number {
+/** The most firmly tied tile of the largest block that firm ties hold together. */
+function coreTile(tiles: Iterable<number>, touching: Int32Array, ties: Float32Array): number {
   const seen = new Set<number>();
   let largest: number[] = [];
   for (const first of tiles) {
@@ -143,13 +93,44 @@ function coreTile(tiles: number[], touching: Int32Array, scores: Float32Array, m
     seen.add(first);
     for (const tile of block) {
       for (let side = 4 * tile; side < 4 * tile + 4; side++) {
-        const other = touching[side] >> 2;
-        if (other === NONE || seen.has(other) || tieOf(side, touching, scores) < FIRM_TIE) continue;
-        seen.add(other);
-        block.push(other);
+        if (ties[side] < FIRM_TIE || seen.has(touching[side] >> 2)) continue;
+        seen.add(touching[side] >> 2);
+        block.push(touching[side] >> 2);
       }
     }
     if (block.length > largest.length) largest = block;
   }
-  return largest.reduce((best, tile) => (means[tile] > means[best] ? tile : best));
+  const firmness = (tile: number): number =>
+    ties[4 * tile] + ties[4 * tile + 1] + ties[4 * tile + 2] + ties[4 * tile + 3];
+  return largest.reduce((best, tile) => (firmness(tile) > firmness(best) ? tile : best));
+}
+
+/**
+ * Gathers a picture's tiles from its core, always taking next the tile with the strongest ties to those gathered. A
+ * tile's anchor is the weakest step that was needed to reach it.
+ */
+function* findAnchors(
+  core: number,
+  touching: Int32Array,
+  ties: Float32Array,
+  anchors: Float32Array,
+  meter: WorkMeter,
+): Work {
+  const pulls = new Map<number, number>();
+  const queue = new MaxHeap<{ tile: number; priority: number }>();
+  let level = STRONG;
+  queue.push({ tile: core, priority: level });
+  for (let next = queue.pop(); next; next = queue.pop()) {
+    if (anchors[next.tile] !== UNREACHED) continue;
+    level = Math.min(level, next.priority);
+    anchors[next.tile] = level;
+    for (let side = 4 * next.tile; side < 4 * next.tile + 4; side++) {
+      const tile = touching[side] >> 2;
+      if (tile === NONE || anchors[tile] !== UNREACHED) continue;
+      const priority = (pulls.get(tile) ?? 0) + ties[side];
+      pulls.set(tile, priority);
+      queue.push({ tile, priority });
+    }
+    if (meter.spend(64)) yield;
+  }
 }
