@@ -50,7 +50,7 @@ export class Dependencies {
     inputs.sort((a, b) => a - b);
     return {
       inputs,
-      work: 2 * nodes,
+      work: nodes >> 1,
       at(first, second = 0) {
         if (inputs.length > 0) values[inputs[0]] = first;
         if (inputs.length > 1) values[inputs[1]] = second;

@@ -81,12 +81,16 @@ export class TourBound extends BoundSearch {
   private *graphOf({ size, costs, constant }: TourRelaxation): Work<OneTree | undefined> {
     let symmetric = true;
     let greatest = 1;
-    yield* this.meter.inRanges(size * size, (from, to) => {
-      for (let arc = from; arc < to; arc++) {
-        symmetric &&= costs[arc] === costs[(arc % size) * size + Math.floor(arc / size)];
-        if (costs[arc] < Infinity) greatest = Math.max(greatest, Math.abs(costs[arc]));
-      }
-    });
+    yield* this.meter.inRanges(
+      size * size,
+      (from, to) => {
+        for (let arc = from; arc < to; arc++) {
+          symmetric &&= costs[arc] === costs[(arc % size) * size + Math.floor(arc / size)];
+          if (costs[arc] < Infinity) greatest = Math.max(greatest, Math.abs(costs[arc]));
+        }
+      },
+      1,
+    );
     this.maxPenalty = PENALTY_RANGE * greatest;
     if (!(16 * size * this.maxPenalty * PRECISION + Math.abs(constant) < Number.MAX_SAFE_INTEGER)) return undefined;
     if (symmetric) return new OneTree(size, costs);

@@ -88,7 +88,7 @@ class TourReader {
         if (head !== from && inDomain(model, successors[from], to + first))
           costs[from * size + head] = this.total(priced[from], to + first);
       }
-      if (meter.spend(4 * size)) yield;
+      if (meter.spend(size)) yield;
     }
     const assign = (tour: readonly number[], values: Int32Array): void => {
       let depot = 0;
@@ -130,7 +130,7 @@ class TourReader {
           const arc = (firstPlace + from) * size + firstPlace + to;
           if (from !== to) costs[arc] = Math.min(costs[arc], this.total(legs[leg], a, b));
         }
-        if (meter.spend(4 * count)) yield;
+        if (meter.spend(count)) yield;
       }
     }
     const ends = closed ? [] : [positions[0], positions[count - 1]].map((variable) => termsOf.get(`${variable}`) ?? []);

@@ -2,6 +2,7 @@ import { LinearBound, TourBound } from "../bounds/index.js";
 import { isOptimization } from "../check/check.js";
 import { createCompleteSearch, createNeighbourhoodSearch } from "../complete/index.js";
 import { createLocalSearch, createSequenceSearch } from "../local/index.js";
+import { costOfGreatest } from "../model/greatest-cost.js";
 import type { Model } from "../model/types.js";
 import type { Algorithm, Search, SearchOptions } from "../search.js";
 import type { ModelProfile } from "./model-profile.js";
@@ -28,6 +29,8 @@ const ANNOTATED_HEAD_START = 10_000_000;
 const BOUND_DELAY = 300_000;
 /** Without costs, the linear relaxation can only prove that there is no solution, which is the rarer case. */
 const COUNTING_DELAY_PER_TERM = 50;
+/** Counting is rarer still as the way to refute a model built on all-different, which propagation already counts. */
+const PUZZLE_COUNTING_DELAY = 40_000_000;
 const LNS_DELAY = 2_000_000;
 const LNS_DELAY_PER_TERM = 20;
 
@@ -60,13 +63,28 @@ export function planMembers(model: Model, profile: ModelProfile, options: Portfo
   };
   if (profile.annotated && !freeSearch && algorithm === "complete")
     return model.relaxation ? [complete, lns] : [complete];
-  if (workerIndex > 0)
-    return algorithm === "complete" || runsCompleteSearch(profile, workerIndex) ? [complete, lns] : [...local, lns];
+  // A colouring has a local search of its own, and an objective too flat for neighbourhoods or relaxations to get a grip on.
+  const isColouring =
+    model.constraints.length > 0 &&
+    model.constraints.every(({ kind }) => kind === "notEqual") &&
+    costOfGreatest(model, new Uint8Array(model.variableCount).fill(1), model.min[0]) !== undefined;
+  const improvers = optimization && !isColouring ? [lns] : [];
+  if (workerIndex > 0) {
+    const proves = algorithm === "complete" || runsCompleteSearch(profile, workerIndex);
+    return [...(proves ? [complete] : local), ...improvers];
+  }
+  return [complete, ...local, ...improvers, ...(isColouring ? [] : planBounds(model, profile, headStart))];
+}
 
-  const delay = optimization ? BOUND_DELAY : 2 * headStart + BOUND_DELAY + COUNTING_DELAY_PER_TERM * profile.size;
-  const bounds: MemberPlan[] = [{ kind: "linear-bound", delay, create: (own) => new LinearBound(model, own) }];
-  if (optimization) bounds.push({ kind: "tour-bound", delay, create: (own) => new TourBound(model, own) });
-  return [complete, ...local, lns, ...bounds];
+function planBounds(model: Model, { size }: ModelProfile, headStart: number): MemberPlan[] {
+  const linear = { kind: "linear-bound", create: (own: SearchOptions) => new LinearBound(model, own) } as const;
+  if (isOptimization(model)) {
+    const tour = { kind: "tour-bound", create: (own: SearchOptions) => new TourBound(model, own) } as const;
+    return [linear, tour].map((plan) => ({ ...plan, delay: BOUND_DELAY }));
+  }
+  const isPuzzle = model.constraints.some(({ kind }) => kind === "allDifferent");
+  const delay = (isPuzzle ? PUZZLE_COUNTING_DELAY : 2 * headStart + BOUND_DELAY) + COUNTING_DELAY_PER_TERM * size;
+  return [{ ...linear, delay }];
 }
 
 /** Every second further thread runs the complete search on a model that suits it, and every fourth on one that hardly does. */

@@ -23,6 +23,8 @@ const BOUND_WEIGHT = 0.25;
 /** A bound gets this many times its weight for its first work, which is often all it needs, and when it is near a proof. */
 const BOUND_BOOST = 8;
 const FIRST_BOUND_WORK = 300_000;
+/** Reading a model and reaching a first bound may take this much for each term. */
+const BOUND_SET_UP = 300;
 const NEAR_PROOF = 0.02;
 /** A member that has found nothing in twice the work of its last find, plus this much, is stale. */
 const PATIENCE = 5_000_000;
@@ -142,14 +144,19 @@ export class PortfolioWeights {
           SEQUENCE_WEIGHT * Math.sqrt(this.hope) * (this.lastProgress.finder === "sequence" ? 1 : staleness) * relief
         );
       default:
-        return BOUND_WEIGHT * staleness * this.boundFactor(kind, work);
+        return BOUND_WEIGHT * this.boundFactor(kind, staleness);
     }
   }
 
-  private boundFactor(kind: MemberKind, work: number): number {
+  private boundFactor(kind: MemberKind, staleness: number): number {
+    const { work } = this.historyOf(kind);
     const { bound, finder } = this.bestBound;
-    const nearProof = finder === kind && this.cost - bound < NEAR_PROOF * Math.abs(bound);
-    return nearProof || work < FIRST_BOUND_WORK ? BOUND_BOOST : Math.min(1, (4 * PATIENCE) / work) ** 0.5;
+    if (work < FIRST_BOUND_WORK) return BOUND_BOOST;
+    if (finder === kind && this.cost - bound < NEAR_PROOF * Math.abs(bound)) return BOUND_BOOST * staleness;
+    // It has not had time to read the model, or its bound is the best and still rising.
+    if (this.cost < Infinity && (work < BOUND_SET_UP * this.profile.size || (finder === kind && staleness === 1)))
+      return 3;
+    return staleness * Math.min(1, (4 * PATIENCE) / work) ** 0.5;
   }
 
   /** Local search gives way only to sequence search, or on a model that suits the complete search. */
