@@ -1,4 +1,5 @@
 import type { Random, WorkMeter } from "@puzzled/runtime";
+import type { Invariant } from "./invariant.js";
 
 function doubled<A extends Int32Array | Float64Array>(array: A, make: new (length: number) => A): A {
   const larger = new make(2 * array.length);
@@ -48,8 +49,8 @@ export class SearchState {
   high: Float64Array;
   size: number;
   readonly changes = new Changes();
-  /** An invariant whose result stays the same may list here the output slots of later ones that must be evaluated. */
-  readonly woken: number[] = [];
+  /** An invariant whose result stays the same may list here later ones that must be evaluated. */
+  readonly woken: Invariant[] = [];
 
   constructor(
     min: Int32Array,

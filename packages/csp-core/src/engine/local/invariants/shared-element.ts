@@ -26,7 +26,7 @@ export class ElementList implements Invariant {
   evaluate(first: number): number {
     const { changes, woken } = this.state;
     for (let at = first; at >= 0; at = changes.next[at])
-      for (const { output } of this.watchers[changes.position[at]]) woken.push(output);
+      for (const watcher of this.watchers[changes.position[at]]) woken.push(watcher);
     return 0;
   }
 
@@ -39,8 +39,6 @@ export class ElementList implements Invariant {
 
 /** The entry of a list that an index selects. The inputs are the index, which never leaves `first..`, and the list's slot. */
 export class SharedElement implements Invariant {
-  /** The slot that it fills. */
-  output = -1;
   private watched = 0;
 
   constructor(

@@ -129,9 +129,7 @@ export function sharedElement(
   const last = first + list.inputs.length - 1;
   const inputs = Int32Array.of(builder.slotOf(builder.clamped(index, first, last)), slot);
   const invariant = new SharedElement(builder.state, inputs, first, list);
-  const value = builder.connect(invariant, min, max);
-  [invariant.output] = value.slots;
-  return { value, undefinedness: builder.distance(index, first, last) };
+  return { value: builder.connect(invariant, min, max), undefinedness: builder.distance(index, first, last) };
 }
 
 /** `table[index − first]`. */

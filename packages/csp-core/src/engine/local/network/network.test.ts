@@ -108,7 +108,7 @@ const LARGER: Record<string, Model> = {
   "job shop": models.jobShop(4, 3),
   inverse,
   "elements of one long list": assemble((model) => {
-    model.addVariables(14, { min: -1, max: 13 });
+    model.addVariables(14, { min: 0, max: 14 });
     const operands = Array.from(models.range(14), variable);
     const entry = (index: Expression): Expression => ({ op: "element", index, first: 0, operands });
     for (const [i, index] of operands.entries())

@@ -1,5 +1,5 @@
 import type { Work } from "@puzzled/runtime";
-import { countsConflicts, RepairHint } from "../invariants/invariant.js";
+import { countsConflicts, type Invariant, RepairHint } from "../invariants/invariant.js";
 import type { SearchState } from "../invariants/search-state.js";
 import { SparseSet } from "../sparse-set.js";
 import type { Graph } from "./graph.js";
@@ -39,6 +39,7 @@ export class InvariantNetwork {
   private readonly otherValues: Float64Array;
   private writtenCount = 0;
   private readonly invariantWork: number;
+  private indices: Map<Invariant, number> | undefined;
   private readonly hint = new RepairHint();
 
   constructor(
@@ -187,9 +188,10 @@ export class InvariantNetwork {
 
   private enqueueWoken(): void {
     const { woken, changes } = this.state;
-    const { sources, levels } = this.graph;
-    for (const slot of woken) {
-      const invariant = sources[slot];
+    const { invariants, levels } = this.graph;
+    this.indices ??= new Map(invariants.map((invariant, index) => [invariant, index]));
+    for (const sleeper of woken) {
+      const invariant = this.indices.get(sleeper) ?? 0;
       if (this.changeLists[invariant] >= 0) continue;
       this.changeLists[invariant] = changes.prepend(0, 0, 0, -1);
       this.nextWaiting[invariant] = this.waiting[levels[invariant]];
