@@ -64,7 +64,8 @@ async function jobsFor(address: string, puzzle: string): Promise<Job[]> {
         request: { case: "knightCountWalks", value: walks(index) } as const,
       }));
       const seen: number[] = [];
-      for await (const { index, response } of gateway.batch({ items })) {
+      for await (const { index, response, status } of gateway.batch({ items })) {
+        if (status?.reason === "REPLICA_LOST") throw new PuzzledError("UNAVAILABLE", status.reason, status.message);
         if (response.case === "knightCountWalks" && response.value.count !== WALKS[index % WALKS.length][1])
           return false;
         seen.push(index);
@@ -107,6 +108,7 @@ export async function soak(options: BenchOptions): Promise<void> {
   const outcomes = new Map<string, number>([
     ["right", 0],
     ["wrong", 0],
+    ["REPLICA_LOST", 0],
   ]);
   const count = (outcome: string): unknown => outcomes.set(outcome, (outcomes.get(outcome) ?? 0) + 1);
   const memory: number[] = [];
@@ -151,4 +153,5 @@ export async function soak(options: BenchOptions): Promise<void> {
     [[0, 1, 2, 3, 4].map((part) => median(memory.slice(part * fifth, (part + 1) * fifth)))],
   );
   if (outcomes.get("wrong")) throw new Error("there were wrong results");
+  if (outcomes.get("REPLICA_LOST")) throw new Error("calls were lost, though each service always had a replica");
 }

@@ -78,14 +78,9 @@ export class Slots {
     }
   }
 
-  /** Whether one more parked call would take memory from the budget. */
-  get isParkingCostly(): boolean {
-    return this.parked >= FREE_PARKED;
-  }
-
   /** Lends a held slot out, unless there is no memory for another thread. If it returns true, `unpark` must follow. */
   park(caller: string): boolean {
-    if (this.isParkingCostly && !this.payForThread()) return false;
+    if (this.parked >= FREE_PARKED && !this.payForThread()) return false;
     this.parked++;
     this.release(caller);
     return true;
@@ -126,6 +121,8 @@ export class Slots {
 
 /** A wait shorter than this is the ordinary pace of a network. */
 const PARK_AFTER_MS = 100;
+/** Once this many are parked, a call that can do without its thread gives it up, since starting another is slow. */
+const FEW_PARKED = 4;
 
 /** One call's slot, which is lent out while its client keeps it waiting. */
 export class HeldSlot {
@@ -142,7 +139,7 @@ export class HeldSlot {
   startWaiting(giveUpThread?: () => boolean): void {
     if (this.isReleased || this.timer) return;
     this.timer = setInterval(() => {
-      if (this.slots.isParkingCostly && giveUpThread?.()) return clearInterval(this.timer);
+      if (this.slots.parked >= FEW_PARKED && giveUpThread?.()) return clearInterval(this.timer);
       this.isParked ||= this.slots.park(this.caller);
     }, PARK_AFTER_MS);
   }
