@@ -49,14 +49,17 @@ export function KnightView(): JSX.Element {
   const answer = answered?.question === question ? answered.answer : undefined;
   const change = (changes: Partial<Question>): void => setAsked((before) => ({ ...before, ...changes }));
 
-  const solving = useSettled(question, () =>
-    job.start(async (signal) => {
-      const inquiry = inquiryFor(question);
-      setAnswered(undefined);
-      setCommands(inquiry.commands);
-      const answer = await inquiry.answer(signal);
-      if (!signal.aborted) setAnswered({ question, answer });
-    }),
+  const solving = useSettled(
+    question,
+    () =>
+      job.start(async (signal) => {
+        const inquiry = inquiryFor(question);
+        setAnswered(undefined);
+        setCommands(inquiry.commands);
+        const answer = await inquiry.answer(signal);
+        if (!signal.aborted) setAnswered({ question, answer });
+      }),
+    0,
   );
 
   return (
@@ -93,13 +96,15 @@ export function KnightView(): JSX.Element {
         <StatusLine {...(answer?.standing ?? WITHOUT_ANSWER[job.phase])} />
         <div class="playfield">
           <div class="table">
-            <Chessboard
-              question={question}
-              answer={answer}
-              onSquare={(square, block) =>
-                change(block || blocking ? toggleBlock(asked, square) : choose(asked, square))
-              }
-            />
+            <div>
+              <Chessboard
+                question={question}
+                answer={answer}
+                onSquare={(square, block) =>
+                  change(block || blocking ? toggleBlock(asked, square) : choose(asked, square))
+                }
+              />
+            </div>
           </div>
           <aside>
             <FailureNotice failure={job.failure} />

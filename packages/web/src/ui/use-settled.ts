@@ -10,13 +10,13 @@ export interface Settled {
 }
 
 /** Calls `act` at the start, and whenever `value` has stopped changing, so that dragging a slider makes one call. */
-export function useSettled(value: unknown, act: () => void): Settled {
+export function useSettled(value: unknown, act: () => void, quietMs = QUIET_MS): Settled {
   const timer = useRef(0);
   const latest = useRef(act);
   latest.current = act;
   const forget = (): void => clearTimeout(timer.current);
   useLayoutEffect(() => {
-    timer.current = window.setTimeout(() => latest.current(), QUIET_MS);
+    timer.current = window.setTimeout(() => latest.current(), quietMs);
     return () => clearTimeout(timer.current);
   }, [value]);
   function actNow(): void {
