@@ -1,5 +1,5 @@
-import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import type { JSX, RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { counted } from "../ui/format.js";
 import type { Answer } from "./inquiry.js";
 import { fileName, isSame, nameOf, type Question, type Square } from "./question.js";
@@ -36,9 +36,25 @@ function stepped({ x, y }: Square, key: string, { width, height }: Question): Sq
   return targets[key];
 }
 
+/**
+ * The room that an element's parent has, in pixels. Container units would give the same, but a browser tries a container
+ * in a grid at several sizes in each layout, and restyles every square each time.
+ */
+function useRoom(element: RefObject<HTMLElement | null>): { width: number; height: number } {
+  const [room, setRoom] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => setRoom(contentRect));
+    observer.observe(element.current?.parentElement as HTMLElement);
+    return () => observer.disconnect();
+  }, [element]);
+  return room;
+}
+
 /** A button for each square. Only one is a tab stop, and the arrow keys move it. */
 export function Chessboard({ question, answer, onSquare }: Props): JSX.Element {
   const { width, height, mode, source } = question;
+  const board = useRef<HTMLDivElement>(null);
+  const room = useRoom(board);
   const [lastFocus, setFocus] = useState(source);
   const focus = { x: Math.min(lastFocus.x, width - 1), y: Math.min(lastFocus.y, height - 1) };
   const blocked = new Set(question.blocked.map(nameOf));
@@ -105,8 +121,13 @@ export function Chessboard({ question, answer, onSquare }: Props): JSX.Element {
   const rowsDown = range(height).reverse();
   return (
     <div
-      class={`chessboard fitted ${mode}`}
-      style={{ "--aspect": width / height, "--columns": width, "--rows": height }}
+      ref={board}
+      class={`chessboard ${mode}`}
+      style={{
+        "--side": `${Math.min(room.width / width, room.height / height)}px`,
+        "--columns": width,
+        "--rows": height,
+      }}
     >
       <fieldset
         aria-label="Board"

@@ -96,15 +96,13 @@ export function KnightView(): JSX.Element {
         <StatusLine {...(answer?.standing ?? WITHOUT_ANSWER[job.phase])} />
         <div class="playfield">
           <div class="table">
-            <div>
-              <Chessboard
-                question={question}
-                answer={answer}
-                onSquare={(square, block) =>
-                  change(block || blocking ? toggleBlock(asked, square) : choose(asked, square))
-                }
-              />
-            </div>
+            <Chessboard
+              question={question}
+              answer={answer}
+              onSquare={(square, block) =>
+                change(block || blocking ? toggleBlock(asked, square) : choose(asked, square))
+              }
+            />
           </div>
           <aside>
             <FailureNotice failure={job.failure} />
