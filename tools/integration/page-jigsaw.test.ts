@@ -79,6 +79,7 @@ test("a dropped photograph is cut with repeated codes, and comes back the same",
   const page = await open("jigsaw");
   await page.getByLabel("How often codes repeat").fill("2");
   await drop(page, "no extension", PNG.sync.write(photo));
+  await page.getByLabel("Contour pieces").check();
   await eventually(() => figure(page, "Placed")).toBe("2,400 of 2,400");
   await status(page, "Complete");
   expect((await onScreen(page)).data.equals(photo.data)).toBe(true);

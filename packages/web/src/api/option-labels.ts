@@ -3,6 +3,7 @@ export const LABELS = {
   size: "Size, if the file has no header",
   any_first_piece: "The first piece may lie anywhere",
   damaged: "Pieces may be lost, stray or misread",
+  tile_size: "Tile size in pixels",
   box_width: "Box width",
   symbols: "Symbols",
   colors: "Colours",

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { LABELS } from "../api/option-labels.js";
+import { TileControls } from "../tiles/controls.js";
 import { Checkbox, Choice, Slider, TextField } from "../ui/fields.js";
 import { Icon } from "../ui/icons.js";
-import { describeRepetition, PHOTO_SIDES, REPETITION_STOPS, SAMPLES, type Settings } from "./settings.js";
+import { describeRepetition, PHOTO_SIDES, REPETITION_STOPS, SAMPLES, type Settings, tiledPhoto } from "./settings.js";
 
 interface Props {
   settings: Settings;
@@ -14,6 +15,10 @@ const SAMPLE_OPTIONS = SAMPLES.map((sample) => ({
   label: sample.name,
   detail: `${sample.width} × ${sample.height}`,
 }));
+const CUT_OPTIONS = [
+  { value: "tiles", label: "Colour tiles" },
+  { value: "contours", label: "Contour pieces" },
+] as const;
 const SIDE_OPTIONS = PHOTO_SIDES.map((side) => ({ value: side, label: String(side) }));
 
 export function SourceControls({ settings, onChange, onFile }: Props & { onFile(file: File): void }): JSX.Element {
@@ -39,6 +44,15 @@ export function SourceControls({ settings, onChange, onFile }: Props & { onFile(
         <span>{source.kind === "sample" ? "Drop a photograph or a puzzle file" : source.name}</span>
         <small>{source.kind === "sample" ? "or browse for one" : "Drop or browse for another"}</small>
       </label>
+      {source.kind === "photo" && source.photo.scalable && (
+        <Choice
+          label="Cut into"
+          look="strip"
+          options={CUT_OPTIONS}
+          value={settings.photoCut}
+          onChange={(photoCut) => onChange({ photoCut })}
+        />
+      )}
     </>
   );
 }
@@ -47,6 +61,7 @@ export function SourceControls({ settings, onChange, onFile }: Props & { onFile(
 export function CutControls({ settings, onChange }: Props): JSX.Element {
   const { source, photoSide, repetition } = settings;
   if (source.kind === "file") return <FileControls settings={settings} onChange={onChange} />;
+  if (tiledPhoto(settings)) return <TileControls settings={settings.tiles} onChange={(tiles) => onChange({ tiles })} />;
   const size = source.kind === "photo" ? source.photo.sizeAt(photoSide) : source;
   return (
     <>

@@ -1,4 +1,4 @@
-/** Turns a picture file into one that the service can cut, one piece a pixel. */
+/** Turns a picture file into one that the service can cut. */
 import type { Size } from "./size.js";
 
 export interface Photo {
@@ -7,6 +7,8 @@ export interface Photo {
   sizeAt(longerSide: number): Size;
   /** A PNG or PGM file of that size. */
   bytesAt(longerSide: number): Promise<Uint8Array>;
+  /** The file as it is. */
+  original(): Promise<Uint8Array>;
 }
 
 const HEAD_BYTES = 1024;
@@ -46,7 +48,7 @@ export async function readPhoto(file: File): Promise<Photo | undefined> {
   if (pgm) {
     const size = { width: Number(pgm[1]), height: Number(pgm[2]) };
     const bytes = await bytesOf(file);
-    return { scalable: false, sizeAt: () => size, bytesAt: async () => bytes };
+    return { scalable: false, sizeAt: () => size, bytesAt: async () => bytes, original: async () => bytes };
   }
 
   if (!file.type.startsWith("image/") && !SIGNATURES.test(head)) return undefined;
@@ -54,5 +56,11 @@ export async function readPhoto(file: File): Promise<Photo | undefined> {
     throw new Error(`This browser cannot read ${file.name} as a picture. It takes PNG, JPEG, WebP, GIF and PGM.`);
   });
   const sizeAt = (longerSide: number): Size => fitWithin(bitmap, longerSide);
-  return { scalable: true, sizeAt, bytesAt: (longerSide) => toPng(bitmap, sizeAt(longerSide)) };
+  const bytes = await bytesOf(file);
+  return {
+    scalable: true,
+    sizeAt,
+    bytesAt: (longerSide) => toPng(bitmap, sizeAt(longerSide)),
+    original: async () => bytes,
+  };
 }

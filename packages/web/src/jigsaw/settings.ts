@@ -1,4 +1,5 @@
 /** What the user can choose, and the puzzle that it comes to. */
+import { FIRST_TILE_SETTINGS, type TileSettings } from "../tiles/settings.js";
 import { counted, whole } from "../ui/format.js";
 import type { Photo } from "./photo.js";
 import type { Size } from "./size.js";
@@ -17,6 +18,9 @@ export interface Settings {
   source: Source;
   /** A position on the slider, from 0 for no repeats. */
   repetition: number;
+  /** What a photograph is cut into. */
+  photoCut: "tiles" | "contours";
+  tiles: TileSettings;
   /** Pieces along a photograph's longer side. */
   photoSide: number;
   seed: number;
@@ -41,12 +45,19 @@ export const PHOTO_SIDES = [32, 128, 512, 1024];
 export const FIRST_SETTINGS: Settings = {
   source: SAMPLES[2],
   repetition: SAMPLES[2].repetition,
+  photoCut: "tiles",
+  tiles: FIRST_TILE_SETTINGS,
   photoSide: 512,
   seed: 0,
   fileSize: "",
   anyFirstPiece: false,
   damaged: false,
 };
+
+/** The photograph, if it is to be cut into colour tiles. A PGM file, which is grey, never is. */
+export function tiledPhoto({ source, photoCut }: Settings): Photo | undefined {
+  return source.kind === "photo" && source.photo.scalable && photoCut === "tiles" ? source.photo : undefined;
+}
 
 /**
  * At 2n codes, a cell of an n×n puzzle has as many false candidates as true ones, and the search meets a wall.

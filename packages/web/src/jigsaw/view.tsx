@@ -1,5 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { tilePuzzleFor } from "../tiles/puzzle.js";
+import { TileRun } from "../tiles/run.js";
+import { TileStage } from "../tiles/stage.js";
 import { CommandPanel } from "../ui/command-panel.js";
 import { Checkbox, SeedField } from "../ui/fields.js";
 import { Sidebar } from "../ui/panels.js";
@@ -10,21 +13,24 @@ import { callFor } from "./call.js";
 import { CutControls, SourceControls } from "./controls.js";
 import { readPhoto } from "./photo.js";
 import { Run } from "./run.js";
-import { FIRST_SETTINGS, type Settings } from "./settings.js";
+import { FIRST_SETTINGS, type Settings, tiledPhoto } from "./settings.js";
 import { Stage } from "./stage.js";
 import { useFileDrop } from "./use-file-drop.js";
 
 export function JigsawView({ visible }: { visible: boolean }): JSX.Element {
   const [settings, setSettings] = useState(FIRST_SETTINGS);
   const [slowMotion, setSlowMotion] = useState(prefersMotion);
-  const [run, setRun] = useState<Run>();
+  const [run, setRun] = useState<Run | TileRun>();
   const job = useJob();
   const change = (changes: Partial<Settings>): void => setSettings((before) => ({ ...before, ...changes }));
 
   const solving = useSettled(settings, () =>
     job.start(async (signal) => {
       setRun(undefined);
-      const next = new Run(await callFor(settings));
+      const photo = tiledPhoto(settings);
+      const next = photo
+        ? new TileRun(await tilePuzzleFor(photo, settings.tiles, settings.seed, signal), settings.seed)
+        : new Run(await callFor(settings));
       signal.throwIfAborted();
       setRun(next);
       await next.follow(signal);
@@ -62,8 +68,12 @@ export function JigsawView({ visible }: { visible: boolean }): JSX.Element {
         <SeedField value={settings.seed} onChange={(seed) => change({ seed })} />
         <Checkbox label="Slow motion for quick puzzles" value={slowMotion} onChange={setSlowMotion} />
       </Sidebar>
-      <Stage run={run} job={job} slowMotion={slowMotion} />
-      <CommandPanel commands={run ? [run.call.command] : []} />
+      {run instanceof TileRun ? (
+        <TileStage run={run} job={job} slowMotion={slowMotion} />
+      ) : (
+        <Stage run={run} job={job} slowMotion={slowMotion} />
+      )}
+      <CommandPanel commands={run ? [run instanceof TileRun ? run.command : run.call.command] : []} />
       {hovering && <div class="drop-veil">Drop to solve</div>}
     </>
   );
