@@ -7,20 +7,20 @@ import { type Instance, jobShop, routing } from "./sequencing/instances.js";
 
 const SECONDS = 10;
 const PEER = join(ROOT, "tools/bench/peers/sequencing/or-tools.py");
-const SIZES = [30, 60, 100];
 
 export function run(options: BenchOptions): void {
-  const { wants } = options;
+  const { wants, full } = options;
+  const sizes = full ? [30, 60, 100, 200] : [30, 100];
   if (wants("routes"))
     compareRoutes(
       "Routes with capacities",
-      SIZES.map((customers) => routing({ customers, seed: 1 })),
+      sizes.map((customers) => routing({ customers, seed: 1 })),
       options,
     );
   if (wants("windows"))
     compareRoutes(
       "Routes with time windows",
-      SIZES.map((customers) => routing({ customers, seed: 2, windows: true })),
+      sizes.map((customers) => routing({ customers, seed: 2, windows: true })),
       options,
     );
   if (wants("job-shop")) compareShops("Job shops", [jobShop(20, 15, 1), jobShop(50, 20, 1)], options);

@@ -4,6 +4,7 @@ import { bruteForce } from "../../test-support/brute-force.js";
 import { randomModel } from "../../test-support/random-model.js";
 import { check } from "../check/check.js";
 import { UNSET } from "../model/types.js";
+import { compileModel } from "../spec/compile.js";
 import * as models from "./test-support/models.js";
 import { ALGORITHMS, newSearch, runSearch } from "./test-support/run-search.js";
 
@@ -97,6 +98,26 @@ describe("auto", () => {
       expect(search.steps).toBeLessThan(2000);
     },
   );
+
+  test("improves on an objective of 40,000 terms", () => {
+    const model = compileModel({
+      variables: [{ name: "x", shape: [40_000], min: 0, max: 1 }],
+      minimize: "7 + sum((1 + i % 5) * x[i] for i in 0..39999)",
+    });
+    expect(runSearch(model, { target: 55_000 }).cost).toBeLessThanOrEqual(55_000);
+  });
+
+  test("needs memory in proportion to a list that many elements select from", () => {
+    const model = compileModel({
+      variables: [{ name: "x", shape: [1500], min: 0, max: 1499 }],
+      constraints: [{ forEach: ["i in 0..1499"], expression: "x[x[i]] == i and x[i] != i" }],
+    });
+    let reserved = 0;
+    const search = newSearch(model, { reserve: (bytes) => (reserved += bytes) });
+    search.run({ work: Infinity, steps: 50 });
+    expect(search.steps).toBe(50);
+    expect(reserved).toBeLessThan(4_000_000);
+  });
 
   test("solves a 60×60 magic square", () => {
     expect(runSearch(models.magicSquare(60), { work: 20_000_000 }).cost).toBe(0);

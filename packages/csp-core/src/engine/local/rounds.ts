@@ -8,31 +8,32 @@ import { Tabu } from "./strategies/tabu.js";
 import type { Trajectory } from "./trajectory.js";
 
 /**
- * The first rounds get this much work, and this much more for each variable and for each input of an invariant. Each later
- * one gets more than the last.
+ * The first rounds get this much work, and this much more for each variable and for each input of an invariant. Each
+ * later one gets more than the last.
  */
 const FIRST_WORK = 20_000;
 const WORK_PER_ITEM = 130;
 const GROWTH = 1.3;
 
-/** Once there is a solution, rounds begin from the best one, but for one in this many. */
+/** Once there is a solution, one round in this many starts from a fresh assignment, and the rest from the best one. */
 const FRESH_EVERY = 4;
 
-/** A round that keeps improving a solution still makes way for the other strategies at this many times its work. */
+/** A round may run over its budget while it keeps improving, up to this many times the budget. */
 const MAX_OVERRUN = 3;
 
-/** A strategy's part in a phase of the search. */
+/** A strategy with its share of one phase. The first phase looks for a solution, and the second lowers the cost. */
 interface Part {
   readonly strategy: Strategy;
   /** Its share of the work, relative to the other parts. */
   readonly share: number;
-  /** Whether it needs fresh assignments to get away from a bad region, as annealing does not. */
+  /** Whether it needs restarts to leave a bad region. Annealing reheats instead. */
   readonly restarts: boolean;
 }
 
 /**
- * `auto`'s shares for min-conflicts, annealing and tabu, by worker index. Lane 0 runs them all, and the next lanes each back
- * one. Focused repair is mostly the quickest way to a solution, and annealing mostly the best way to a cheap one.
+ * `auto`'s shares for min-conflicts, annealing and tabu, by worker index. Worker 0 runs them all, and each further
+ * worker favours one. Min-conflicts and tabu usually find a first solution soonest, and annealing usually finds the
+ * cheapest.
  */
 const SHARES = {
   rules: [
@@ -54,7 +55,7 @@ export function* searchInRounds(trajectory: Trajectory, options: LocalOptions): 
   const { incumbent, space, objective } = trajectory;
   yield* trajectory.restart(incumbent.offered ?? space.model.start);
   if (space.movable.length === 0) return trajectory.isDone ? "exhausted" : "gave-up";
-  // A bottleneck is lowered by solving one tighter problem after another, which is work for the same strategies.
+  // A cost that is a maximum, such as a makespan, is lowered by solving ever tighter satisfaction problems.
   yield* runRounds(trajectory, partsFor(trajectory, "rules", options), () =>
     objective.isBottleneck ? trajectory.isDone : incumbent.bound < Infinity,
   );

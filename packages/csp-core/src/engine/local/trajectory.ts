@@ -11,16 +11,19 @@ import { InvariantNetwork } from "./network/network.js";
 import { ObjectiveBound } from "./network/objective-bound.js";
 import { SparseSet } from "./sparse-set.js";
 
-/** The objective bound asks for at most this share of the way from the best cost to its lower bound. */
+/** The target cost lies at most this share of the way from the best cost down to the cost's lower bound. */
 const MAX_LEAP = 0.04;
 
-/** The current assignment of a search over any model. It makes moves, and enters each new best in the incumbent. */
+/**
+ * The current assignment of a search over any model. It commits moves, records each new best in the incumbent, and
+ * keeps the objective bound, a constraint `cost < target`, up to date.
+ */
 export class Trajectory {
   readonly state: SearchState;
   readonly random: Random;
-  /** Whether the objective bound asks only to beat the best cost, rather than for the least cost there could be. */
+  /** Whether the target is just below the best cost. Otherwise it is the cost's lower bound. */
   private targetsImprovement = true;
-  /** The best cost when the objective bound was last set, and how much further than just below it the objective bound asks to go. */
+  /** The best cost when the target was last set, and how far below that cost the target was put. */
   private aimedFrom = Infinity;
   private leap = 0;
   /** The best assignment, and the variables that have moved since it was taken. */
@@ -68,7 +71,7 @@ export class Trajectory {
     return this.incumbent.bound <= this.objective.floor;
   }
 
-  /** The results of the violated constraints and of the objective bound, added up. */
+  /** The violation of the constraints plus that of the objective bound. */
   get totalViolation(): number {
     return this.network.violation + this.network.results[this.network.objective];
   }
@@ -94,7 +97,7 @@ export class Trajectory {
     for (let at = 0; at < move.size; at++) this.movedSince.add(move.variables[at]);
   }
 
-  /** Sets the objective bound to beating the best cost so far, from now on. */
+  /** From now on, keeps the target just below the best cost so far. */
   targetImprovement(): void {
     this.targetsImprovement = true;
     this.leap = 0;
@@ -102,13 +105,13 @@ export class Trajectory {
     this.aim(this.incumbent.bound);
   }
 
-  /** Sets the objective bound so low that its result rises and falls with the cost. */
+  /** Puts the target at the cost's lower bound, so that the bound's violation rises and falls with the cost. */
   targetLowerBound(): void {
     this.targetsImprovement = false;
     this.aim(this.objective.floor + 1);
   }
 
-  /** Brings the incumbent and the objective bound up to date with each other. */
+  /** Records the assignment if it is a new best, and lowers the target if the best cost has fallen. */
   review(): void {
     const { network, incumbent } = this;
     const conflicts = network.violation;
@@ -119,7 +122,7 @@ export class Trajectory {
   }
 
   /**
-   * Each time the objective bound is met it asks for a greater gain, so that a cost far from its best need not creep down by ones.
+   * Each time the target is met, the next is set about twice as far below, so that a high cost does not fall by ones.
    */
   private aimLower(): void {
     const { bound } = this.incumbent;

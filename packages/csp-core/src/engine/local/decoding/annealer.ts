@@ -38,7 +38,9 @@ const GROWTH = 1.7;
 /** While side constraints are violated, this is the temperature at which their violation is annealed. */
 const SIDE_TEMPERATURE = 0.3;
 
-/** Without a solution of its own after this much work, the search leaves a model with side constraints to the others. */
+/**
+ * Without a solution of its own after this much work, the search leaves a model with side constraints to the others.
+ */
 const PATIENCE = 60_000_000;
 
 const MAX_SAMPLE = 1000;

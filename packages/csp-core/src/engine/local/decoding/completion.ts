@@ -250,7 +250,9 @@ export class Completion {
   }
 }
 
-/** A condition on the variables of a single node, such as a time window, is enforced when the order reaches that node. */
+/**
+ * A condition on the variables of a single node, such as a time window, is enforced when the order reaches that node.
+ */
 function asLocal(condition: Expression, nodeOf: Int32Array | undefined): DrivenCondition | undefined {
   const [node, other] = nodeOf ? new Set(Array.from(directVariables(condition), (variable) => nodeOf[variable])) : [];
   return node >= 0 && other === undefined ? { condition, driver: ~node, value: undefined } : undefined;

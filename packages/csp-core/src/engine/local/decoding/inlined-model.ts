@@ -33,7 +33,7 @@ const MAX_EXPRESSION_SIZE = 200_000;
 const MAX_GROWTH = 30;
 
 /** One expression is handled without a pause, so its length is limited. */
-const MAX_NODES_AT_ONCE = 120_000;
+const MAX_NODES_AT_ONCE = 90_000;
 
 const BLOATED = 4;
 const FREE_SIZE = 5000;

@@ -55,7 +55,9 @@ export class Linearizer implements Inequality {
 
   constructor(readonly evaluator: PartialEvaluator) {}
 
-  /** Calls `visit` with each inequality that follows from a condition's having the given truth. It reuses its argument. */
+  /**
+   * Calls `visit` with each inequality that follows from a condition's having the given truth. It reuses its argument.
+   */
   imply(condition: Expression, visit: (inequality: Inequality) => void, truth = true): void {
     const parts = this.partsOf(condition, truth);
     if (parts?.all) {

@@ -79,7 +79,9 @@ export class PartialEvaluator {
     return test === 1 ? expression.ifTrue : test === 0 ? expression.ifFalse : undefined;
   }
 
-  /** Sets `min` and `max`. The common operators allocate nothing, as they are met once for each arc of a routing model. */
+  /**
+   * Sets `min` and `max`. The common operators allocate nothing, as they are met once for each arc of a routing model.
+   */
   bound(expression: Expression): void {
     this.visits++;
     switch (expression.op) {

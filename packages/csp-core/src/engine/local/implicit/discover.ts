@@ -23,7 +23,10 @@ export interface Discovery {
   readonly kept: ReadonlySet<Invariant>;
 }
 
-/** An implicit constraint that could be built over some slots. Those that random values are least likely to keep rank highest. */
+/**
+ * An implicit constraint that could be built over some slots. Those that random values are least likely to keep rank
+ * highest.
+ */
 interface Candidate {
   readonly inputs: Int32Array;
   readonly keeps: readonly Invariant[];
@@ -120,7 +123,8 @@ function candidatesFor(model: Model, state: SearchState, rule: Invariant): Candi
 }
 
 /**
- * Counts of different values over one list of variables, such as the cover of each shift on a day, make one implicit constraint.
+ * Counts of different values over one list of variables, such as the cover of each shift on a day, make one implicit
+ * constraint.
  */
 function* countCandidates(model: Model, state: SearchState, rules: readonly Invariant[]): Work<Candidate[]> {
   const groups = new Map<string, { cardinalities: GlobalCardinality[]; values: Set<number> }>();

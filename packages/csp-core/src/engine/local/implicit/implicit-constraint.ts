@@ -12,8 +12,8 @@ export interface Construction {
 }
 
 /**
- * Some variables whose moves are made so that a constraint on them always holds. That constraint is then never evaluated.
- * No variable belongs to two implicit constraints.
+ * A constraint that is kept true by construction, through moves that cannot break it: swaps keep an all-different, for
+ * example. It then needs no invariant. No variable belongs to two implicit constraints.
  */
 export interface ImplicitConstraint {
   /** Its variables that are not fixed, in the constraint's order. */
@@ -23,7 +23,7 @@ export interface ImplicitConstraint {
   /** Whether `construct` is sure to succeed. */
   readonly alwaysConstructs: boolean;
 
-  /** Puts values that keep the constraint on the state. If it finds none, it changes nothing and returns false. */
+  /** Gives its variables values that keep the constraint. If it finds none, it changes nothing and returns false. */
   construct(construction: Construction): Work<boolean>;
 
   /**

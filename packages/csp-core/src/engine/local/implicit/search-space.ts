@@ -55,10 +55,7 @@ export class SearchSpace {
     return value === state.values[variable] ? model.max[variable] : value;
   }
 
-  /**
-   * The value itself if the domain has it. Otherwise the next one beyond it, seen from the variable's value, or the
-   * last.
-   */
+  /** Rounds a value into the domain, away from the variable's present value. From 1 in {1, 3, 9}, 4 becomes 9. */
   snap(variable: number, value: number): number {
     const { model } = this;
     const within = clamp(value, model.min[variable], model.max[variable]);
@@ -81,7 +78,9 @@ export class SearchSpace {
     return true;
   }
 
-  /** Whether two slots are movable variables that can take each other's values without harm to an implicit constraint. */
+  /**
+   * Whether two slots are movable variables that can take each other's values without harm to an implicit constraint.
+   */
   canSwap(a: number, b: number): boolean {
     if (!this.canMove(a) || !this.canMove(b) || this.owners[a] !== this.owners[b]) return false;
     const { values } = this.state;
@@ -101,8 +100,8 @@ export class SearchSpace {
   }
 
   /**
-   * Puts a new assignment on the state: the start where it can, and otherwise values that conflict little. Initialise it again
-   * afterwards.
+   * Builds a new assignment from the start where it can, and otherwise from values with few conflicts. The network must
+   * be initialised afterwards.
    */
   *construct(start: Int32Array | undefined): Work {
     const { model, state, owners } = this;

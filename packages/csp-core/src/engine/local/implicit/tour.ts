@@ -94,6 +94,7 @@ export class Tour implements ImplicitConstraint {
   private link(from: number, to: number, move: Move): boolean {
     const node = this.order[from % this.order.length];
     const successor = this.order[to % this.order.length];
+    this.state.meter.steps += 3;
     if (!this.allows(node, successor)) return false;
     if (!this.state.isFixed(this.inputs[node])) move.add(this.inputs[node], this.first + successor);
     return true;

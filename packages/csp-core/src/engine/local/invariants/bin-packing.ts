@@ -2,8 +2,8 @@ import type { Invariant, RepairHint } from "./invariant.js";
 import type { SearchState } from "./search-state.js";
 
 /**
- * The loads beyond the bins' capacities, added up, plus the size and one more for each item that is in no bin. The inputs
- * are the items' bins, then the capacities. A change takes constant time.
+ * The loads beyond the bins' capacities, added up, plus the size and one more for each item that is in no bin. The
+ * inputs are the items' bins, then the capacities. A change takes constant time.
  */
 export class BinPacking implements Invariant {
   readonly unit: number;

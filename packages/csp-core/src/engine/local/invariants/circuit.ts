@@ -63,7 +63,7 @@ export class Circuit implements Invariant {
     if (this.orphans === 0) this.label();
   }
 
-  /** Sends a node with a shared or unknown successor to an orphan, or else blames a node of a short cycle. */
+  /** Sends a node with a shared or unknown successor to an orphan, or else names a node of a short cycle. */
   suggestRepair(_wanted: number, hint: RepairHint): void {
     const { state, inputs, arrivals } = this;
     let node = state.random.below(inputs.length);

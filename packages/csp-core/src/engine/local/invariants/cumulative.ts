@@ -3,8 +3,8 @@ import type { SearchState } from "./search-state.js";
 
 /**
  * The demand beyond a capacity, summed over time. The inputs are the tasks' starts, then their durations, then their
- * demands, and last the capacity. An evaluation sweeps only the stretch of time in which the changed tasks lay or will lie,
- * so its cost does not grow with the horizon.
+ * demands, and last the capacity. An evaluation sweeps only the stretch of time in which the changed tasks lay or will
+ * lie, so its cost does not grow with the horizon.
  */
 export class Cumulative implements Invariant {
   private readonly tasks: number;

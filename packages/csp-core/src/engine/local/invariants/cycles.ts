@@ -3,9 +3,9 @@ import type { Invariant, RepairHint } from "./invariant.js";
 import type { SearchState } from "./search-state.js";
 
 /**
- * How far successors are from keeping a `routes` or `subcircuit` rule. While some nodes are nobody's successor (orphans),
- * the result is their number plus the number of nodes. After that the successors are a permutation, and the result counts
- * its faulty cycles. Evaluating a move between two permutations walks only the cycles that it changes.
+ * How far successors are from keeping a `routes` or `subcircuit` rule. While some nodes are nobody's successor
+ * (orphans), the result is their number plus the number of nodes. After that the successors are a permutation, and the
+ * result counts its faulty cycles. Evaluating a move between two permutations walks only the cycles that it changes.
  */
 export class Cycles implements Invariant {
   /** Each node's successor as last committed, and as it would be after the changes being evaluated. */

@@ -1,7 +1,9 @@
 import type { Invariant, RepairHint } from "./invariant.js";
 import type { SearchState } from "./search-state.js";
 
-/** The operand that an index selects. Input 0 is the index, which never leaves `first..`, and the operands follow it. */
+/**
+ * The operand that an index selects. Input 0 is the index, which never leaves `first..`, and the operands follow it.
+ */
 export class Element implements Invariant {
   private readonly operands: Int32Array;
 

@@ -3,7 +3,7 @@ import type { SearchState } from "./search-state.js";
 
 /** `Σ max(0, sign × input − limit)`: by how much the inputs, together, pass a limit that the search moves. */
 export class Excess implements Invariant {
-  /** Initialise it again after changing it. */
+  /** Call `initialize` after changing it. */
   limit = Infinity;
   private excess = 0;
   private trialExcess = 0;

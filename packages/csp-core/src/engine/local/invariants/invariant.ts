@@ -1,13 +1,13 @@
 import type { Work } from "@puzzled/runtime";
 /**
- * Keeps an integer function of some slots, its *result*, up to date. For a constraint the result is 0 when it holds,
- * and otherwise says how far off it is. An invariant never picks a move.
+ * Keeps an integer function of some slots, its *result*, up to date incrementally. A constraint's result is its
+ * *violation*: 0 when it holds, and otherwise how far it is from holding. An invariant never picks a move.
  */
 export interface Invariant {
   /** The slots it reads, by position. A slot may repeat. */
   readonly inputs: Int32Array;
 
-  /** Works the result out from the state alone. An invariant that may take long does so as a task. */
+  /** Works the result out from the state alone. An invariant that may take long returns resumable work. */
   initialize(): number | Work<number>;
 
   /**
@@ -39,7 +39,10 @@ export class RepairHint {
   }
 }
 
-/** An invariant of conflicts between inputs, which can also count them while a first assignment is laid out piece by piece. */
+/**
+ * An invariant of conflicts between inputs, which can also count them while a first assignment is built variable by
+ * variable.
+ */
 export interface ConflictCounter extends Invariant {
   /** Forgets every input. Only `conflictsOf` and `place` may follow, until the next `initialize`. */
   clear(): void;

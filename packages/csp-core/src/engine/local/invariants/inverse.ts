@@ -2,8 +2,8 @@ import type { Invariant, RepairHint } from "./invariant.js";
 import type { SearchState } from "./search-state.js";
 
 /**
- * The inputs are two lists of one length, end to end. Reads how many of the first are not pointed back at by their
- * target.
+ * The inputs are two lists of one length, end to end. The violation is how many of the first are not pointed back at by
+ * their target.
  */
 export class Inverse implements Invariant {
   private readonly half: number;

@@ -9,7 +9,7 @@ const MAX_SORTED = 1 << 14;
 
 /** `table[input − first]`, where the one input never leaves the table. */
 export class Lookup implements Invariant {
-  /** The table's indices by ascending entry, made when repair hints is first asked for. */
+  /** The table's indices by ascending entry, made when a repair hint is first asked for. */
   private ranking: Int32Array | undefined;
 
   constructor(

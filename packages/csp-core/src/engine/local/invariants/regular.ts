@@ -4,9 +4,9 @@ import type { Invariant, RepairHint } from "./invariant.js";
 import type { SearchState } from "./search-state.js";
 
 /**
- * The fewest inputs that must change for an automaton to accept them (van Hoeve, Pesant and Rousseau, "On global warming",
- * 2006). It keeps the distances from both ends of the unrolled automaton, so a move is evaluated by working only from the
- * first changed position to the last.
+ * The fewest inputs that must change for an automaton to accept them (van Hoeve, Pesant and Rousseau, "On global
+ * warming", 2006). It keeps the distances from both ends of the unrolled automaton, so a move is evaluated by working
+ * only from the first changed position to the last.
  */
 export class Regular implements Invariant {
   /** At `position × stateCount + state`: the fewest changes before that position that lead to the state. */
@@ -102,8 +102,8 @@ export class Regular implements Invariant {
   }
 
   /**
-   * Fills a row of distances from the row on the other side of an input. `sourceColumn` is the column of the transitions
-   * that holds the source row's states: 0 going forward, and 2 going backward.
+   * Fills a row of distances from the row on the other side of an input. `sourceColumn` is the column of the
+   * transitions that holds the source row's states: 0 going forward, and 2 going backward.
    */
   private relax(
     position: number,

@@ -8,8 +8,8 @@ function doubled<A extends Int32Array | Float64Array>(array: A, make: new (lengt
 }
 
 /**
- * The inputs that a move changes, as one linked list for each invariant. An invariant is given the first entry of its list, and
- * follows `next` until -1. No position occurs twice in a list.
+ * The inputs that a move changes, as one linked list for each invariant. An invariant is given the first entry of its
+ * list, and follows `next` until -1. No position occurs twice in a list.
  */
 export class Changes {
   /** Which of the invariant's inputs changes. */

@@ -4,8 +4,9 @@ import type { Invariant, RepairHint } from "./invariant.js";
 import type { SearchState } from "./search-state.js";
 
 /**
- * A disjunctive with set-up times: the sum, over the pairs of tasks, of how far one of the two must move to leave room for
- * the other and the set-up. The inputs are the starts, then the durations. A changed task is compared with each other one.
+ * A disjunctive with set-up times: the sum, over the pairs of tasks, of how far one of the two must move to leave room
+ * for the other and the set-up. The inputs are the starts, then the durations. A changed task is compared with each
+ * other one.
  */
 export class SetupTimes implements Invariant {
   private readonly tasks: number;

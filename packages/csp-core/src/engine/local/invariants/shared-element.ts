@@ -3,9 +3,9 @@ import type { Invariant, RepairHint } from "./invariant.js";
 import type { SearchState } from "./search-state.js";
 
 /**
- * A list that many `SharedElement`s select from. It alone reads the entries, and passes a change on to just the elements
- * that select the changed one. So n elements over n entries take O(n) memory, and a change costs O(1) on average.
- * Its result is always 0, in a slot that the elements read so that they are evaluated after it.
+ * A list that many `SharedElement`s select from. It alone reads the entries, and passes a change on to just the
+ * elements that select the changed one. So n elements over n entries take O(n) memory, and a change costs O(1) on
+ * average. Its result is always 0, in a slot that the elements read so that they are evaluated after it.
  */
 export class ElementList implements Invariant {
   /** For each entry, the elements that select it. */
@@ -37,7 +37,10 @@ export class ElementList implements Invariant {
   }
 }
 
-/** The entry of a list that an index selects. The inputs are the index, which never leaves `first..`, and the list's slot. */
+/**
+ * The entry of a list that an index selects. The inputs are the index, which never leaves `first..`, and the list's
+ * slot.
+ */
 export class SharedElement implements Invariant {
   private watched = 0;
 

@@ -3,8 +3,8 @@ import type { Invariant, RepairHint } from "./invariant.js";
 import type { SearchState } from "./search-state.js";
 
 /**
- * What an invariant makes of a total and a band: the total kept within it, the distance to it, or 1 when inside or outside
- * it.
+ * How a total is turned into a result, given a range (the band): clamped to the range, its distance from the range, or
+ * 1 when it is inside or outside the range.
  */
 export type Readout = "clamped" | "distance" | "inside" | "outside";
 
@@ -21,7 +21,7 @@ export function readBand(total: number, { readout, low, high }: Band): number {
   return (total >= low && total <= high) === (readout === "inside") ? 1 : 0;
 }
 
-/** A sum with this many terms blames them in turn, which wastes no tries and suits the cache. */
+/** A sum with this many terms names them in its hints in turn, which wastes no tries and suits the cache. */
 const LONG = 32;
 
 /**
@@ -30,11 +30,13 @@ const LONG = 32;
  */
 export class Sum implements Invariant {
   readonly unit: number;
-  /** The coefficient of every term, or 0 if they differ. Not result the array saves a cache miss in most evaluations. */
+  /**
+   * The coefficient of every term, or 0 if they differ. Not reading the array saves a cache miss in most evaluations.
+   */
   readonly commonCoefficient: number;
   /** Whether the total may outgrow exact doubles, where a running total would drift. */
   private readonly mayRound: boolean;
-  /** The term that a long sum blames next. */
+  /** The term that a long sum's next hint names. */
   private cursor = 0;
   private total = 0;
   private trialTotal = 0;

@@ -19,7 +19,7 @@ export function* indexRows(tuples: Int32Array, arity: number, meter: WorkMeter):
 const NO_ROWS: readonly number[] = [];
 
 /**
- * For allowed rows, the fewest inputs that must change to spell one. For forbidden rows, 1 if the inputs spell one.
+ * For allowed rows, the fewest inputs that must change to match one. For forbidden rows, 1 if the inputs match one.
  * There is at least one row. A change visits only the rows that hold its old or its new value.
  */
 export class Table implements Invariant {

@@ -1,6 +1,7 @@
 import type { Work } from "@puzzled/runtime";
 import { isCondition } from "../../model/bounds.js";
 import { rangesOf } from "../../model/domain.js";
+import { sum } from "../../model/expressions.js";
 import { childrenOf } from "../../model/scope.js";
 import type { Comparison, Definition, Expression, Model } from "../../model/types.js";
 import { constantForm, isZero, type LinearForm, type NetworkBuilder, ZERO } from "./network-builder.js";
@@ -24,6 +25,9 @@ const NODE_WORK = 250;
 
 /** A sum with this many operands is built an operand at a time. */
 const LONG_SUM = 256;
+
+/** A longer sum is built as a sum of partial sums, so that no one step takes long. */
+const MAX_TERMS = 16_384;
 
 /** An `element` that can select this many operands is told only of changes to the one that it selects. */
 const LONG_LIST = 12;
@@ -67,10 +71,11 @@ export class ExpressionLowering {
   }
 
   /**
-   * Builds the operands of long sums at or near the root, so that building the whole expression then holds the thread only
-   * briefly.
+   * Builds the operands of long sums at or near the root, so that building the whole expression then holds the thread
+   * only briefly.
    */
   *prepare(expression: Expression, depth = 3): Work {
+    if (expression.op === "sum" && expression.operands.length > MAX_TERMS) return yield* this.buildInParts(expression);
     const children = childrenOf(expression);
     for (const child of children) {
       if (expression.op === "sum" && children.length >= LONG_SUM) {
@@ -78,6 +83,20 @@ export class ExpressionLowering {
         if (this.builder.state.meter.spend(NODE_WORK)) yield;
       } else if (depth > 1 && child.op !== "variable" && child.op !== "constant") yield* this.prepare(child, depth - 1);
     }
+  }
+
+  private *buildInParts(whole: Extract<Expression, { op: "sum" }>): Work {
+    const parts: Expression[] = [];
+    for (let from = 0; from < whole.operands.length; from += MAX_TERMS) {
+      const part = sum(whole.operands.slice(from, from + MAX_TERMS), whole.coefficients.slice(from, from + MAX_TERMS));
+      yield* this.prepare(part);
+      this.builder.shared(this.value(part).value);
+      parts.push(part);
+    }
+    this.values.set(
+      whole,
+      this.lower({ op: "sum", operands: parts, coefficients: parts.map(() => 1), constant: whole.constant }),
+    );
   }
 
   /** Builds a derived variable, and returns what must be zero for its definition to hold. */

@@ -9,7 +9,7 @@ import { RuleLowering, type ViolationTerm } from "./rules.js";
 /** A model as invariants. */
 export interface Lowering {
   readonly builder: NetworkBuilder;
-  /** An assignment is a solution exactly when these all read zero. */
+  /** An assignment is a solution exactly when none of these is violated. */
   readonly rules: readonly Invariant[];
   /** The cost of a solution. */
   readonly cost: LinearForm;

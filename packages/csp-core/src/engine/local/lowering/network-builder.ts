@@ -27,8 +27,8 @@ const MAX_COPIED_TERMS = 4;
 const WHOLE: Band = { readout: "clamped", low: -Infinity, high: Infinity };
 
 /**
- * Connects invariants through slots. Linear arithmetic is done on forms and costs no invariant until its result is needed in a
- * slot, so `q[i] + i` is only ever a view of `q[i]`.
+ * Connects invariants through slots. Linear arithmetic is done on forms and costs no invariant until its result is
+ * needed in a slot, so `q[i] + i` is only ever a view of `q[i]`.
  */
 export class NetworkBuilder {
   /** The invariant that fills each slot that is neither a variable nor a constant. Inputs come before their readers. */

@@ -10,7 +10,10 @@ import { ElementList, SharedElement } from "../invariants/shared-element.js";
 import { clamp } from "../numbers.js";
 import { constantForm, isZero, type LinearForm, type NetworkBuilder, ZERO } from "./network-builder.js";
 
-/** A value that may be undefined. `undefinedness` is positive exactly then, and `value` is some number within its bounds. */
+/**
+ * A value that may be undefined. `undefinedness` is positive exactly then, and `value` is some number within its
+ * bounds.
+ */
 export interface Lowered {
   readonly value: LinearForm;
   readonly undefinedness: LinearForm;

@@ -2,20 +2,20 @@ import { domainSize, valueAt } from "../../model/domain.js";
 import type { Move } from "../network/move.js";
 import type { Trajectory } from "../trajectory.js";
 
-/** Every value of a small domain is a candidate, and of a modest one too when its constraint cannot say what it needs. */
+/** All values are tried in a small domain, and in a modest one too when the repair hint names no value. */
 const SMALL_DOMAIN = 32;
 const MODEST_DOMAIN = 128;
 
-/** How many values of a larger domain are tried at random, when its constraint cannot say what it needs. */
+/** How many values of a larger domain are tried at random, when the repair hint names no value. */
 const SAMPLES = 32;
 
-/** When the constraint can say, a random value is still tried one time in this many. */
+/** When the hint names a value, a random value is still tried one time in this many. */
 const RANDOM_VALUE_EVERY = 128;
 
 /** A value part of the way to the one needed is tried one time in this many, and whenever that one is out of reach. */
 const PARTIAL_STEP_EVERY = 8;
 
-/** Picks a variable that a violated constraint blames, and lists moves that change it. */
+/** Follows a violated constraint's repair hint to a variable, and lists moves that change that variable. */
 export class ConflictNeighbourhood {
   /** The constraint and the variable that were picked last. */
   rule = 0;

@@ -7,8 +7,8 @@ import { followHint } from "./single.js";
 const MAX_LINKS = 4;
 
 /**
- * An ejection chain: a first move, then a repair of a constraint that it broke, then a repair of what that broke, and so on.
- * The links are made on trial and taken back, so that each repair sees the ones before it.
+ * An ejection chain: a first move, then a repair of a constraint that it broke, then a repair of what that broke, and
+ * so on. The links are made on trial and taken back, so that each repair sees the ones before it.
  */
 export function ejectionChain(trajectory: Trajectory, begin: Neighbourhood): Neighbourhood {
   const { network, state, random } = trajectory;

@@ -7,7 +7,7 @@ import { reverseStretch, shiftStretch } from "./sequence.js";
 import { reassign, repair, shiftValue } from "./single.js";
 import { swap, swapRun } from "./swap.js";
 
-/** The share of the work that each neighbourhood gets however little it yields. */
+/** The least share of the work that a neighbourhood gets. */
 const MIN_SHARE = 0.02;
 
 /** The shares are set anew after this many proposals, and the evidence for them fades by the given factor. */
@@ -17,7 +17,8 @@ const FADE = 0.9;
 const ROULETTE_SLOTS = 512;
 
 /**
- * Draws from every neighbourhood, and gives each a share of the work that follows what it has lately yielded for it.
+ * Roulette-wheel selection of neighbourhoods. Each gets a share of the work in proportion to its recent reward per unit
+ * of work.
  */
 export class NeighbourhoodSelector {
   private readonly kinds: readonly Neighbourhood[];

@@ -17,7 +17,7 @@ export function shiftStretch(trajectory: Trajectory): Neighbourhood {
   });
 }
 
-/** A longer stretch costs more to evaluation than its move is likely to be worth. */
+/** A longer stretch costs more to evaluate than its move is likely to be worth. */
 const MAX_STRETCH = 256;
 
 /** `plan` says, for a stretch of some length, from which place each place takes its value. */

@@ -23,13 +23,13 @@ export function shiftValue({ space, state, random }: Trajectory): Neighbourhood 
   };
 }
 
-/** Does what a violated constraint, or the objective bound, advises. */
+/** Follows the repair hint of a violated constraint, or of the objective bound. */
 export function repair(trajectory: Trajectory): Neighbourhood {
   const { violated } = trajectory.network;
   return (move) => violated.size > 0 && followHint(trajectory, violated.draw(trajectory.random), move);
 }
 
-/** Sets `move` to one that a violated constraint advises. */
+/** Sets `move` to one that follows a violated constraint's repair hint. */
 export function followHint({ network, space }: Trajectory, rule: number, move: Move): boolean {
   const { slot, value } = network.findRepair(rule);
   return (

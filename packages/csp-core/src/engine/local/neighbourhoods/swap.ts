@@ -31,7 +31,10 @@ function swapRuns(trajectory: Trajectory, drawLength: () => number): Neighbourho
   };
 }
 
-/** A slot of the variable's implicit constraint, or else one reached by going up to an invariant with other inputs, and down again. */
+/**
+ * A slot of the variable's implicit constraint, or else one reached by going up to an invariant with other inputs, and
+ * down again.
+ */
 function partnerOf({ network, space, random }: Trajectory, variable: number): number {
   const members = space.implicitOf(variable)?.variables;
   if (members) return members[random.below(members.length)];

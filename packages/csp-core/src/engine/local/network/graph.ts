@@ -3,10 +3,13 @@ import { accumulate } from "../adjacency.js";
 import type { Invariant } from "../invariants/invariant.js";
 import type { NetworkBuilder } from "../lowering/network-builder.js";
 
-/** Which invariant reads and fills which slot. Invariants are numbered so that each comes after those that fill its inputs. */
+/**
+ * Which invariant reads and fills which slot. Invariants are numbered so that each comes after those that fill its
+ * inputs.
+ */
 export interface Graph {
   readonly invariants: readonly Invariant[];
-  /** For each invariant, whether it must read zero. */
+  /** For each invariant, whether it is a constraint, whose result is its violation. */
   readonly isConstraint: Uint8Array;
   /** For each invariant, the slot it fills, or -1. */
   readonly outputs: Int32Array;
@@ -23,7 +26,8 @@ export interface Graph {
 }
 
 /**
- * The graph of the given constraints and of whatever they, or the slot `watched`, depend on. The last constraint is the last invariant.
+ * The graph of the given constraints and of whatever they, or the slot `watched`, depend on. The last constraint is the
+ * last invariant.
  */
 export function* buildGraph(builder: NetworkBuilder, rules: readonly Invariant[], watched: number): Work<Graph> {
   const { state } = builder;

@@ -45,9 +45,10 @@ function agreesWithChecker(model: Model, network: InvariantNetwork, objective: O
 }
 
 /**
- * Evaluations random moves and commits half of them, beside a twin that is initialised again from scratch. Returns the first undefinedness.
+ * Evaluations random moves and commits half of them, beside a twin that is initialised again from scratch. Returns the
+ * first fault.
  */
-function compareWithRecount(model: Model, seed: number, moves: number): string | undefined {
+function compareWithFresh(model: Model, seed: number, moves: number): string | undefined {
   const { state, objective, network, space } = bareNetwork(model, seed);
   const twin = bareNetwork(model, seed);
   const { random } = state;
@@ -63,7 +64,8 @@ function compareWithRecount(model: Model, seed: number, moves: number): string |
     }
     const before = state.values.slice();
     const delta = network.evaluate(move);
-    if (state.values.some((value, slot) => value !== before[slot])) return `pricing changed the state in turn ${turn}`;
+    if (state.values.some((value, slot) => value !== before[slot]))
+      return `evaluating changed the state in turn ${turn}`;
 
     twin.state.values.set(before);
     for (let at = 0; at < move.size; at++) twin.state.values[move.variables[at]] = move.values[at];
@@ -135,16 +137,16 @@ const LARGER: Record<string, Model> = {
   }),
 };
 
-describe("a delta equals the difference between two recounts, which agree with the checker", () => {
+describe("a delta equals the difference between two fresh computations, which agree with the checker", () => {
   test.each(RULE_KINDS)("%s", (kind) => {
     for (let seed = 0; seed < (kind === "expression" ? 1500 : 150); seed++) {
       const model = randomModel(seed, { kinds: [kind], constraints: 2 });
-      expect(compareWithRecount(model, seed, 25), `seed ${seed}`).toBeUndefined();
+      expect(compareWithFresh(model, seed, 25), `seed ${seed}`).toBeUndefined();
     }
   });
 
   test.each(Object.keys(LARGER))("%s", (name) => {
-    expect(compareWithRecount(LARGER[name], 1, 400)).toBeUndefined();
+    expect(compareWithFresh(LARGER[name], 1, 400)).toBeUndefined();
   });
 
   test("a circuit whose successors are always a permutation", () => {

@@ -9,17 +9,22 @@ import type { Move } from "./move.js";
 const CACHED_INVARIANTS = 4096;
 
 /**
- * Evaluations a move by passing its changes up through the invariants, each of which is asked once, and separately commits it.
- * The last invariant is the objective bound: a constraint like the others, except that breaking it leaves an assignment feasible.
+ * A graph of invariants, as in constraint-based local search (Van Hentenryck and Michel, 2005). `evaluate` passes a
+ * move's changes up through the invariants, each of which is asked once, and `commit` then makes the move. The last
+ * invariant is the objective bound: a constraint like the others, except that breaking it leaves an assignment
+ * feasible.
  */
 export class InvariantNetwork {
   readonly objective: number;
   readonly results: Float64Array;
-  /** What one unit of each constraint's result counts for in an evaluation. Strategies change these. Other invariants have 0. */
+  /**
+   * What one unit of each constraint's violation counts for in a move's delta. Strategies change these. Other
+   * invariants have 0.
+   */
   readonly weights: Float64Array;
-  /** The constraints that do not read zero, the objective bound included. */
+  /** The constraints whose violation is above zero, the objective bound included. */
   readonly violated: SparseSet;
-  /** The sum of the results of the constraints, the objective bound left out. */
+  /** The sum of the violations of the constraints, the objective bound left out. */
   violation = 0;
   /** How the last move evaluated would change the objective bound's result. */
   objectiveChange = 0;
@@ -71,8 +76,8 @@ export class InvariantNetwork {
     return this.graph.isConstraint[invariant] / (this.graph.invariants[invariant].unit ?? 1);
   }
 
-  /** About how many different variables a violated constraint may blame. */
-  breadthOf(rule: number): number {
+  /** About how many different variables the hints of a violated constraint may name. */
+  suspectCount(rule: number): number {
     const invariant = this.graph.invariants[rule];
     return countsConflicts(invariant) ? 2 * this.results[rule] : invariant.inputs.length;
   }
@@ -83,7 +88,7 @@ export class InvariantNetwork {
     this.state.meter.steps += this.weights.length;
   }
 
-  /** Works everything out from the free variables on the state. */
+  /** Computes every invariant afresh from the free variables. */
   *initialize(): Work {
     const { invariants, outputs } = this.graph;
     this.violated.clear();
@@ -98,7 +103,7 @@ export class InvariantNetwork {
     }
   }
 
-  /** The weighted change in the constraints' results that a move would bring. Nothing changes. */
+  /** A move's delta: the weighted change in violation that it would bring. Nothing changes. */
   evaluate(move: Move): number {
     const { state, changeLists, results, reached, waiting } = this;
     const { invariants, outputs } = this.graph;
@@ -141,7 +146,7 @@ export class InvariantNetwork {
       this.graph.invariants[invariant].commit(this.changeLists[invariant]);
       this.setResult(invariant, this.trialResults[invariant]);
     }
-    // Readings too large to add exactly would otherwise leave a remainder for ever.
+    // Violations too large to add exactly would otherwise leave a remainder for ever.
     this.violation = this.feasible ? 0 : Math.max(1, this.violation);
     this.state.meter.steps += 2 + 2 * this.reachedCount;
   }
@@ -163,7 +168,10 @@ export class InvariantNetwork {
     this.setResult(this.objective, result);
   }
 
-  /** Follows repair hints from a violated constraint down to a slot that no invariant fills. The result is valid until the next call. */
+  /**
+   * Follows repair hints from a violated constraint down to a slot that no invariant fills. The result is valid until
+   * the next call.
+   */
   findRepair(rule: number): RepairHint {
     const { hint, state, graph } = this;
     hint.set(-1, 0);

@@ -4,8 +4,8 @@ import { Sum } from "../invariants/sum.js";
 import type { LinearForm, NetworkBuilder } from "../lowering/network-builder.js";
 
 /**
- * The cost, and a constraint that asks for a lower one. Where the cost is the greatest of many things (a makespan, a count of
- * bins), the constraint caps each of them, which tells far more moves apart than the cost itself does.
+ * The cost, and a constraint that asks for a lower one. Where the cost is the greatest of many things (a makespan, a
+ * count of bins), the constraint caps each of them, which tells far more moves apart than the cost itself does.
  */
 export class ObjectiveBound {
   readonly invariant: Excess;

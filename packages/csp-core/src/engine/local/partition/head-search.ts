@@ -16,10 +16,10 @@ export type Improve = (classes: Int32Array, steps: number) => Work<Individual>;
 /** How many generations pass before an earlier best is brought back. */
 const CYCLE = 10;
 
-/** Parents more alike than this breed nothing new. */
+/** Parents that are more similar than this have converged, and the search restarts. */
 const CONVERGED = 0.99;
 
-/** When the pair converges, it starts again with tabu searches this much longer. */
+/** When the parents converge, it starts again with tabu searches this much longer. */
 const DEEPENING = 1.5;
 
 /**

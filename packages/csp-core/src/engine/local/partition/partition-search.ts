@@ -9,7 +9,8 @@ import { PartitionTabu } from "./partition-tabu.js";
 import type { PartitionProblem } from "./problem.js";
 
 /**
- * The weighted form's share of the work, by worker index. It wins on graphs with hidden implicit constraint, and loses on random ones.
+ * The weighted form's share of the work, by worker index. It wins on graphs with hidden implicit constraint, and loses
+ * on random ones.
  */
 const WEIGHTED_SHARES = [0.12, 0, 0.75, 0];
 
@@ -46,19 +47,19 @@ export class PartitionSearch {
   *run(): Work<Ending> {
     const { problem, incumbent, random } = this;
     for (this.count = problem.values.length; ; ) {
-      while (this.count > 0 && this.isOutdone()) this.count--;
+      while (this.count > 0 && this.isBeaten()) this.count--;
       if (this.count === 0) return "exhausted";
       const classes = yield* this.greedily(incumbent.offered ?? incumbent.best ?? this.model.start);
       const tabu = new PartitionTabu(problem, this.count, random, false);
       const first = yield* this.improve(tabu, classes, this.count === 1 ? 0 : FIRST_TRY * problem.size);
-      if (this.isOutdone()) continue;
+      if (this.isBeaten()) continue;
       if (this.count === 1) return "gave-up";
       yield* this.persist(tabu, first.classes);
     }
   }
 
-  /** Whether a solution is known that this many classes need not beat. */
-  private isOutdone(): boolean {
+  /** Whether the best solution is at least as cheap as one with this many classes. */
+  private isBeaten(): boolean {
     return this.problem.costOf(this.count - 1) >= this.incumbent.bound;
   }
 
@@ -73,7 +74,7 @@ export class PartitionSearch {
     const weightedShare = WEIGHTED_SHARES[options.workerIndex % WEIGHTED_SHARES.length];
     const steps = FIRST_TRY * problem.size;
     let restartAt = FIRST_RESTART * steps;
-    while (!this.isOutdone()) {
+    while (!this.isBeaten()) {
       if (weighted.work < weightedShare * (weighted.work + plain.work)) yield* this.advance(weighted, steps);
       else if (options.algorithm === "auto" && !problem.forbidden) yield* head.breed();
       else if (plain.work < restartAt) yield* this.advance(plain, steps);
@@ -100,7 +101,7 @@ export class PartitionSearch {
 
   private *advance(tabu: PartitionTabu, steps: number): Work {
     const { incumbent, meter } = this;
-    for (const end = incumbent.steps + steps; incumbent.steps < end && !this.isOutdone(); ) {
+    for (const end = incumbent.steps + steps; incumbent.steps < end && !this.isBeaten(); ) {
       const before = tabu.work;
       incumbent.steps += takeSteps(
         tabu,

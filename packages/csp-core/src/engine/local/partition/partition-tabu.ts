@@ -19,7 +19,9 @@ const MEAN_ADDED_WEIGHT = 2;
 /** Step numbers start again before they outgrow a small integer. */
 const LAST_STEP = 2 ** 30 - 2 ** 20;
 
-/** The pull of a class that is forbidden. It also hides a vertex's own class while the others are compared. */
+/**
+ * The adjacent weight of a class that is forbidden. It also hides a vertex's own class while the others are compared.
+ */
 const NEVER = 2 ** 29;
 
 /**
@@ -44,7 +46,10 @@ export class PartitionTabu {
    */
   private readonly adjacentWeight: Int32Array;
   private readonly allowedFrom: Int32Array;
-  /** For each vertex, a lower bound on its pull toward any class but its own, by which most vertices need no scan. */
+  /**
+   * For each vertex, a lower bound on its adjacent weight in any class but its own, by which most vertices need no
+   * scan.
+   */
   private readonly leastAdjacentWeight: Int32Array;
   private readonly inConflict: SparseSet;
   private readonly movedSinceBest: SparseSet;
@@ -230,7 +235,7 @@ export class PartitionTabu {
     this.work += items.length >> 2;
   }
 
-  /** Works out a vertex's row of the table, and returns its pull toward its own class. */
+  /** Works out a vertex's row of the table, and returns its adjacent weight in its own class. */
   private countAdjacentWeight(vertex: number): number {
     const { count, classes, adjacentWeight, weights, forbidden } = this;
     const { starts, items } = this.graph;

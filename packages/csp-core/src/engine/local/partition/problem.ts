@@ -6,8 +6,8 @@ import type { Constraint, Model } from "../../model/types.js";
 import { type Adjacency, neighbourLists } from "../adjacency.js";
 
 /**
- * A model whose constraints only say that some variables differ. Its solutions are partitions of a graph into classes with no
- * edge inside. Vertex `v` is variable `v`; variables that are fixed or derived have no edges.
+ * A model whose constraints only say that some variables differ. Its solutions are partitions of a graph into classes
+ * with no edge inside. Vertex `v` is variable `v`; variables that are fixed or derived have no edges.
  */
 export interface PartitionProblem {
   readonly size: number;
@@ -95,7 +95,8 @@ function* interchangeable(
 }
 
 /**
- * Each vertex has its own list of classes. Edges to fixed variables shorten the lists, and edges that cannot conflict go.
+ * Each vertex has its own list of classes. Edges to fixed variables shorten the lists, and edges that cannot conflict
+ * go.
  */
 function* listed(
   model: Model,

@@ -62,7 +62,9 @@ export function successorEncodings(inlined: InlinedModel): ArcEncoding[] {
 
 const MAX_TRIED = 4;
 
-/** Finds variables that mirror the successors, through `inverse`, `previous[next[i]] == i` or `next[previous[i]] == i`. */
+/**
+ * Finds variables that mirror the successors, through `inverse`, `previous[next[i]] == i` or `next[previous[i]] == i`.
+ */
 function predecessorsOf(inlined: InlinedModel, { variables, first }: NodeArray): NodeArray | undefined {
   const size = variables.length;
   const freeVariable = (expression: Expression): number => (expression.op === "variable" ? expression.variable : NONE);

@@ -4,7 +4,9 @@ import type { RoutingProblem } from "./problem.js";
 
 /** The tables by which moves are chosen. */
 export interface Geometry {
-  /** Each arc's cost, or `penalty` if it is forbidden. `incoming` is the same table transposed, for the cache's sake. */
+  /**
+   * Each arc's cost, or `penalty` if it is forbidden. `incoming` is the same table transposed, for the cache's sake.
+   */
   readonly outgoing: Float64Array;
   readonly incoming: Float64Array;
   /** Far more than any change in cost. */
@@ -13,7 +15,9 @@ export interface Geometry {
   readonly neighbours: readonly Int32Array[];
   /** For each customer, how far it is from the start of the nearest route. */
   readonly remoteness: Float64Array;
-  /** The routes that can serve customers, in groups of equal vehicles. Only one empty route of a group is worth trying. */
+  /**
+   * The routes that can serve customers, in groups of equal vehicles. Only one empty route of a group is worth trying.
+   */
   readonly vehicleTypes: readonly (readonly number[])[];
 }
 

@@ -7,6 +7,9 @@ import { type RoutePlan, UNROUTED } from "./plan.js";
 /** One in this many places that would be the best so far is passed over, so that the same ruin can end differently. */
 const BLINK = 64;
 
+/** The first of a pair cannot know which route suits its partner, so it passes over one route in this many. */
+const PARTNER_BLINK = 3;
+
 /** Where the longest route is the cost, length beyond the limit counts this many times more. */
 const OVERRUN_WEIGHT = 4;
 
@@ -121,7 +124,8 @@ export class Inserter {
     if (problem.isExcluded !== undefined && problem.isExcluded[route * problem.size + customer] === 1) return false;
     const partners = problem.together[customer];
     for (let i = 0; i < partners.length; i++)
-      if (routeOf[partners[i]] !== UNROUTED && routeOf[partners[i]] !== route) return false;
+      if (routeOf[partners[i]] === UNROUTED ? this.random.below(PARTNER_BLINK) === 0 : routeOf[partners[i]] !== route)
+        return false;
     const budgets = vehicleBudgetsOf[route];
     for (let i = 0; i < budgets.length; i++) {
       const { weights, limit } = problem.vehicleBudgets[budgets[i]];

@@ -13,7 +13,7 @@ const EXCHANGE_SHARE = 0.3;
 
 /** A plan of routes, as something to anneal. */
 export class RouteCandidate implements Candidate {
-  readonly cooling = { start: 0.3, range: 20 };
+  readonly cooling = { start: 0.5, range: 25 };
   readonly plan: RoutePlan;
   private readonly ruinAndRecreate: RuinAndRecreate;
   private readonly exchanges: Exchanges;

@@ -24,7 +24,10 @@ const MAX_RETRIED = 12;
  */
 export class RuinAndRecreate {
   private readonly inserter: Inserter;
-  /** Keys by which the removed customers may be sorted, the lowest first. A key that occurs twice is used twice as often. */
+  /**
+   * Keys by which the removed customers may be sorted, the lowest first. A key that occurs twice is used twice as
+   * often.
+   */
   private readonly orders: Float64Array[];
 
   constructor(
@@ -53,7 +56,9 @@ export class RuinAndRecreate {
       this.orders.push(keyOf((node) => costs[node * size + neighbours[node][0]] - costs[node * (size + 1)]));
   }
 
-  /** Inserts a customer, unless it is routed already. Those that must come before it go first, and its partners next. */
+  /**
+   * Inserts a customer, unless it is routed already. Those that must come before it go first, and its partners next.
+   */
   place(customer: number, forced = false, seen?: Set<number>): void {
     const { before, together } = this.plan.problem;
     if (this.plan.routeOf[customer] !== UNROUTED || seen?.has(customer)) return;

@@ -23,7 +23,9 @@ export interface StatedTask {
 
 /** The points in time that a model decides. Each is an activity, whether or not it uses a resource. */
 export interface Activities {
-  /** Each activity's start variables: usually one, several if alternatives have their own, and none if it is fixed at 0. */
+  /**
+   * Each activity's start variables: usually one, several if alternatives have their own, and none if it is fixed at 0.
+   */
   readonly variables: readonly number[][];
   /** For each variable, the activity that it starts, or -1. */
   readonly activityOf: Int32Array;
@@ -97,7 +99,10 @@ function asOffsetVariable(start: Expression): { variable: number; offset: number
   return { variable, offset };
 }
 
-/** Marks further variables as times. Returns the sets of times that stand for one, as in `chosen -> optionStart == start`. */
+/**
+ * Marks further variables as times. Returns the sets of times that stand for one, as in `chosen -> optionStart ==
+ * start`.
+ */
 function* followOrderings(
   inlined: InlinedModel,
   isTime: Uint8Array,

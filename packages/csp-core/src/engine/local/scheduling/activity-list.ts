@@ -10,7 +10,10 @@ import { SerialGenerator } from "./serial-generator.js";
 /** A move changes the list in at most this many ways. */
 const MAX_CHANGES = 3;
 
-/** A list of activities and their modes, as something to anneal. It suits any resources, and any cost that favours early starts. */
+/**
+ * A list of activities and their modes, as something to anneal. It suits any resources, and any cost that favours early
+ * starts.
+ */
 export class ActivityList implements Candidate {
   readonly cooling = { start: 0.3, range: 4 };
   violation = 0;

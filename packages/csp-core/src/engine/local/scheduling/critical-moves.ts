@@ -5,8 +5,10 @@ import { lagOf, type Use } from "./problem.js";
 /** The tabu list is a hash table of this size. A collision only forbids a move for a few steps. */
 const TABLE_SIZE = 1 << 18;
 
-/** A move may not be undone for this many steps, and up to as many again at random. */
-const TENURE = 4;
+/** A move may not be undone for this many steps, more in a large shop, and up to as many again at random. */
+const LEAST_TENURE = 3;
+const MAX_TENURE = 10;
+const ACTIVITIES_PER_TENURE = 160;
 const MODE_TENURE = 10;
 
 /** A change of machine is charged this much for each unit by which it lengthens the activity. */
@@ -216,7 +218,10 @@ export class CriticalMoves {
     const { graph, random, forbiddenUntil } = this;
     const { heads, previous, next } = graph;
     const oldMode = graph.schedule.modeIndexOf(activity);
-    const tenure = mode === oldMode ? TENURE : MODE_TENURE;
+    const tenure =
+      mode === oldMode
+        ? Math.min(MAX_TENURE, LEAST_TENURE + Math.round(heads.length / ACTIVITIES_PER_TENURE))
+        : MODE_TENURE;
     const until = this.now + 1 + tenure + random.below(tenure + 1);
     if (mode !== oldMode) forbiddenUntil[this.cellOf(activity, ~oldMode)] = until;
     else if (after !== NONE && heads[after] > heads[activity]) {

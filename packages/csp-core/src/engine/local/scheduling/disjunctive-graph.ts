@@ -48,8 +48,9 @@ class Arcs {
 }
 
 /**
- * A shop schedule as the order of the activities on each machine. An activity's head is its earliest start, and its tail
- * is the longest path from its start to the end of the schedule. Deadlines count as tails, measured back from `target`.
+ * A shop schedule as the order of the activities on each machine. An activity's head is its earliest start, and its
+ * tail is the longest path from its start to the end of the schedule. Deadlines count as tails, measured back from
+ * `target`.
  */
 export class DisjunctiveGraph {
   readonly schedule: Schedule;
@@ -221,7 +222,9 @@ export class DisjunctiveGraph {
     else if (machine !== NONE) firstOn[machine] = activity;
   }
 
-  /** A new arc leads back from rank `high` to rank `low`. What follows from its head moves behind the rest in between. */
+  /**
+   * A new arc leads back from rank `high` to rank `low`. What follows from its head moves behind the rest in between.
+   */
   private reorder(low: number, high: number): void {
     const { order, ranks, isMarked, previous } = this;
     const { starts, others } = this.incoming;

@@ -31,7 +31,9 @@ export interface Mode {
   readonly uses: Use[];
 }
 
-/** The activity takes `demand` of a resource for `duration`, from `offset` after its start. Both amounts are positive. */
+/**
+ * The activity takes `demand` of a resource for `duration`, from `offset` after its start. Both amounts are positive.
+ */
 export interface Use {
   readonly resource: number;
   readonly offset: number;

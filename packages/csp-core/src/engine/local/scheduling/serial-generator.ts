@@ -6,8 +6,8 @@ import { type Timeline, timelineFor } from "./timelines.js";
 const MAX_SORTED_BY_INSERTION = 256;
 
 /**
- * The serial schedule generation scheme (Kolisch, 1996): takes the activities in the order of a list, and starts each as
- * early as its predecessors and the resources allow. Every list must put predecessors first.
+ * The serial schedule generation scheme (Kolisch, 1996): takes the activities in the order of a list, and starts each
+ * as early as its predecessors and the resources allow. Every list must put predecessors first.
  */
 export class SerialGenerator {
   private readonly timelines: Timeline[];
@@ -79,7 +79,8 @@ export class SerialGenerator {
 
   /**
    * Shifts every activity as late as the makespan allows, the last to end first, and then as early as possible again.
-   * That often shortens a schedule (justification: Valls, Ballestín and Quintanilla, 2005). The list is sorted to match.
+   * That often shortens a schedule (justification: Valls, Ballestín and Quintanilla, 2005). The list is sorted to
+   * match.
    */
   *justify(schedule: Schedule, list: number[]): Work {
     const { activities } = this.problem;

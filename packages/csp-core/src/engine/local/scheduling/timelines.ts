@@ -3,7 +3,9 @@ import type { Resource, SetupTimes, Use } from "./problem.js";
 
 /** What is booked on one resource, while a schedule is built task by task. */
 export interface Timeline {
-  /** Removes all bookings. When `isReversed`, time runs backward, so that a later task is set up before an earlier one. */
+  /**
+   * Removes all bookings. When `isReversed`, time runs backward, so that a later task is set up before an earlier one.
+   */
   clear(isReversed: boolean): void;
   /** A time from `start` on, before which the use cannot start. It is `start` itself exactly if the use fits there. */
   nextFit(start: number, use: Use): number;

@@ -8,24 +8,24 @@ import { type Strategy, TOLERANCE } from "./strategy.js";
 /** The temperature and the weights are adjusted after this many steps. */
 const EPOCH = 256;
 
-/** How much a move along a plateau counts in its neighbourhood's favour, beside one that goes up or down. */
+/** The reward to a neighbourhood for an accepted move that changes nothing in cost. Other accepted moves earn 1. */
 const PLATEAU_REWARD = 0.05;
 
-/** While constraints are being cooled, one violated constraint gains this share of its first weight in each epoch. */
+/** While violation is annealed, one violated constraint gains this share of its base weight in each epoch. */
 const WEIGHT_INCREMENT = 0.01;
 
-/** A move this many temperatures uphill is as good as never taken. */
+/** A move whose delta is more than this many times the temperature is rejected without drawing a number. */
 const MAX_UPHILL = 24;
 
 /**
- * Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983), one cooling to a round. It cools either the violated constraints,
- * with the objective bound among them, or the cost, with penalties for the constraints.
+ * Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983), one cooling to a round. It minimises either the
+ * violation, in which the objective bound counts, or the cost plus penalties for the violated constraints.
  */
 export class Annealing implements Strategy {
   private readonly selector: NeighbourhoodSelector;
   private readonly move = new Move();
   private readonly cooling = new CoolingSchedule();
-  /** Present when the cost is being cooled. */
+  /** Present when the cost is minimised. */
   private readonly penalties: AdaptivePenalties | undefined;
   private began = 0;
   private length = 0;

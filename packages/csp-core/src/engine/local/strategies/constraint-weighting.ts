@@ -2,8 +2,8 @@ import type { InvariantNetwork } from "../network/network.js";
 import { SparseSet } from "../sparse-set.js";
 
 /**
- * Raises the weights of constraints that stay violated, which fills in the local minimum, and lowers them again as it goes on
- * (PAWS: Thornton, Pham, Bain and Ferreira, 2004). Weights move in whole steps, so that plateaus stay level.
+ * Raises the weights of constraints that stay violated, which fills in the local minimum, and lowers them again as it
+ * goes on (PAWS: Thornton, Pham, Bain and Ferreira, 2004). Weights move in whole steps, so that plateaus stay level.
  */
 export class ConstraintWeighting {
   private readonly raised: SparseSet;
@@ -16,7 +16,10 @@ export class ConstraintWeighting {
     this.levels = new Int32Array(network.weights.length);
   }
 
-  /** Starts afresh. Every raised weight will fall a step once there have been `memory` raises for each violated constraint. */
+  /**
+   * Starts afresh. Every raised weight will fall a step once there have been `memory` raises for each violated
+   * constraint.
+   */
   reset(memory: number): void {
     this.memory = memory;
     this.network.resetWeights();

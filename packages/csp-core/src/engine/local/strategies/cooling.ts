@@ -1,10 +1,10 @@
 /** How many uphill moves are seen before the first temperature is set. */
 const SAMPLE_SIZE = 200;
 
-/** The first cooling starts at the height of this quantile of the sample. */
+/** The first temperature is this quantile of the sampled deltas. */
 const FIRST_QUANTILE = 0.1;
 
-/** Coolings start these many times above the freezing point, in turn. */
+/** Coolings start at these multiples of the freezing point, in turn. Below that temperature, nothing more is found. */
 const REHEATS = [16, 4];
 
 /**
@@ -15,16 +15,16 @@ const FROZEN_SHARE = 0.15;
 /** The freezing point is put this share of a cooling after the last improvement. */
 const LAG = 0.1;
 
-/** Nothing moves once the least climb is this many times the temperature, so the freezing point is never lower. */
+/** The freezing point is at least the smallest delta divided by this, since no uphill move is taken below that. */
 const COLDEST = 8;
 
 /** Improvements this early in a cooling only recover from the reheating, or are left over from before it. */
 const WARM_UP_SHARE = 0.25;
 
 /**
- * Sets the temperatures of a series of geometric coolings. Each goes on until the search freezes, and the temperature of
- * its last improvement tells the next ones where the freezing point is. So it suits any model, whatever the size of its
- * numbers.
+ * Sets the temperatures of a series of geometric coolings. Each goes on until the search freezes, and the temperature
+ * of its last improvement tells the next ones where the freezing point is. So it suits any model, whatever the size of
+ * its numbers.
  */
 export class CoolingSchedule {
   /** 0 until enough uphill moves have been seen, which makes the first steps a plain descent. */
@@ -43,7 +43,7 @@ export class CoolingSchedule {
     return this.progress >= Math.max(1, this.lowestAt + FROZEN_SHARE);
   }
 
-  /** Notes by how much a move would go up or down. */
+  /** Records the size of a move's delta. */
   observe(height: number): void {
     if (height < this.leastHeight) this.leastHeight = height;
     if (this.hot > 0 || this.sample.push(height) < SAMPLE_SIZE) return;
@@ -51,7 +51,7 @@ export class CoolingSchedule {
     this.advance(this.progress);
   }
 
-  /** Notes how good the search's assignment is. */
+  /** Records the present cost or violation, to learn when in the cooling it last fell. */
   note(level: number): void {
     if (level >= this.lowest || this.progress < WARM_UP_SHARE) return;
     this.lowest = level;

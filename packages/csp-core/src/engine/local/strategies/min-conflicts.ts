@@ -7,7 +7,7 @@ import { type Strategy, TOLERANCE } from "./strategy.js";
 
 /** How the search gets off a plateau. No setting suits every model, so the rounds take these in turn. */
 interface PlateauPolicy {
-  /** A constraint counts as stuck after this many fruitless steps for each variable that it may blame. */
+  /** A constraint counts as stuck after this many fruitless steps for each variable that its hints may name. */
   readonly persistence: number;
   /** See `ConstraintWeighting.reset`. */
   readonly memory: number;
@@ -23,8 +23,8 @@ const PLATEAU_POLICIES: readonly PlateauPolicy[] = [
 
 /**
  * Takes a variable in conflict and gives it its least conflicting value (Minton, Johnston, Philips and Laird, 1992),
- * walking along plateaus. A constraint that no move mends gains weight, and now and then has its least bad move made all the
- * same.
+ * walking along plateaus. A constraint that no move mends gains weight, and now and then has its least bad move made
+ * all the same.
  */
 export class MinConflicts implements Strategy {
   private readonly conflicts: ConflictNeighbourhood;
@@ -67,7 +67,7 @@ export class MinConflicts implements Strategy {
       if (delta < -TOLERANCE && !conflicts.isExhaustive) break;
     }
     let accepts = lowest <= TOLERANCE;
-    if (lowest >= -TOLERANCE && random.fraction() * policy.persistence * network.breadthOf(conflicts.rule) < 1) {
+    if (lowest >= -TOLERANCE && random.fraction() * policy.persistence * network.suspectCount(conflicts.rule) < 1) {
       this.weighting.raise(conflicts.rule);
       accepts ||= ties > 0 && random.fraction() < policy.noise;
     }

@@ -1,6 +1,6 @@
 import type { InvariantNetwork } from "../network/network.js";
 
-/** A constraint's penalty for one small breach starts at this many times the temperature. */
+/** The penalty for violating a constraint by one unit starts at this many times the temperature. */
 const FIRST_PENALTY = 3;
 
 /** A review adds this many times the temperature to the penalty of each constraint that is violated. */
@@ -19,11 +19,12 @@ const LATE_GROWTH = 0.025;
 const MAX_DRIFT = 1e12;
 
 /**
- * What breaking each constraint costs while the cost is being annealed. Like a Lagrange multiplier, each settles where its
- * constraint is violated now and then, so the search can cut through infeasible ground and still keeps coming back to solutions.
+ * What breaking each constraint costs while the cost is being annealed. Like a Lagrange multiplier, each settles where
+ * its constraint is violated now and then, so the search can cross infeasible regions and still keeps returning to
+ * solutions.
  */
 export class AdaptivePenalties {
-  /** An evaluation from the network times this is in units of cost. Easing every constraint at once only changes this. */
+  /** Converts the network's weighted violation to units of cost. Scaling all penalties at once changes only this. */
   scale = 0;
 
   constructor(private readonly network: InvariantNetwork) {}

@@ -1,8 +1,8 @@
 import type { Trajectory } from "../trajectory.js";
 
 /**
- * Tells when a round has stalled: it has gone without a new best for longer than its patience, and than it took to get
- * there.
+ * A round has stalled when the work since its last improvement exceeds both its patience and the work before that
+ * improvement.
  */
 export class StallDetector {
   private began = 0;

@@ -10,5 +10,5 @@ export interface Strategy {
   readonly isFinished: boolean;
 }
 
-/** Evaluations within this of each other are equal but for rounding. */
+/** Two moves whose deltas differ by less than this are equally good: the difference is rounding. */
 export const TOLERANCE = 1e-9;

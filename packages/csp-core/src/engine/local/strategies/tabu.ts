@@ -5,7 +5,7 @@ import { ConstraintWeighting } from "./constraint-weighting.js";
 import { StallDetector } from "./stall-detector.js";
 import type { Strategy } from "./strategy.js";
 
-/** How many moves a step evaluations, and how many conflicts it may draw to find them. */
+/** How many moves a step evaluates, and how many conflicts it may draw to find them. */
 const CANDIDATES = 96;
 const MAX_CONFLICTS = 48;
 

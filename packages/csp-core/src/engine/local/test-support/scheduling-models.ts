@@ -3,7 +3,9 @@ import { Random } from "@puzzled/runtime";
 import type { Model } from "../../model/types.js";
 import { compileModel } from "../../spec/compile.js";
 
-/** Job j is the tasks from `j × machines` on, in order. `time[task][machine]` is 0 where the machine cannot do the task. */
+/**
+ * Job j is the tasks from `j × machines` on, in order. `time[task][machine]` is 0 where the machine cannot do the task.
+ */
 export interface Shop {
   readonly jobs: number;
   readonly machines: number;
