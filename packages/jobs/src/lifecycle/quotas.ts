@@ -3,6 +3,8 @@ import type { JobLimits } from "../limits.js";
 import type { RecordStore } from "../store/store.js";
 
 const RETRY_AFTER_MS = 1000;
+/** A burst of submissions shares one reading of the store for this long. */
+const READING_MS = 200;
 
 /** Running totals of what this gateway has let in, and of how much of that it has finished storing. */
 class Counter {
@@ -19,6 +21,20 @@ class Counter {
     if (isStored) this.stored += amount;
     else this.admitted -= amount;
   }
+}
+
+/** What the store held when it was read, plus what this gateway has let in since. */
+interface Reading {
+  jobs(): number;
+  bytes(): number;
+  allBytes(): number;
+  staleAt: number;
+}
+
+interface CallerState {
+  bytes: Counter;
+  jobs: Counter;
+  recent?: Reading;
 }
 
 /** Room that one writer has taken in the quotas. */
@@ -43,27 +59,31 @@ function overQuota(name: keyof JobLimits, limit: number, found: string, retryAft
  */
 export class Quotas {
   private readonly allBytes = new Counter();
-  private readonly callers = new Map<string, { bytes: Counter; jobs: Counter }>();
+  private readonly callers = new Map<string, CallerState>();
 
   constructor(
     private readonly records: RecordStore,
     private readonly limits: JobLimits,
   ) {}
 
+  /** Call when room has been freed. */
+  forgetReadings(): void {
+    for (const own of this.callers.values()) own.recent = undefined;
+  }
+
   /** `newJobs` is 1 for a submission, and 0 for a running job's events. */
   async allow(caller: string, newJobs: 0 | 1): Promise<Allowance> {
     const { limits, allBytes } = this;
-    const own = this.callers.get(caller) ?? { bytes: new Counter(), jobs: new Counter() };
+    const own: CallerState = this.callers.get(caller) ?? { bytes: new Counter(), jobs: new Counter() };
     this.callers.set(caller, own);
-    const [unseenJobs, unseenBytes, unseenAllBytes] = [own.jobs, own.bytes, allBytes].map((each) => each.sinceNow());
-    const [usage, queues] = await Promise.all([this.records.usage(), newJobs ? this.records.queues(caller) : []]);
-
-    const jobs = queues.reduce((sum, { waiting, held }) => sum + waiting + held, unseenJobs());
+    const reading = own.recent && performance.now() < own.recent.staleAt ? own.recent : await this.read(caller, own);
+    const jobs = reading.jobs();
     if (newJobs && jobs >= limits.maxCallerJobs)
       throw overQuota("maxCallerJobs", limits.maxCallerJobs, `you have ${jobs} jobs queued or running`, RETRY_AFTER_MS);
     own.jobs.admitted += newJobs;
+    // An older reading errs on the high side, which matters only near the quota.
+    own.recent = 2 * (jobs + 1) < limits.maxCallerJobs ? reading : undefined;
 
-    const storedInAll = [...usage.values()].reduce((sum, bytes) => sum + bytes, 0);
     let taken = 0;
     function check(name: "maxStoredBytes" | "maxCallerStoredBytes", used: number, bytes: number, whose: string): void {
       // No waiting would make room for an input that is larger than the whole quota.
@@ -73,8 +93,8 @@ export class Quotas {
     }
     return {
       take(bytes) {
-        check("maxCallerStoredBytes", (usage.get(caller) ?? 0) + unseenBytes(), bytes, "your jobs");
-        check("maxStoredBytes", storedInAll + unseenAllBytes(), bytes, "all callers' jobs");
+        check("maxCallerStoredBytes", reading.bytes(), bytes, "your jobs");
+        check("maxStoredBytes", reading.allBytes(), bytes, "all callers' jobs");
         taken += bytes;
         own.bytes.admitted += bytes;
         allBytes.admitted += bytes;
@@ -84,6 +104,17 @@ export class Quotas {
         own.bytes.settle(taken, isStored);
         allBytes.settle(taken, isStored);
       },
+    };
+  }
+
+  private async read(caller: string, own: CallerState): Promise<Reading> {
+    const [jobs, bytes, allBytes] = [own.jobs, own.bytes, this.allBytes].map((counter) => counter.sinceNow());
+    const [usage, queues] = await Promise.all([this.records.usage(), this.records.queues(caller)]);
+    return {
+      jobs: () => queues.reduce((sum, { waiting, held }) => sum + waiting + held, jobs()),
+      bytes: () => (usage.get(caller) ?? 0) + bytes(),
+      allBytes: () => [...usage.values()].reduce((sum, each) => sum + each, allBytes()),
+      staleAt: performance.now() + READING_MS,
     };
   }
 }

@@ -1,7 +1,7 @@
 import { PuzzledError, quote } from "@puzzled/runtime";
 import { validate as isUuid } from "uuid";
 import type { JobLimits } from "../limits.js";
-import { isVisible, type JobRecord } from "../store/record.js";
+import { isVisible, type JobRecord, Log, Phase } from "../store/record.js";
 import { Segments } from "../store/segments.js";
 import type { JobStore, RecordStore } from "../store/store.js";
 import { ChangeFeed } from "./feed.js";
@@ -48,6 +48,12 @@ export class Repository {
   }
 
   announce(revision: Revision): void {
+    const isInputWhole = revision.segments.filter(({ log }) => log === Log.INPUT).length === 1;
+    for (const segment of revision.segments) {
+      if (segment.content.case === "inline" && (segment.log === Log.EVENTS || isInputWhole))
+        this.segments.remember(revision.next.job.id, { segment, bytes: segment.content.value });
+    }
+    if (revision.next.phase === Phase.DELETING) this.quotas.forgetReadings();
     this.feed.publish(revision.next.job.id, revision.next);
     for (const listener of this.onWrite) listener(revision);
   }

@@ -29,6 +29,8 @@ function isLostWorker({ code, reason }: PuzzledError): boolean {
 
 /** One attempt at a job that this gateway has claimed: the call to the solver, and the writing of what comes back. */
 export class JobRun {
+  /** Whether its call has been made, and so counts against the free workers. */
+  hasCalled = false;
   private readonly controller = new AbortController();
   private readonly lease: Lease;
   private readonly writer: EventWriter;
@@ -37,7 +39,7 @@ export class JobRun {
   private endedAt: number | undefined;
 
   constructor(
-    readonly claimed: JobRecord,
+    private readonly claimed: JobRecord,
     private readonly repository: Repository,
     private readonly solvers: Solvers,
     private readonly headStart?: HeadStart,
@@ -47,11 +49,6 @@ export class JobRun {
     for (const signal of [this.lease.signal, this.writer.failed])
       onAbort(signal, (error) => this.controller.abort(error));
     onAbort(this.controller.signal, () => headStart?.drop());
-  }
-
-  /** Whether it is about to need a worker that it has not been given yet. */
-  get isStarting(): boolean {
-    return this.startedAt === undefined && this.endedAt === undefined;
   }
 
   get seconds(): number {
@@ -123,6 +120,7 @@ export class JobRun {
 
   private async *call(rewrite: (request: Uint8Array) => Uint8Array): AsyncGenerator<Uint8Array> {
     const { id, kind, caller, attempts } = this.claimed.job;
+    this.hasCalled = this.headStart !== undefined;
     const responses = attempts === 0 ? await this.headStart?.takeOver() : undefined;
     if (responses) {
       this.noteStart();
@@ -160,6 +158,8 @@ export class JobRun {
       responseHeaders: [],
       responseTrailers: [],
     };
+    this.controller.signal.throwIfAborted();
+    this.hasCalled = true;
     try {
       for await (const response of this.solvers.invoke(call)) {
         this.noteStart();
@@ -171,7 +171,7 @@ export class JobRun {
   }
 
   private noteStart(): void {
-    if (!this.isStarting) return;
+    if (this.startedAt !== undefined || this.endedAt !== undefined) return;
     this.startedAt = performance.now();
     this.writer.started();
   }

@@ -57,8 +57,17 @@ export interface Sql {
   executeSql<Row = never>(text: string, values?: unknown[]): Promise<{ rows: Row[] }>;
 }
 
+const statementNames = new Map<string, string>();
+
+/** Statements with parameters are prepared, since planning one takes longer than running it. */
 function sqlOver(target: pg.Pool | pg.PoolClient): Sql {
-  return { executeSql: (text, values) => target.query(text, values) as never };
+  return {
+    executeSql(text, values) {
+      if (!values?.length) return target.query(text) as never;
+      if (!statementNames.has(text)) statementNames.set(text, digest(text));
+      return target.query({ name: statementNames.get(text), text, values }) as never;
+    },
+  };
 }
 
 /** Waits for a lock on `name`, which is held until the transaction ends. */
@@ -84,8 +93,9 @@ export class PostgresDatabase {
     this.pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   }
 
+  /** Plans the query afresh, for one whose best plan depends on its values or on the size of the tables. */
   query<Row>(text: string, values: unknown[] = []): Promise<Row[]> {
-    return this.use(async (sql) => (await sql.executeSql<Row>(text, values)).rows);
+    return this.use(async () => (await this.pool.query(text, values)).rows);
   }
 
   /** Runs `action` outside any transaction. */

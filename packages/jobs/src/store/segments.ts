@@ -11,7 +11,7 @@ import type { JobStore } from "./store.js";
 /** A segment up to this size lies with the records, which spares a small job any blob. */
 export const MAX_INLINE_BYTES = 32 * 2 ** 10;
 const SEGMENTS_PER_PAGE = 64;
-const CACHE_BYTES = 48 * 2 ** 20;
+const CACHE_BYTES = 32 * 2 ** 20;
 /** What a cached segment costs beyond its bytes, for itself and for each message. */
 const OVERHEAD_BYTES = 256;
 
@@ -53,27 +53,38 @@ export class Segments {
     return segment;
   }
 
-  /** Keeps events that have just joined the log, since live viewers are about to ask for them. */
+  /** Keeps events, or an input that is one segment, which have just been stored and are about to be needed. */
   remember(id: string, { segment, bytes }: Packed): void {
-    this.keep(id, segment, Promise.resolve(messagesIn(bytes)));
+    this.keep(id, segment, Promise.resolve(segment.log === Log.EVENTS ? messagesIn(bytes) : [bytes]));
   }
 
   /** The events from `offset` up to `end`, which must not pass the job's event count. */
   async *events(id: string, offset: number, end: number): AsyncGenerator<Uint8Array> {
+    let page: Segment[] = [];
     for (let next = offset; next < end; ) {
-      const page = await this.page(id, next);
-      if (!(page[0]?.offset <= next)) throw damaged(`job ${id} has no event ${next}`);
-      for (const segment of page) {
-        if (next >= end) return;
-        const messages = await (this.cache.get(`${id}/${segment.offset}`) ??
-          this.keep(id, segment, this.bytesOf(id, segment).then(messagesIn)));
-        while (next < Math.min(end, segment.offset + segment.count)) yield messages[next++ - segment.offset];
+      let start = next;
+      let messages = this.cache.get(keyOf(id, Log.EVENTS, start));
+      if (!messages) {
+        const holdsNext = ({ offset, count }: Segment): boolean => offset <= next && next < offset + count;
+        if (!page.some(holdsNext)) page = await this.page(id, next);
+        const segment = page.find(holdsNext);
+        if (!segment) throw damaged(`job ${id} has no event ${next}`);
+        start = segment.offset;
+        messages =
+          this.cache.get(keyOf(id, Log.EVENTS, start)) ??
+          this.keep(id, segment, this.bytesOf(id, segment).then(messagesIn));
+      }
+      for (const event of (await messages).slice(next - start, end - start)) {
+        next++;
+        yield event;
       }
     }
   }
 
   /** The input's segments. Each is fetched while the one before it is in use. */
   async *input(id: string): AsyncGenerator<Uint8Array> {
+    const whole = this.cache.get(keyOf(id, Log.INPUT, 0));
+    if (whole) return yield* await whole;
     for (let offset = 0; ; ) {
       const page = await this.store.records.segments(id, Log.INPUT, offset, SEGMENTS_PER_PAGE);
       if (offset === 0 && page.length === 0) throw damaged(`job ${id} has no input`);
@@ -101,7 +112,7 @@ export class Segments {
   }
 
   private keep(id: string, segment: Segment, messages: Promise<Uint8Array[]>): Promise<Uint8Array[]> {
-    const key = `${id}/${segment.offset}`;
+    const key = keyOf(id, segment.log, segment.offset);
     // A small Buffer is a view of one of Node's shared pools, and keeps all of that alive.
     const size = Math.max(segment.size, Buffer.poolSize) + OVERHEAD_BYTES * (segment.count + 1);
     this.cache.set(key, messages, { size });
@@ -114,6 +125,10 @@ export class Segments {
     if (bytes?.length === size && crc32(bytes) === checksum) return bytes;
     throw damaged(`${content.case === "blob" ? content.value : "a segment"} of job ${id} fails its checksum`);
   }
+}
+
+function keyOf(id: string, log: Log, offset: number): string {
+  return `${id}/${log}/${offset}`;
 }
 
 function messagesIn(bytes: Uint8Array): Uint8Array[] {
