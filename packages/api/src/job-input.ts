@@ -18,11 +18,15 @@ export function puzzleIn({ request, upload }: Input): MessageInitShape<typeof Pu
   const chunks = upload.flatMap(({ task }) => (task.case === "jigsaw" && task.value.chunk ? [task.value.chunk] : []));
   const lists = chunks.flatMap(({ content }) => (content.case === "pieceList" ? [content.value] : []));
   const data = chunks.flatMap(({ content }) => (content.case === "data" ? [content.value] : []));
-  return {
-    readOptions: chunks[0]?.readOptions,
-    source:
-      lists.length > 0
-        ? { case: "pieceList", value: { ...lists[0], pieces: lists.flatMap(({ pieces }) => pieces) } }
-        : { case: "file", value: joinBytes(data) },
-  };
+  const packed = chunks.flatMap(({ content }) => (content.case === "packedPieces" ? [content.value] : []));
+  const { readOptions } = chunks[0] ?? {};
+  if (lists.length > 0) {
+    const value = { ...lists[0], pieces: lists.flatMap(({ pieces }) => pieces) };
+    return { readOptions, source: { case: "pieceList", value } };
+  }
+  if (packed.length > 0) {
+    const value = { ...packed[0], pieces: joinBytes(packed.map(({ pieces }) => pieces)) };
+    return { readOptions, source: { case: "packedPieces", value } };
+  }
+  return { readOptions, source: { case: "file", value: joinBytes(data) } };
 }

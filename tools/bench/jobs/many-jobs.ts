@@ -12,8 +12,8 @@ import { median, printTable, serve } from "../harness.js";
 import type { StoreKind } from "./stores.js";
 
 const CLIENTS = 32;
-const WARM_UP_MS = 3000;
-const MEASURED_MS = 5000;
+const WARM_UP_MS = 6000;
+const MEASURED_MS = 4000;
 const STORED_JOBS = 100_000;
 
 /** Each client submits 8-queens, watches it to its end, and submits the next. */
