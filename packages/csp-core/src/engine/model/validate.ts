@@ -47,6 +47,10 @@ export function validateExpression(
   context.countWork?.(1);
   const { op } = expression;
   if (op === "variable") return { min: context.min[expression.variable], max: context.max[expression.variable] };
+  if (op === "not" && expression.operand.op === "variable") {
+    requireCondition(expression.operand, context);
+    return { min: 0, max: 1 };
+  }
   if (op === "if") requireCondition(expression.test, context);
   if ((op === "min" || op === "max") && expression.operands.length === 0)
     throw invalidModel(`${op} needs at least one operand`);

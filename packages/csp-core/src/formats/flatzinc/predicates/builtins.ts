@@ -111,7 +111,7 @@ export const BUILTINS: Readonly<Record<string, Predicate>> = {
   bool_lin_ne: weighted("bools", "ne"),
   bool_lin_le: weighted("bools", "le"),
   bool_clause: predicate(["bools", "bools"], (positive, negative) =>
-    condition((at) => ({ op: "or", operands: [...positive.map(at), ...negative.map((term) => not(at(term)))] })),
+    condition((at) => ({ op: "or", operands: positive.map(at).concat(negative.map((term) => not(at(term)))) })),
   ),
 
   /** From the solver library, for `bin_packing_load`. */
