@@ -34,6 +34,7 @@ export const SNIPPETS: Readonly<Record<string, string>> = {
   global_cardinality: `constraint global_cardinality(x, [1, 2, 7], [y, 1, 0]);
     constraint global_cardinality(x, [3, 4], [0, 1], [1, 3]) /\\ global_cardinality(x, [5], [0]);`,
   global_cardinality_closed: "constraint global_cardinality_closed(x, [4, 1, 2], [y, 1 + b, x[2]]);",
+  sliding_sum: "constraint sliding_sum(4, 7, 2, x) /\\ sliding_sum(9, 9, 5, x) /\\ sliding_sum(1, 2, 1, [y]);",
   count: "constraint count(x, 1, 1) /\\ count_leq(x, 2, 1) /\\ count_geq(x, 3, 1) /\\ (b -> count(x, 4) >= 2);",
   regular: `constraint regular(x, 3, 3, [|2, 1, 0 | 3, 0, 1 | 0, 3, 2|], 1, {1, 3});
     constraint regular([y, x[2] - 1], 2, 0..1, array2d(1..2, 0..1, [1, 2, 2, 0]), 1, {2});`,

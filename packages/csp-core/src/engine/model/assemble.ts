@@ -133,8 +133,12 @@ export class ModelAssembler implements Domains {
     if (!Number.isSafeInteger(weight) || weight < 0)
       throw invalidModel(`the weight ${weight} is not a positive integer`);
     // Most constraints of a large model are expressions, and spreading an object takes many times longer than a literal.
-    if (rule.kind === "expression") this.constraints.push({ kind: "expression", expression: rule.expression, name, weight });
-    else this.constraints.push(Object.assign({}, rule.kind === "linear" ? mergeTerms(rule, this.countWork) : rule, { name, weight }));
+    if (rule.kind === "expression")
+      this.constraints.push({ kind: "expression", expression: rule.expression, name, weight });
+    else
+      this.constraints.push(
+        Object.assign({}, rule.kind === "linear" ? mergeTerms(rule, this.countWork) : rule, { name, weight }),
+      );
   }
 
   optimize(direction: Objective["direction"], expression: Expression): void {

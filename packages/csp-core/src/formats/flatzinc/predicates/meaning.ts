@@ -41,6 +41,8 @@ export interface Membership {
 export interface Computation {
   readonly form: "computation";
   readonly result: Term;
+  /** For a `_reif` predicate, the constraint whose truth is the value. */
+  readonly reifies?: Meaning;
   value(at: Lowering): Expression;
 }
 

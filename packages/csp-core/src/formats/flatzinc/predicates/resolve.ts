@@ -35,7 +35,7 @@ function withFlag(base: Predicate, combine: (meaning: Meaning, flag: Term) => Me
 }
 
 function reified(meaning: Meaning, result: Term): Meaning {
-  return { form: "computation", result, value: (at) => conditionOf(meaning, at) };
+  return { form: "computation", result, reifies: meaning, value: (at) => conditionOf(meaning, at) };
 }
 
 function implied(meaning: Meaning, flag: Term): Meaning {

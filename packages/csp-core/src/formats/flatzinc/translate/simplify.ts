@@ -3,7 +3,7 @@ import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import { IntSet } from "../int-set.js";
 import { isPlainDifference } from "../predicates/lowering.js";
-import type { Linear } from "../predicates/meaning.js";
+import type { Computation, Linear } from "../predicates/meaning.js";
 import { UNBOUNDED, Variable } from "../program.js";
 import type { Statement } from "./statement.js";
 import type { Unknowns } from "./unknowns.js";
@@ -14,6 +14,7 @@ export function simplify(statements: readonly Statement[], unknowns: Unknowns, m
     memory.charge(COST.pass);
     for (const [term, set] of meaning.narrows ?? []) unknowns.narrow(term, set);
     if (meaning.form === "membership") unknowns.narrow(meaning.term, meaning.set);
+    if (meaning.form === "computation") return !absorbBitTest(meaning, unknowns);
     if (meaning.form !== "linear") return meaning.form !== "membership";
     return !absorbBound(meaning, unknowns) && !absorbEquality(meaning, unknowns);
   });
@@ -47,6 +48,28 @@ function absorbEquality(linear: Linear, unknowns: Unknowns): boolean {
   if (!(a instanceof Variable && b instanceof Variable)) return false;
   if (a.index < b.index) unknowns.merge(b, a, 0);
   else unknowns.merge(a, b, 0);
+  return true;
+}
+
+/**
+ * `b ↔ x = 1`, or any other test that is true at 1 and false at 0, where x is 0 or 1. Then b and x are one variable, so
+ * whatever defines b defines x, and local search need not guess it.
+ */
+function absorbBitTest({ reifies, result }: Computation, unknowns: Unknowns): boolean {
+  if (reifies?.form !== "linear" || reifies.terms.length > 2 || !(result instanceof Variable)) return false;
+  const { terms, coefficients, relation, constant } = reifies;
+  const [bit, other] = terms.filter((term) => term instanceof Variable);
+  if (bit === undefined || other !== undefined) return false;
+  const { min, max } = unknowns.domainOf(unknowns.rootOf(bit));
+  const holdsAt = (value: number): boolean => {
+    const total = terms.reduce<number>(
+      (sum, term, i) => sum + coefficients[i] * (typeof term === "number" ? term : value),
+      0,
+    );
+    return relation === "le" ? total <= constant : (total === constant) === (relation === "eq");
+  };
+  if (min !== 0 || max !== 1 || !holdsAt(1) || holdsAt(0)) return false;
+  unknowns.merge(bit, result, 0);
   return true;
 }
 
