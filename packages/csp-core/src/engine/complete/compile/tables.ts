@@ -8,6 +8,8 @@ import type { Selections } from "./selections.js";
 /** A column that spans more values than this, and many more than it holds, is direct-encoded by rank instead. */
 const MAX_SPARSE_SPAN = 512;
 const MAX_BIT_WORDS = 1 << 23;
+/** From this many rows on, a table is examined for fixed columns and for a key before it is indexed. */
+const MIN_LARGE_TABLE = 1024;
 /** A table of pairs with at most this many rows becomes a clause for each value. */
 const MAX_CLAUSAL_PAIRS = 512;
 
@@ -24,6 +26,13 @@ export class Tables {
     const encoder = this.encoder;
     const arity = terms.length;
     const rowCount = tuples.length / arity;
+    if (rowCount >= MIN_LARGE_TABLE && terms.some((term) => term.fixed) && !terms.every((term) => term.fixed)) {
+      this.post(
+        terms.filter((term) => !term.fixed),
+        this.rowsMatchingFixed(terms, tuples),
+      );
+      return;
+    }
     const known = this.indexed.get(tuples);
     const shared = known?.rowCount === rowCount ? known : undefined;
     const columns = terms.map((_, column) =>
@@ -35,6 +44,13 @@ export class Tables {
       encoder.restrictTo(term, columns[column]);
     });
     if (arity === 1 || encoder.store.failed) return;
+    const isKey = (values: Int32Array, column: number): boolean =>
+      values.length === rowCount && terms[column].span <= 2 * rowCount;
+    const key = rowCount >= MIN_LARGE_TABLE ? columns.findIndex(isKey) : -1;
+    if (key >= 0) {
+      this.postByKey(terms, tuples, key, columns[key]);
+      return;
+    }
     if (columns.reduce((cells, values) => cells + values.length, 0) * Math.ceil(rowCount / 32) > MAX_BIT_WORDS) {
       const row = encoder.newTerm(0, rowCount - 1);
       this.postByRow(terms, tuples, row);
@@ -58,6 +74,33 @@ export class Tables {
         table,
       ),
     );
+  }
+
+  /** The rows that agree with the fixed terms, without those terms' columns. */
+  private rowsMatchingFixed(terms: readonly Term[], tuples: Int32Array): Int32Array {
+    const kept: number[] = [];
+    for (let at = 0; at < tuples.length; at += terms.length) {
+      this.encoder.spend(terms.length);
+      if (terms.some((term, column) => term.fixed && term.min !== tuples[at + column])) continue;
+      for (let column = 0; column < terms.length; column++) if (!terms[column].fixed) kept.push(tuples[at + column]);
+    }
+    return new Int32Array(kept);
+  }
+
+  /** For a table in which no two rows share a value of the column `key`: each other column is a lookup by that value. */
+  private postByKey(terms: readonly Term[], tuples: Int32Array, key: number, keyValues: Int32Array): void {
+    const { encoder } = this;
+    const rowStarts = new Map<number, number>();
+    for (let at = 0; at < tuples.length; at += terms.length) {
+      encoder.spend(20);
+      rowStarts.set(tuples[at + key], at);
+    }
+    encoder.encodeValues(terms[key], Number.POSITIVE_INFINITY);
+    encoder.restrictTo(terms[key], keyValues);
+    terms.forEach((term, column) => {
+      if (column !== key)
+        this.selections.postLookup(terms[key], (value) => tuples[(rowStarts.get(value) ?? 0) + column], term);
+    });
   }
 
   /** For a table with too many different values for bit sets: a variable names the row, which is the first of its kind. */

@@ -59,7 +59,7 @@ function absorbBitTest({ reifies, result }: Computation, unknowns: Unknowns): bo
   if (reifies?.form !== "linear" || reifies.terms.length > 2 || !(result instanceof Variable)) return false;
   const { terms, coefficients, relation, constant } = reifies;
   const [bit, other] = terms.filter((term) => term instanceof Variable);
-  if (bit === undefined || other !== undefined) return false;
+  if (bit === undefined || other !== undefined || coefficients.some((each) => Math.abs(each) !== 1)) return false;
   const { min, max } = unknowns.domainOf(unknowns.rootOf(bit));
   const holdsAt = (value: number): boolean => {
     const total = terms.reduce<number>(
