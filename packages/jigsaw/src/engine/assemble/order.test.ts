@@ -47,7 +47,7 @@ it("keeps the placements of a damaged puzzle within a version of its engine", as
   expect([DAMAGED_ENGINE_VERSION, hash.digest("hex").slice(0, 12)]).toMatchInlineSnapshot(`
     [
       1,
-      "f6b93c56a17e",
+      "08f8058539c5",
     ]
   `);
 });

@@ -32,6 +32,7 @@ export function* findDifferingSeams(layout: Layout, words: SideWords, meter: Wor
   const { width, poses } = layout;
   const seams: Seam[] = [];
   const visit = (from: number, to: number): void => {
+    words.prefetch(poses.subarray(from + width, to + width));
     for (let cell = from, y = Math.floor(from / width), x = from - y * width; cell < to; cell++) {
       const pose = poses[cell];
       for (let direction = 0; pose !== NO_PIECE && direction < 4; direction++) {

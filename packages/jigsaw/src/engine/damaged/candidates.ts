@@ -1,20 +1,42 @@
-import type { WorkMeter } from "@puzzled/runtime";
+import type { Work, WorkMeter } from "@puzzled/runtime";
 import { IntStack } from "../search/int-stack.js";
 import { turned } from "../search/pose.js";
+import { MateIndex } from "./mate-index.js";
 import { EMPTY, type Patch } from "./patch.js";
 
 /** A candidate must outweigh the next by this many bits to be chosen. */
 const MIN_LEAD = 4;
 const STEPS_PER_WEIGHING = 8;
+const MAX_NARROW_SHARE = 1 / 16;
+
+/** How far to look: along links alone, or also in the index, with the two kinds of `MateIndex.lookUp`. */
+export type Reach = "links" | "shallow" | "deep";
 
 /** Lists the poses that could fill a cell of a patch. */
 export class CandidateFinder {
   private readonly sides = new IntStack();
+  /** An index of the free pieces alone, once they are few. */
+  private narrowIndex: MateIndex | undefined;
 
   constructor(
     private readonly patch: Patch,
     private readonly meter: WorkMeter,
   ) {}
+
+  /** Speeds up the lookups that follow, if most pieces are placed. Call `widen` before any of those is taken out. */
+  *narrow(): Work {
+    const { isTaken, freePieces, evidence } = this.patch;
+    if (this.narrowIndex || freePieces > MAX_NARROW_SHARE * isTaken.length) return;
+    const sides = new Int32Array(4 * freePieces);
+    for (let piece = isTaken.indexOf(0), at = 0; piece >= 0; piece = isTaken.indexOf(0, piece + 1)) {
+      for (let rank = 0; rank < 4; rank++) sides[at++] = 4 * piece + rank;
+    }
+    this.narrowIndex = yield* MateIndex.of(evidence.words, sides, this.meter);
+  }
+
+  widen(): void {
+    this.narrowIndex = undefined;
+  }
 
   /** The pose of a free piece that is linked to the side which faces `cell` from `direction`, or EMPTY. */
   linkedPose(cell: number, direction: number): number {
@@ -24,10 +46,35 @@ export class CandidateFinder {
     return mate < 0 || patch.isTaken[mate >> 2] !== 0 ? EMPTY : turned(mate, -direction);
   }
 
-  /** The poses with at least `minFits` seams that fit in `cell`. `deep` is that of `MateIndex.lookUp`. */
-  list(cell: number, minFits: number, deep: boolean, includeTaken = false): number[] {
+  /** False if `list` would surely find nothing. It takes far less time where that is so. */
+  hasAny(cell: number, reach: Reach): boolean {
     const { patch, sides } = this;
-    const { index, words } = patch.evidence;
+    const index = this.narrowIndex ?? patch.evidence.index;
+    sides.length = 0;
+    for (let direction = 0; direction < 4 && patch.freePieces > 0; direction++) {
+      const facing = patch.facingSide(cell, direction);
+      if (this.linkedPose(cell, direction) !== EMPTY) return true;
+      if (facing !== EMPTY) index.lookUp(facing, reach === "deep", patch.isTaken, sides);
+      while (sides.length > 0)
+        if (patch.evidence.words.mismatch(facing, sides.pop()) <= patch.evidence.words.tolerance) return true;
+    }
+    return false;
+  }
+
+  /** The poses with at least `minFits` seams that fit in `cell`. */
+  list(cell: number, minFits: number, reach: Reach): number[] {
+    return this.collect(cell, minFits, reach, this.patch.evidence.words.tolerance, false);
+  }
+
+  /** The poses of any pieces, placed or not, that are found by a seam of at most `maxWrong` wrong characters. */
+  listRivals(cell: number, minFits: number, maxWrong: number): number[] {
+    return this.collect(cell, minFits, "shallow", maxWrong, true);
+  }
+
+  private collect(cell: number, minFits: number, reach: Reach, maxWrong: number, includeTaken: boolean): number[] {
+    const { patch, sides } = this;
+    const { words } = patch.evidence;
+    const index = (!includeTaken && this.narrowIndex) || patch.evidence.index;
     const poses: number[] = [];
     if (patch.freePieces === 0 && !includeTaken) return poses;
     for (let direction = 0; direction < 4; direction++) {
@@ -36,10 +83,10 @@ export class CandidateFinder {
       sides.length = 0;
       const linked = this.linkedPose(cell, direction);
       if (linked !== EMPTY) sides.push(turned(linked, direction));
-      index.lookUp(facing, deep, includeTaken ? undefined : patch.isTaken, sides);
+      if (reach !== "links") index.lookUp(facing, reach === "deep", includeTaken ? undefined : patch.isTaken, sides);
       this.meter.steps += 1 + sides.length * words.halvesPerWord;
       for (let at = 0; at < sides.length; at++) {
-        if (words.mismatch(facing, sides.items[at]) > words.tolerance) continue;
+        if (words.mismatch(facing, sides.items[at]) > maxWrong) continue;
         const pose = turned(sides.items[at], -direction);
         patch.weigh(cell, pose);
         this.meter.steps += STEPS_PER_WEIGHING;

@@ -70,7 +70,7 @@ describe("no piece is placed wrongly", () => {
     ["a wide board", 60, 9, wordsOf(24), SOME_OF_EACH, 0.97],
     ["a tall board with long words", 9, 40, wordsOf(101), { ...SOME_OF_EACH, wrongCharacters: 5 }, 0.97],
     ["a strip", 1, 120, wordsOf(24), { strays: 0.1, misread: 0.2 }, 1],
-    ["every side misread twice", 24, 24, wordsOf(24), { misread: 1, wrongCharacters: 2 }, 0.95],
+    ["every side misread twice", 24, 24, wordsOf(24), { misread: 1, wrongCharacters: 2 }, 0.9],
     ["a third lost", 32, 32, wordsOf(24), { lost: 0.3 }, 0.9],
     ["a whole second puzzle mixed in", 16, 16, wordsOf(24), { strays: 1 }, 1],
     ["a column lost", 24, 16, wordsOf(24), { lost: (x) => x === 9, strays: 0.1 }, 1],

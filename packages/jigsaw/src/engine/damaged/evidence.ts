@@ -29,6 +29,8 @@ export class Evidence {
    * bits, since nearly any false seam there puts a flat side off the border.
    */
   readonly safetyBits: number;
+  /** The weight of a link whose words are not nearly flat. */
+  readonly linkWeight: number;
   /** The weight of a seam, by its number of wrong characters. Each is taken to make a true seam half as likely. */
   private readonly weights: Int32Array;
   /** The least weight at which a link is CERTAIN. */
@@ -56,6 +58,7 @@ export class Evidence {
     );
     // A false link joins two sides that have both lost their mates; otherwise their word would repeat.
     this.certainFrom = Math.log2(1 + (unmatched * (unmatched + 1)) / 2) + this.safetyBits;
+    this.linkWeight = this.weights[0] >= this.certainFrom ? CERTAIN : this.weights[0];
   }
 
   /** Only the sides without a link are indexed. In a large puzzle with little damage, those are few. */

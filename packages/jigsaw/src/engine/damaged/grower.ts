@@ -1,24 +1,28 @@
 import type { Work, WorkMeter } from "@puzzled/runtime";
 import { IntStack } from "../search/int-stack.js";
-import type { CandidateFinder } from "./candidates.js";
+import type { CandidateFinder, Reach } from "./candidates.js";
 import { CERTAIN, MIN_FIT } from "./evidence.js";
+import { followLinkRun } from "./link-run.js";
 import { EMPTY, type Patch } from "./patch.js";
 
 // The stages through which an empty cell passes, from the safest and cheapest. 0 is for a cell that is not queued.
-/** A piece with two seams that fit. Those close a loop, which a false seam rarely does. */
-const FILL = 1;
-/** A piece with one seam, if the cells beside it can then be filled. */
-const PROBE = 2;
+// To fill is to place a piece with two seams that fit. Those close a loop, which a false seam rarely does.
+// To probe is to place a piece with one such seam, if the cells beside it can then be filled.
+const FILL_BY_LINK = 1;
+const PROBE_BY_LINK = 2;
+const FILL = 3;
+const PROBE = 4;
 /** Both again, with lookups that allow more wrong characters. */
-const DEEP = 3;
+const DEEP = 5;
 /** A piece with one seam that is too heavy to be chance. */
-const BRIDGE = 4;
+const BRIDGE = 6;
 
 /** The surplus of a piece is its weight less log₂ of the number of free sides, any of which could have matched. */
 const MIN_SURPLUS = 2;
 const SURE_SURPLUS = 10;
 const MAX_PROBED_CANDIDATES = 256;
 const MAX_PROBE_PIECES = 12;
+const MAX_RUN = 1024;
 const STEPS_PER_CELL = 8;
 
 /**
@@ -49,14 +53,14 @@ export class Grower {
     this.givenUp.length = 0;
     yield* this.closeFirstLoop(patch.start(pose));
     this.queueAroundPlaced(0);
-    while (!this.runSlice()) yield;
+    yield* this.runStages();
   }
 
   /** Grows again, after the pieces of the `emptied` cells have been taken out. */
   *regrow(emptied: number[]): Work {
     for (const cell of emptied) this.queue(cell);
     while (this.givenUp.length > 0) this.queue(this.givenUp.pop());
-    while (!this.runSlice()) yield;
+    yield* this.runStages();
   }
 
   /** Looks for a block of 2×2 pieces that holds the first one. */
@@ -65,42 +69,94 @@ export class Grower {
     const checkpoint = patch.checkpoint();
     for (let direction = 0; direction < 4; direction++) {
       const cell = patch.neighbourOf(first, direction);
-      for (const pose of finder.list(cell, 1, false).slice(0, MAX_PROBED_CANDIDATES)) {
+      for (const pose of finder.list(cell, 1, "shallow").slice(0, MAX_PROBED_CANDIDATES)) {
         patch.place(cell, pose);
-        if (this.probe(patch.neighbourOf(first, direction + 1), false)) return;
+        if (this.probe(patch.neighbourOf(first, direction + 1), "shallow")) return;
         patch.undo(checkpoint);
         if (this.meter.sliceIsOver()) yield;
       }
     }
   }
 
-  /** True once every queue is empty. */
-  private runSlice(): boolean {
+  private *runStages(): Work {
+    while (!this.runSlice(PROBE_BY_LINK)) yield;
+    // Links place most of a puzzle with little damage, and the later stages need only look among the rest.
+    if (this.patch.size > this.patch.freePieces) yield* this.finder.narrow();
+    while (!this.runSlice(BRIDGE)) yield;
+    this.finder.widen();
+  }
+
+  /** True once the queues up to `lastStage` are empty. */
+  private runSlice(lastStage: number): boolean {
     const { patch, queues, stageOf } = this;
     while (!this.meter.spend(STEPS_PER_CELL)) {
-      let stage = FILL;
-      while (stage <= BRIDGE && queues[stage].length === 0) stage++;
-      if (stage > BRIDGE) return true;
+      let stage = FILL_BY_LINK;
+      while (stage <= lastStage && queues[stage].length === 0) stage++;
+      if (stage > lastStage) return true;
       const cell = queues[stage].pop();
       if (stageOf[cell] !== stage) continue;
       stageOf[cell] = 0;
       if (patch.poses[cell] !== EMPTY || patch.overflows) continue;
       const placed = patch.history.length;
-      if (this.attempt(cell, stage)) this.queueAroundPlaced(placed);
-      else if (stage < BRIDGE) this.queueAt(cell, stage + 1);
-      else this.givenUp.push(cell);
+      // Most cells that get this far are holes, and one lookup shows that for two stages at once.
+      const isHopeless =
+        (stage === FILL || stage === DEEP) && !this.finder.hasAny(cell, stage === DEEP ? "deep" : "shallow");
+      if (!isHopeless && this.attempt(cell, stage)) this.queueAroundPlaced(placed);
+      else if (stage + (isHopeless ? 2 : 1) <= BRIDGE) this.queueAt(cell, stage + (isHopeless ? 2 : 1));
+      else this.giveUp(cell);
     }
     return false;
   }
 
+  private giveUp(cell: number): void {
+    const { patch } = this;
+    this.givenUp.push(cell);
+    if (patch.neighbourCount(cell) > 1) return;
+    const facing = Math.max(...[0, 1, 2, 3].map((direction) => patch.facingSide(cell, direction)));
+    if (facing !== EMPTY && !patch.evidence.words.isNearlyFlat(facing)) this.deadEnds++;
+  }
+
   private attempt(cell: number, stage: number): boolean {
-    if (stage === FILL) return this.followLink(cell) || this.fill(cell, false);
-    if (stage === PROBE) return this.probe(cell, false);
-    return stage === DEEP ? this.fill(cell, true) || this.probe(cell, true) : this.bridge(cell);
+    switch (stage) {
+      case FILL_BY_LINK:
+        if (!this.followLink(cell)) return false;
+        this.followEdge(cell);
+        return true;
+      case PROBE_BY_LINK:
+        return this.patch.neighbourCount(cell) === 1 && this.probe(cell, "links");
+      case FILL:
+        return this.fill(cell, "shallow");
+      case PROBE:
+        return this.probe(cell, "shallow");
+      case DEEP:
+        return this.fill(cell, "deep") || this.probe(cell, "deep");
+      default:
+        return this.bridge(cell);
+    }
+  }
+
+  /** After a cell at an edge of the patch is filled, goes on along that edge for as long as links allow. */
+  private followEdge(start: number): void {
+    const { patch } = this;
+    if (2 * patch.evidence.linkWeight < this.poolBits + SURE_SURPLUS) return;
+    const end = patch.history.length + MAX_RUN;
+    for (let along = 0; along < 4; along++) {
+      const next = patch.neighbourOf(start, along);
+      if (patch.poses[next] !== EMPTY) continue;
+      const base = (along + (patch.facingSide(next, along + 1) === EMPTY ? 3 : 1)) & 3;
+      for (let cell = start; patch.history.length < end; ) {
+        const ahead = patch.neighbourOf(cell, along);
+        if (patch.poses[ahead] !== EMPTY || patch.facingSide(ahead, base) === EMPTY) break;
+        const last = followLinkRun(patch, cell, along, base);
+        if (last === cell && !this.followLink(ahead)) break;
+        cell = last === cell ? ahead : last;
+      }
+    }
   }
 
   private queueAroundPlaced(from: number): void {
     const { patch } = this;
+    this.meter.steps += STEPS_PER_CELL * (patch.history.length - from);
     for (let at = from; at < patch.history.length; at++) {
       for (let direction = 0; direction < 4; direction++)
         this.queue(patch.neighbourOf(patch.history.items[at], direction));
@@ -108,7 +164,8 @@ export class Grower {
   }
 
   private queue(cell: number): void {
-    if (this.patch.poses[cell] === EMPTY) this.queueAt(cell, this.patch.neighbourCount(cell) >= 2 ? FILL : PROBE);
+    if (this.patch.poses[cell] === EMPTY)
+      this.queueAt(cell, this.patch.neighbourCount(cell) >= 2 ? FILL_BY_LINK : PROBE_BY_LINK);
   }
 
   private queueAt(cell: number, stage: number): void {
@@ -136,27 +193,27 @@ export class Grower {
     return false;
   }
 
-  private fill(cell: number, deep: boolean): boolean {
+  private fill(cell: number, reach: Reach): boolean {
     const { patch, finder } = this;
-    const pose = finder.clearBest(cell, finder.list(cell, 2, deep));
+    const pose = finder.clearBest(cell, finder.list(cell, 2, reach));
     if (pose === EMPTY || patch.weigh(cell, pose) < this.poolBits + MIN_SURPLUS) return false;
     patch.place(cell, pose);
     return true;
   }
 
   /** Tries each candidate, and keeps the first from which the cells around it fill with enough surplus in all. */
-  private probe(cell: number, deep: boolean): boolean {
+  private probe(cell: number, reach: Reach): boolean {
     const { patch } = this;
-    const poses = this.finder.list(cell, 1, deep);
+    const poses = this.finder.list(cell, 1, reach);
     if (poses.length > MAX_PROBED_CANDIDATES) return false;
     const checkpoint = patch.checkpoint();
     // A small cluster has too short an edge to gather much, and little is lost if it goes wrong.
-    const wanted = Math.min(deep ? MIN_SURPLUS : SURE_SURPLUS, patch.size - 6);
+    const wanted = Math.min(reach === "deep" ? MIN_SURPLUS : SURE_SURPLUS, patch.size - 6);
     for (const pose of poses) {
       patch.weigh(cell, pose);
       if (patch.misfits > 0) continue;
       patch.placeWeighed(cell, pose);
-      if (this.gatherSurplus(checkpoint.placements, wanted, deep)) return true;
+      if (this.gatherSurplus(checkpoint.placements, wanted, reach)) return true;
       patch.undo(checkpoint);
     }
     return false;
@@ -166,7 +223,7 @@ export class Grower {
    * Fills cells around the piece that was placed `start`th. True once the new pieces, two or more, have the `wanted`
    * surplus. So must their seams to the older pieces alone, or they could be a true group in a wrong place.
    */
-  private gatherSurplus(start: number, wanted: number, deep: boolean): boolean {
+  private gatherSurplus(start: number, wanted: number, reach: Reach): boolean {
     const { patch } = this;
     const { history } = patch;
     let weight = patch.supportOf(history.items[start]);
@@ -174,7 +231,7 @@ export class Grower {
       for (let direction = 0; direction < 4; direction++) {
         const cell = patch.neighbourOf(history.items[at], direction);
         if (patch.poses[cell] !== EMPTY || patch.neighbourCount(cell) < 2) continue;
-        if (!this.followLink(cell) && !this.fill(cell, deep)) continue;
+        if (!this.followLink(cell) && (reach === "links" || !this.fill(cell, reach))) continue;
         weight += patch.supportOf(cell);
         // A seam between two new pieces counts once in `weight`, and twice in their support.
         let outerWeight = 2 * weight;
@@ -189,8 +246,8 @@ export class Grower {
   /** A whole region may hang on one seam, which no later loop will test. So this step must be safe by itself. */
   private bridge(cell: number): boolean {
     const { patch, finder } = this;
-    const pose = finder.clearBest(cell, finder.list(cell, 1, true));
-    const { index, words, safetyBits } = patch.evidence;
+    const pose = finder.clearBest(cell, finder.list(cell, 1, "deep"));
+    const { index, safetyBits } = patch.evidence;
     const pool = Math.min(4 * patch.freePieces, index.sideCount) + 1;
     const needed = Math.log2(pool * (this.deadEnds + 1)) + safetyBits;
     if (pose !== EMPTY && patch.weigh(cell, pose) >= needed && patch.misfits === 0) {
@@ -201,8 +258,6 @@ export class Grower {
       }
       return true;
     }
-    const facing = [0, 1, 2, 3].map((direction) => patch.facingSide(cell, direction)).filter((side) => side !== EMPTY);
-    if (facing.length === 1 && !words.isNearlyFlat(facing[0])) this.deadEnds++;
     return false;
   }
 }

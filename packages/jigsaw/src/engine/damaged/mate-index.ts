@@ -7,6 +7,8 @@ import { accumulate } from "../search/prefix-sums.js";
 const MAX_BLOCKS = 4;
 /** A half block that more sides share says too little to be worth following. */
 const MAX_BUCKET = 4096;
+/** With this few sides a lookup gives them all, which is as quick and misses none. */
+const MAX_UNHASHED_SIDES = 32;
 const PLUS = 1;
 const MINUS = 1 << 16;
 
@@ -16,6 +18,7 @@ const MINUS = 1 << 16;
  * half has at most one, so a lookup tries each half as it is and, if asked, with each character changed.
  */
 export class MateIndex {
+  readonly sideCount: number;
   /** The half blocks that are indexed, by their place in a word. */
   private readonly keys: number[] = [];
   private readonly charactersPerKey: number;
@@ -25,9 +28,10 @@ export class MateIndex {
 
   private constructor(
     private readonly words: SideWords,
-    readonly sideCount: number,
+    private readonly sides: Int32Array,
     private readonly meter: WorkMeter,
   ) {
+    this.sideCount = sides.length;
     const { wordLength } = words.puzzle;
     const wholeBlocks = Math.max(1, wordLength >> 5);
     const blocks = Math.min(wholeBlocks, MAX_BLOCKS);
@@ -36,7 +40,7 @@ export class MateIndex {
       this.keys.push(2 * block, 2 * block + 1);
     }
     this.charactersPerKey = Math.min(16, Math.ceil(wordLength / 2));
-    this.entries = new Int32Array(sideCount * this.keys.length);
+    this.entries = new Int32Array(sides.length * this.keys.length);
     this.shift = Math.clz32(this.entries.length | 1);
     this.starts = new Int32Array(2 ** (32 - this.shift) + 1);
   }
@@ -47,7 +51,7 @@ export class MateIndex {
   }
 
   static *of(words: SideWords, sides: Int32Array, meter: WorkMeter): Work<MateIndex> {
-    const index = new MateIndex(words, sides.length, meter);
+    const index = new MateIndex(words, sides, meter);
     const { keys, starts, entries } = index;
     const bucketOf = (side: number, key: number): number =>
       index.bucketOf(words.halves[side * words.halvesPerWord + key], key);
@@ -68,6 +72,10 @@ export class MateIndex {
    * not 0. A `deep` lookup also allows one wrong character in the half by which a side is found.
    */
   lookUp(side: number, deep: boolean, isTaken: Uint8Array | undefined, found: IntStack): void {
+    if (this.sideCount <= MAX_UNHASHED_SIDES) {
+      for (let at = 0; at < this.sideCount; at++) if (!isTaken?.[this.sides[at] >> 2]) found.push(this.sides[at]);
+      return;
+    }
     for (const key of this.keys) {
       const wanted = this.wantedHalf(side, key);
       this.scan(wanted, key, isTaken, found);

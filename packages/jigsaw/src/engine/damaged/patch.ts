@@ -45,7 +45,7 @@ export class Patch {
   /** Each cell's pose, or EMPTY. */
   readonly poses: Int32Array;
   /** The cells in the order in which they were filled. Some may have been emptied, or filled twice. */
-  readonly history = new IntStack();
+  readonly history: IntStack;
   /** The cells at each end of a seam that is no link. Only there could another piece fit as well. */
   readonly unlinkedSeams = new IntStack();
   /** 1 for each piece that is on the patch or is kept by an earlier cluster. */
@@ -71,6 +71,7 @@ export class Patch {
     this.poses = new Int32Array(this.mask + 1).fill(EMPTY);
     this.seams = new Int8Array(4 * (this.mask + 1));
     this.isTaken = new Uint8Array(pieceCount);
+    this.history = new IntStack(pieceCount + 1);
     this.freePieces = pieceCount;
   }
 
@@ -156,11 +157,7 @@ export class Patch {
       this.unlinkedSeams.push(cell);
       this.unlinkedSeams.push(neighbour);
     }
-    this.poses[cell] = pose;
-    this.isTaken[pose >> 2] = 1;
-    this.history.push(cell);
-    this.size++;
-    this.freePieces--;
+    this.occupy(cell, pose);
 
     const offset = (cell - extent.origin) & this.mask;
     const y = (offset / stride) | 0;
@@ -169,6 +166,15 @@ export class Patch {
     if (y === 0 || y > extent.height) extent.height++;
     if (x === 0) extent.origin -= 1;
     if (y === 0) extent.origin -= stride;
+  }
+
+  /** Fills a cell inside the extent. Its seams are left to the caller. */
+  occupy(cell: number, pose: number): void {
+    this.poses[cell] = pose;
+    this.isTaken[pose >> 2] = 1;
+    this.history.push(cell);
+    this.size++;
+    this.freePieces--;
   }
 
   /** Empties a cell. The extent stays as it is. */

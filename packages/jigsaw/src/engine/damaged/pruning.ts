@@ -1,5 +1,6 @@
 // Takes out of a grown cluster the pieces that the evidence does not settle.
 import type { Work, WorkMeter } from "@puzzled/runtime";
+import type { IntStack } from "../search/int-stack.js";
 import { turned } from "../search/pose.js";
 import type { CandidateFinder } from "./candidates.js";
 import { CERTAIN } from "./evidence.js";
@@ -93,6 +94,24 @@ function wrongCharacters(patch: Patch, cell: number, pose: number): number {
   return sum;
 }
 
+function linkCount(patch: Patch, cell: number): number {
+  let count = 0;
+  for (let direction = 0; direction < 4; direction++) {
+    const facing = patch.facingSide(cell, direction);
+    if (facing !== EMPTY && patch.evidence.links.mates[turned(patch.poses[cell], direction)] === facing + 1) count++;
+  }
+  return count;
+}
+
+/** In ascending order, and each once. */
+function filledCellsAmong({ items, length }: IntStack, patch: Patch): number[] {
+  const sorted = items.slice(0, length).sort();
+  const cells: number[] = [];
+  for (let at = 0; at < length; at++)
+    if (sorted[at] !== sorted[at - 1] && patch.poses[sorted[at]] !== EMPTY) cells.push(sorted[at]);
+  return cells;
+}
+
 /** Whether two poses give the same picture and the same seams, as when one piece was measured twice. */
 function areIdentical(patch: Patch, pose: number, other: number, greys: Uint8Array): boolean {
   const { words } = patch.evidence;
@@ -107,28 +126,38 @@ function areIdentical(patch: Patch, pose: number, other: number, greys: Uint8Arr
  */
 export function* settleRivals(patch: Patch, finder: CandidateFinder, meter: WorkMeter): Work {
   const { poses, isTaken, evidence } = patch;
-  const cells = [...new Set(patch.unlinkedSeams.items.subarray(0, patch.unlinkedSeams.length))].filter(
-    (cell) => poses[cell] !== EMPTY,
-  );
+  const cells = filledCellsAmong(patch.unlinkedSeams, patch);
+  const wrongAt = (cell: number): number => wrongCharacters(patch, cell, poses[cell]);
+  const surpriseOf = (misreadCells: number): number => Math.max(2, Math.log2((4 * patch.size) / (misreadCells + 1)));
   const rivalsAt = new Map<number, number[]>();
   let misread = 0;
+  const leastSurprise = surpriseOf(cells.length);
   for (const cell of cells) {
+    if (meter.spend(16)) yield;
+    // Any other piece has at least one wrong character at each seam that is a link.
+    const wrong = wrongAt(cell);
+    if (wrong > 0) misread++;
+    if ((linkCount(patch, cell) - wrong) * leastSurprise >= evidence.safetyBits) continue;
+
     const wrongOf = (pose: number): number => wrongCharacters(patch, cell, pose);
     patch.weigh(cell, poses[cell]);
-    const rivals = finder.list(cell, Math.max(1, patch.fits - 1), false, true);
+    const rivals = finder.listRivals(
+      cell,
+      Math.max(1, patch.fits - 1),
+      wrong + Math.floor(evidence.safetyBits / leastSurprise),
+    );
     const best = rivals.reduce((a, b) => (isTaken[b >> 2] === 0 && wrongOf(b) < wrongOf(a) ? b : a), poses[cell]);
     if (best !== poses[cell]) {
       patch.lift(cell);
       patch.place(cell, best);
     }
     if (rivals.some((pose) => pose !== best)) rivalsAt.set(cell, rivals);
-    if (wrongOf(best) > 0) misread++;
-    if (meter.spend(8)) yield;
   }
   if (rivalsAt.size === 0) return;
 
-  const bitsPerCharacter = Math.max(2, Math.log2((2 * patch.size) / (misread + 1)));
-  const cellOf = new Map(cells.map((cell) => [poses[cell] >> 2, cell]));
+  const bitsPerCharacter = surpriseOf(misread);
+  const wanted = new Set([...rivalsAt.values()].flat().map((pose) => pose >> 2));
+  const cellOf = new Map(cells.filter((cell) => wanted.has(poses[cell] >> 2)).map((cell) => [poses[cell] >> 2, cell]));
   const contested: number[] = [];
   for (const [cell, rivals] of rivalsAt) {
     const own = poses[cell];

@@ -17,6 +17,8 @@ const CELLS_PER_SLICE = 1 << 13;
  */
 export class StrongCore {
   private readonly states: Uint8Array;
+  private readonly queue = new IntStack();
+  private readonly postponed = new IntStack();
   /** For the flow at hand, what passes through each seam, keyed by 4 × cell + direction. */
   private readonly flows = new Map<number, number>();
   /** For the search at hand, the direction from which each cell was reached. */
@@ -56,32 +58,49 @@ export class StrongCore {
   }
 
   private *growFrom(root: number, needed: number): Work {
-    const queue = new IntStack();
-    queue.push(root);
-    this.states[root] = QUEUED;
-    for (let next = 0; next < queue.length; ) {
-      const end = Math.min(queue.length, next + CELLS_PER_SLICE);
-      const first = next;
-      next = this.admitDirectly(queue, next, end, needed);
-      if (this.meter.spend(4 * (next - first))) yield;
-      if (next < end && (yield* this.hasFlow(queue.items[next++], needed))) this.admit(queue.items[next - 1], queue);
+    const { queue, postponed } = this;
+    this.admit(root, queue);
+    for (;;) {
+      while (queue.length > 0) if (this.meter.spend(this.admitDirectly(queue, postponed, needed))) yield;
+      if (postponed.length === 0) return;
+      const cell = postponed.pop();
+      if (this.states[cell] !== UNDECIDED) continue;
+      if (this.nearbyFlow(cell) >= needed || (yield* this.hasFlow(cell, needed))) this.admit(cell, queue);
     }
   }
 
-  /** Admits the root, and the cells whose own seams to the core are enough. Returns the index of the first other one. */
-  private admitDirectly(queue: IntStack, from: number, to: number, needed: number): number {
-    const { patch, states } = this;
-    for (let at = from; at < to; at++) {
-      const cell = queue.items[at];
-      if (states[cell] === REJECTED) continue;
-      let weight = 0;
-      for (let direction = 0; direction < 4; direction++) {
-        if (states[patch.neighbourOf(cell, direction)] === IN_CORE) weight += patch.seamAt(cell, direction);
-      }
-      if (weight < needed && at > 0) return at;
-      this.admit(cell, queue);
+  /** Admits queued cells whose own seams to the core are enough, and postpones the others. Returns the steps spent. */
+  private admitDirectly(queue: IntStack, postponed: IntStack, needed: number): number {
+    const { states } = this;
+    let count = 0;
+    for (; count < CELLS_PER_SLICE && queue.length > 0; count++) {
+      const cell = queue.pop();
+      states[cell] = UNDECIDED;
+      if (this.directFlow(cell) >= needed) this.admit(cell, queue);
+      else postponed.push(cell);
     }
-    return to;
+    return 4 * count;
+  }
+
+  private directFlow(cell: number): number {
+    const { patch, states } = this;
+    let flow = 0;
+    for (let direction = 0; direction < 4; direction++) {
+      if (states[patch.neighbourOf(cell, direction)] === IN_CORE) flow += patch.seamAt(cell, direction);
+    }
+    return flow;
+  }
+
+  /** What can flow to the core over one seam or two, which spares nearly all searches. */
+  private nearbyFlow(cell: number): number {
+    const { patch, states } = this;
+    let flow = 0;
+    for (let direction = 0; direction < 4; direction++) {
+      const neighbour = patch.neighbourOf(cell, direction);
+      const seam = patch.seamAt(cell, direction);
+      flow += states[neighbour] === IN_CORE ? seam : Math.max(0, Math.min(seam, this.directFlow(neighbour)));
+    }
+    return flow;
   }
 
   private admit(cell: number, queue: IntStack): void {

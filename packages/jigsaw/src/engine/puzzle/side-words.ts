@@ -1,5 +1,8 @@
 import type { PackedPuzzle } from "./puzzle.js";
 
+/** Keeps the compiler from dropping loads whose values are not needed. */
+const sink = new Int32Array(1);
+
 function countBits(value: number): number {
   const pairs = value - ((value >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
@@ -33,6 +36,14 @@ export class SideWords {
   /** Call it after a pause, in which other work on the puzzle may have moved its memory. */
   refresh(): void {
     this.halves = this.puzzle.words();
+  }
+
+  /** Loads the words of these sides, negative ones aside. In a loop this short the processor overlaps the cache misses. */
+  prefetch(sides: Int32Array): void {
+    const { halves, halvesPerWord } = this;
+    let sum = 0;
+    for (let at = 0; at < sides.length; at++) sum ^= halves[Math.max(0, sides[at]) * halvesPerWord];
+    sink[0] = sum;
   }
 
   /** The Hamming distance between one side and the reversal of another: 0 if they fit. */

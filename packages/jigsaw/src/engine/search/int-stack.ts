@@ -1,7 +1,11 @@
 /** A stack of 32-bit integers that grows as needed. Setting `length` lower drops the top. */
 export class IntStack {
-  items = new Int32Array(64);
+  items: Int32Array;
   length = 0;
+
+  constructor(capacity = 64) {
+    this.items = new Int32Array(capacity);
+  }
 
   push(item: number): void {
     if (this.length === this.items.length) this.items = doubled(this.items);
