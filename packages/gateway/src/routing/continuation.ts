@@ -1,6 +1,7 @@
 import { type DescMethod, fromBinary } from "@bufbuild/protobuf";
 import { BatchSchema, HeaderSchema, JigsawService, ReconstructResponseSchema, ResumeSchema } from "@puzzled/api/jigsaw";
 import { encode, fieldsOf, splitOff, withField } from "@puzzled/rpc/server";
+import { streamsOut } from "@puzzled/rpc/service";
 
 /** Follows a call's responses, to know how another replica could carry on from them. */
 export interface Continuation {
@@ -29,6 +30,14 @@ class Restart implements Continuation {
 
   firstRequest(original: Uint8Array): Uint8Array {
     return original;
+  }
+}
+
+/** A call with one response is complete once that has come, even if its replica is lost before the status follows. */
+class OneResponse extends Restart {
+  override accept(response: Uint8Array): boolean {
+    this.isFinished = true;
+    return super.accept(response);
   }
 }
 
@@ -87,6 +96,7 @@ class TileRestart extends Restart {
 }
 
 export function continuationOf(method: DescMethod): Continuation {
+  if (!streamsOut(method)) return new OneResponse();
   const { reconstruct, reconstructUpload, rebuildTiles, rebuildTilesUpload } = JigsawService.method;
   if (method === reconstruct || method === reconstructUpload) return new Resumption(method);
   return method === rebuildTiles || method === rebuildTilesUpload ? new TileRestart() : new Restart();

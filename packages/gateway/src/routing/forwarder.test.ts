@@ -2,7 +2,7 @@ import { Health } from "@puzzled/api/gateway";
 import { Health as HealthService } from "@puzzled/api/gen/grpc/health/v1/health";
 import { JigsawService } from "@puzzled/api/jigsaw";
 import { KnightService } from "@puzzled/api/knight";
-import { Channel, metadataValue } from "@puzzled/rpc/server";
+import { Channel, encode, metadataValue } from "@puzzled/rpc/server";
 import { busy, single } from "@puzzled/rpc/service";
 import { collect, readMetric } from "@puzzled/rpc/testing";
 import { InputError } from "@puzzled/runtime";
@@ -117,6 +117,28 @@ test("a busy replica's refusal is retried on another, and passed on if all refus
     code: "RESOURCE_EXHAUSTED",
     facts: { retryAfterMs: 1000 },
   });
+});
+
+test("a unary call keeps its response if its replica is lost before the status", async () => {
+  async function* invoke(call) {
+    yield encode(call.method.output, { distance: 5 });
+    await untilCancelled(call);
+  }
+  const doomed = await startReplica(KnightService, {}, { invoke });
+  const channel = new Channel((await startGateway({ knight: [doomed] })).address);
+  onTestFinished(() => channel.close());
+  const responses = channel.invoke({
+    method: KnightService.method.getDistance,
+    requests: [new Uint8Array(0)],
+    signal: new AbortController().signal,
+    deadline: Number.POSITIVE_INFINITY,
+    metadata: [],
+    responseHeaders: [],
+    responseTrailers: [],
+  });
+  expect((await responses.next()).done).toBe(false);
+  await doomed.close();
+  expect((await responses.next()).done).toBe(true);
 });
 
 test("a lost replica's call moves to another; with none left the service alone is down, until one returns", async () => {
