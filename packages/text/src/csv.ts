@@ -1,6 +1,6 @@
 import { InputError } from "@puzzled/runtime";
-import { CsvError, type Info, parse } from "csv-parse/sync";
-import { endOfLine, type Line, splitLines } from "./lines.js";
+import { parse } from "csv-parse/sync";
+import { endOfLine, type Line, lineNumberAt, splitLines } from "./lines.js";
 
 /** A space stands for any run of spaces and tabs. */
 export type Separator = "\t" | ";" | "," | " ";
@@ -14,7 +14,14 @@ export interface CsvRow extends Line {
 const MAX_ROW_LENGTH = 2 ** 22;
 /** csv-parse is slow to set up, so it is given about this much text at a time. */
 const BLOCK_LENGTH = 2 ** 14;
-const LENIENT = { record_delimiter: "\n", ltrim: true, relax_quotes: true, relax_column_count: true };
+/** The only error that these leave is a quote that is still open at the end, and that record is then left out. */
+const LENIENT = {
+  record_delimiter: "\n",
+  ltrim: true,
+  relax_quotes: true,
+  relax_column_count: true,
+  skip_records_with_error: true,
+};
 
 /** The records of a decoded text, read as they are asked for. Empty lines are left out. */
 export function* csvRows(text: string, separator: Separator): Generator<CsvRow> {
@@ -37,35 +44,33 @@ function unquotedCells(line: string, separator: Separator): string[] {
   return /\s/.test(line) ? cells.map((cell) => cell.trim()) : cells;
 }
 
-/** Parses a block of records from `start`, and returns the offset at which they end. */
-function* quotedRows(text: string, start: number, firstLine: number, separator: Separator): Generator<CsvRow, number> {
-  const rows: CsvRow[] = [];
-  let [offset, number] = [start, firstLine];
-  function take(record: string[], { lines }: Info): null {
-    const [rowStart, rowNumber] = [offset, number];
-    for (; number < firstLine + lines; number++) offset = endOfLine(text, offset) + 1;
-    // csv-parse keeps the quotes of a cell that has spaces after them.
-    const cells = record.map((cell) => cell.replace(/^"(.*)"\s+$/s, "$1").trim());
-    const kept =
-      separator === " " && cells.some(Boolean)
-        ? cells.filter((cell, index) => cell !== "" || (index === 0 && text.startsWith('""', rowStart)))
-        : cells;
-    if (offset > rowStart + 1) rows.push({ number: rowNumber, text: text.slice(rowStart, offset - 1), cells: kept });
-    return null;
-  }
+/** The whole records of about a block from `start`. One that the block's end cuts is left for the next block. */
+function parseBlock(text: string, start: number, line: number, separator: Separator): string[][] {
   const delimiter = separator === " " ? [" ", "\t", "\u00a0"] : separator;
-  // A block may end inside a quoted cell. That record then starts the next block, which is longer if it was the first.
-  for (let length = BLOCK_LENGTH; rows.length === 0; length *= 4) {
+  for (let length = BLOCK_LENGTH; ; length *= 4) {
     const isLast = start + length >= text.length;
     const end = isLast ? text.length : Math.max(endOfLine(text, start), text.lastIndexOf("\n", start + length));
-    try {
-      parse(text.slice(start, end), { ...LENIENT, delimiter, on_record: take });
-    } catch (error) {
-      if (!(error instanceof CsvError)) throw error;
-      if (rows.length > 0 || !(isLast || length >= MAX_ROW_LENGTH)) continue;
-      throw new InputError("BAD_CELL", "a cell opens with a quote that is never closed", { line: firstLine });
-    }
+    const records = parse(text.slice(start, end), { ...LENIENT, delimiter });
+    if (records.length > 0) return records;
+    if (isLast || length >= MAX_ROW_LENGTH)
+      throw new InputError("BAD_CELL", "a cell opens with a quote that is never closed", { line });
   }
-  yield* rows;
+}
+
+/** Yields a block of rows from `start`, and returns the offset at which they end. */
+function* quotedRows(text: string, start: number, firstLine: number, separator: Separator): Generator<CsvRow, number> {
+  let [offset, number] = [start, firstLine];
+  for (const record of parseBlock(text, start, firstLine, separator)) {
+    const lines = record.reduce((count, cell) => count + lineNumberAt(cell, cell.length) - 1, 1);
+    const rowStart = offset;
+    for (let passed = 0; passed < lines; passed++) offset = endOfLine(text, offset) + 1;
+    const line = text.slice(rowStart, offset - 1);
+    // csv-parse keeps the quotes of a cell that has spaces after them.
+    const cells = record.map((cell) => (cell[0] === '"' ? cell.replace(/^"(.*)"\s+$/s, "$1") : cell).trim());
+    // A run of spaces is one separator, but an empty corner cell in quotes stays.
+    const isKept = (cell: string, index: number): boolean => cell !== "" || (index === 0 && /^\s*(""|$)/.test(line));
+    if (line !== "") yield { number, text: line, cells: separator === " " ? cells.filter(isKept) : cells };
+    number += lines;
+  }
   return offset;
 }

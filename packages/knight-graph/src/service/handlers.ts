@@ -37,6 +37,9 @@ const MAX_LISTED_MOVES = 50_000;
 const MAX_PATH_COUNT_DIGITS = 4_000_000;
 /** A name of one character, with its tag and its length. */
 const LEAST_BYTES_PER_VERTEX = 3;
+/** The memory that a single reply takes while it is built. */
+const HELD_BYTES_PER_VERTEX = 100;
+const HELD_BYTES_PER_DISTANCE = 32;
 const BYTES_OF_PATHS_PER_PART = MAX_REPLY_BYTES / 16;
 
 function fixedLimit(actual: number, limit: number, what: string, field?: string): void {
@@ -88,6 +91,7 @@ export const handlers: Handlers<typeof KnightService, KnightLimits> = {
   getPath: unary((request, options) => {
     const path = shortestPath(graphOf(request, options), request.source, request.target, options);
     checkFits(LEAST_BYTES_PER_VERTEX * (path?.route.length ?? 0), "StreamPath");
+    options.reserve?.(HELD_BYTES_PER_VERTEX * (path?.route.length ?? 0));
     return { ...pathFields(path), route: path && wholeRoute(path.route) };
   }),
 
@@ -130,6 +134,7 @@ export const handlers: Handlers<typeof KnightService, KnightLimits> = {
   getDistanceMap: unary((request, options) => {
     const map = mapOf(request, options);
     checkFits(Float64Array.BYTES_PER_ELEMENT * map.size, "StreamDistanceMap");
+    options.reserve?.(HELD_BYTES_PER_DISTANCE * map.size);
     const parts = [...distanceParts(map)];
     return {
       window: map.window,
@@ -157,6 +162,7 @@ export const handlers: Handlers<typeof KnightService, KnightLimits> = {
     const tour = findTour(graphOf(request, options), tourOptionsOf(request, options));
     if (tour.status !== "found") return tourFields(tour, request.seed);
     checkFits(LEAST_BYTES_PER_VERTEX * tour.route.length, "StreamTour");
+    options.reserve?.(HELD_BYTES_PER_VERTEX * tour.route.length);
     return { ...tourFields(tour, request.seed), route: wholeRoute(tour.route) };
   }),
 
