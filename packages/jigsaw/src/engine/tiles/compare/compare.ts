@@ -24,8 +24,6 @@ export interface CompareOptions {
   turned: boolean;
   threads: number;
   reserve?(bytes: number): void;
-  /** @internal Lets a test start threads on a small puzzle. */
-  featuresPerThread?: number;
 }
 
 function startHelper(plan: BlockPlan, table: Region): void {
@@ -39,13 +37,13 @@ function startHelper(plan: BlockPlan, table: Region): void {
 
 /** Compares every side with every side that could touch it, and keeps the best few for each. */
 export function* compareSides(tiles: TileSet, options: CompareOptions, meter: WorkMeter): Work<Seams> {
-  const { turned, featuresPerThread = FEATURES_PER_THREAD } = options;
+  const { turned } = options;
   const sideCount = 4 * tiles.count;
   const describer = new SideDescriber(tiles);
   const featuresPerTile = describer.features * sideCount * (turned ? 4 : 1);
   const features = (featuresPerTile * tiles.count) / 2;
   const coarseLimit = features >= MIN_SCREENED_FEATURES ? COARSE_LIMIT : Number.POSITIVE_INFINITY;
-  const threads = Math.min(options.threads, Math.ceil(features / featuresPerThread));
+  const threads = Math.min(options.threads, Math.ceil(features / FEATURES_PER_THREAD));
   const recordBytes = 2 * describer.recordLength * sideCount;
   // The lists, and the kernel's note of a block's sides.
   const tableBytes = ENTRY_BYTES * CANDIDATES * sideCount + 16 * MAX_TILES_PER_BLOCK;
