@@ -11,6 +11,8 @@ const FREE_PARKED = 16;
 /** Each further one reserves this, within a quarter of the memory budget. */
 const THREAD_BYTES = 24 * 2 ** 20;
 export const MAX_PARKED = 256;
+/** On an overloaded machine every client is slow, and more threads would add to the load. So they need a wait this long. */
+const PAID_PARK_AFTER_MS = 1500;
 /** The whole queue holds the quotas of this many callers. */
 const MAX_FULL_QUOTAS = 16;
 
@@ -79,8 +81,8 @@ export class Slots {
   }
 
   /** Lends a held slot out, unless there is no memory for another thread. If it returns true, `unpark` must follow. */
-  park(caller: string): boolean {
-    if (this.parked >= FREE_PARKED && !this.payForThread()) return false;
+  park(caller: string, waitedMs: number): boolean {
+    if (this.parked >= FREE_PARKED && (waitedMs < PAID_PARK_AFTER_MS || !this.payForThread())) return false;
     this.parked++;
     this.release(caller);
     return true;
@@ -138,9 +140,11 @@ export class HeldSlot {
   /** When threads are scarce, `giveUpThread` is tried first. It says whether the call will do without one. */
   startWaiting(giveUpThread?: () => boolean): void {
     if (this.isReleased || this.timer) return;
+    let waitedMs = 0;
     this.timer = setInterval(() => {
+      waitedMs += PARK_AFTER_MS;
       if (this.slots.parked >= FEW_PARKED && giveUpThread?.()) return clearInterval(this.timer);
-      this.isParked ||= this.slots.park(this.caller);
+      this.isParked ||= this.slots.park(this.caller, waitedMs);
     }, PARK_AFTER_MS);
   }
 
