@@ -77,7 +77,9 @@ export function verdictJson({ objective, penalty, cost, conflicts, violations, v
 
 /** The values, and for a model of the user's own, the same again by name. */
 export function valuesJson(problem: Problem, layout: readonly VariableLayout[], values: readonly number[]): object {
-  if (problem.kind?.case !== "modelFile" || values.length === 0) return { values };
+  const last = layout.at(-1);
+  const declaredCount = last === undefined ? 1 : last.offset + last.shape.reduce((size, length) => size * length, 1);
+  if (problem.kind?.case !== "modelFile" || values.length < declaredCount) return { values };
   const arrays = layout.map(({ name, shape, offset }) => ({ name, shape, first: offset }));
   return { values, variables: valuesByName(arrays, values) };
 }

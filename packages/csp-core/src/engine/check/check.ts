@@ -13,7 +13,7 @@ export interface Violation {
   readonly weight: number;
 }
 
-/** The judgement of one assignment. */
+/** What the checker finds out about one assignment. */
 export interface Verdict {
   /** Whether the assignment is a solution. It may still break soft constraints. */
   readonly feasible: boolean;

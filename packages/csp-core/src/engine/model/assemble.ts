@@ -27,7 +27,8 @@ export interface Label {
 
 /**
  * Puts a Model together from variable ids and rules, and throws an InputError at the first part that is not valid.
- * Every reader of models ends here. Parts are judged by the domains as they stand, and domains only ever narrow.
+ * Every reader of models ends here. Each part is validated against the current domains, and stays valid because
+ * domains only ever narrow.
  */
 export class ModelAssembler implements Domains {
   /** These three have spare room past `variableCount`, and are replaced as they grow. */

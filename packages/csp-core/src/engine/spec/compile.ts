@@ -16,7 +16,7 @@ const MAX_LABEL_LENGTH = 200;
 const MAX_WEIGHT = 2 ** 32 - 1;
 
 /**
- * Turns a ModelSpec into a Model, trusting nothing about it. The declared variables come first, in order, and anonymous
+ * Turns a ModelSpec into a Model, and validates every part of it. The declared variables come first, in order, and anonymous
  * ones follow. An InputError names the field at fault, as a path that begins with `root`. `data` takes the
  * place of the field of that name.
  */

@@ -53,7 +53,7 @@ export class Interpreter implements LoopReader, Scope {
     return part;
   }
 
-  /** The same truth value as a condition. An entry picked from an array of 0s and 1s needs this. */
+  /** An expression whose values are 0 and 1, as a condition. `open[x]`, for example, becomes `open[x] == 1`. */
   condition(expression: Expression): Expression {
     this.memory.countWork(1);
     if (isCondition(expression, this.ranges)) return expression;
@@ -145,7 +145,7 @@ export class Interpreter implements LoopReader, Scope {
         const { inTrial } = this.memory;
         this.loops.repeat(node.loops, () => {
           const found = this.parts(node.body);
-          // A trial that began after this list did must not add to it.
+          // If a size forecast starts while this list is being built, its trial runs must not add to the list.
           if (this.memory.inTrial === inTrial) for (const part of found) parts.push(part);
         });
         return parts;

@@ -14,7 +14,7 @@ const MAX_REMEMBERED_TEXTS = 1000;
 export class SpecReader {
   readonly assembler: ModelAssembler;
   readonly scope: Interpreter;
-  /** So that a repeated rule is parsed once. */
+  /** Syntax trees by their text, so that a rule under `forEach` is parsed once. */
   private readonly parsed = new Map<string, Syntax>();
 
   constructor(readonly memory: MemoryAccount) {

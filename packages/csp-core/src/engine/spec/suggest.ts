@@ -1,6 +1,6 @@
 import { quote } from "@puzzled/runtime";
 
-/** Asks "did you mean ...?" if one of the names is a slip or two away from the word. */
+/** Asks "did you mean ...?" if one of the names is one or two edits away from the word. */
 export function suggestion(word: string, names: Iterable<string>): string | undefined {
   let nearest: string | undefined;
   let least = word.length <= 4 ? 2 : 3;

@@ -18,7 +18,7 @@ export function asConstants(list: readonly Value[]): Int32Array | undefined {
   return packed;
 }
 
-/** Whether a list is all constants, and long enough that remembering so beats looking again. */
+/** Whether a list is all constants, and long enough to be checked and stored once, however often it is used. */
 export function isTable(list: readonly Value[]): boolean {
   return list.length >= 64 && asConstants(list) !== undefined;
 }

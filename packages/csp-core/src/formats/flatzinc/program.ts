@@ -26,7 +26,7 @@ export class Variable {
 export type Term = number | Variable;
 
 /** A float, a string or a set of floats. These may be declared and may stand in annotations, but no constraint takes one. */
-export class Opaque {
+export class UnsupportedValue {
   /** `value` is a single float's. */
   constructor(
     readonly description: string,
@@ -42,7 +42,7 @@ export class Annotation {
   ) {}
 }
 
-export type Value = Term | IntSet | Opaque | Annotation | readonly Value[];
+export type Value = Term | IntSet | UnsupportedValue | Annotation | readonly Value[];
 
 export interface Call {
   readonly name: string;

@@ -187,7 +187,7 @@ interface Column {
   readonly valueLiterals: readonly number[];
 }
 
-/** For each row, the literals that say the terms spell it. */
+/** For each row, the literals that say the terms take its values. */
 export function* rowLiterals(encoder: Encoder, terms: readonly Term[], tuples: Int32Array): Generator<Literal[]> {
   for (let at = 0; at < tuples.length; at += terms.length)
     yield terms.map((term, column) => encoder.equals(term, tuples[at + column]));

@@ -3,6 +3,7 @@ import { domainSize } from "../../model/domain.js";
 import { type Model, UNSET } from "../../model/types.js";
 import { AllDifferent } from "../invariants/all-different.js";
 import { Circuit } from "../invariants/circuit.js";
+import { Cycles } from "../invariants/cycles.js";
 import { GlobalCardinality } from "../invariants/global-cardinality.js";
 import type { Invariant } from "../invariants/invariant.js";
 import { Inverse } from "../invariants/inverse.js";
@@ -102,6 +103,12 @@ function candidatesFor(model: Model, state: SearchState, rule: Invariant): Candi
     const isDense = 2 * open.reduce((arcs, slot) => arcs + domainSize(model, slot), 0) >= open.length ** 2;
     const tour = keeping(6, () => new Tour(state, model, inputs, rule.first));
     return [...(isDense && inputs.length > 3 ? [tour] : []), { ...keeping(4, permutation), keeps: [] }];
+  }
+  if (rule instanceof Cycles) {
+    const { first } = rule.rule;
+    return [
+      { ...keeping(4, () => new Permutation(state, model, inputs, first, first + inputs.length - 1)), keeps: [] },
+    ];
   }
   if (rule instanceof Inverse && inputs.length <= MAX_MIRRORED && InversePermutation.fits(state, model, rule)) {
     return [keeping(5, () => new InversePermutation(state, model, rule))];

@@ -1,4 +1,4 @@
-/** Builds the plainest expression for sums, comparisons and the like, since the searches look for plain shapes. */
+/** Builds sums and comparisons in normal forms, such as `x < y` for `x - y + 1 ≤ 0`, because the searches match on those. */
 import { binary, constant } from "../../../engine/model/expressions.js";
 import type { Expression } from "../../../engine/model/types.js";
 import { invalidModel, requireSafe } from "../../../engine/model/validate.js";

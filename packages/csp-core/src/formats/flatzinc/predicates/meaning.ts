@@ -1,4 +1,4 @@
-/** What a constraint item says, in the few forms that the translation works with. */
+/** The five forms to which every FlatZinc predicate is reduced, so that the translation need know no predicate by name. */
 import type { Expression, Relation, Rule } from "../../../engine/model/types.js";
 import type { IntSet } from "../int-set.js";
 import type { Term } from "../program.js";

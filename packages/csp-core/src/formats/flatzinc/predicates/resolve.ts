@@ -4,7 +4,7 @@ import { binary } from "../../../engine/model/expressions.js";
 import type { Expression } from "../../../engine/model/types.js";
 import { isTable } from "../constants.js";
 import { IntSet } from "../int-set.js";
-import { type Call, isList, Opaque, type Term, type Value, Variable } from "../program.js";
+import { type Call, isList, type Term, UnsupportedValue, type Value, Variable } from "../program.js";
 import { BUILTINS, CONNECTIVES } from "./builtins.js";
 import { GLOBALS } from "./globals.js";
 import { comparison, differenceOf, membership, not } from "./lowering.js";
@@ -27,7 +27,7 @@ export function conditionOf(meaning: Meaning, at: Lowering): Expression {
 }
 
 /** A form of `base` that takes a Boolean last. */
-function withFlag(base: Predicate, combine: (meaning: Meaning, flag: Term) => Meaning): Predicate {
+function withBoolean(base: Predicate, combine: (meaning: Meaning, truth: Term) => Meaning): Predicate {
   return {
     signature: [...base.signature, "bool"],
     meaning: (...args) => combine(base.meaning(...args), args.at(-1) as Term),
@@ -38,17 +38,17 @@ function reified(meaning: Meaning, result: Term): Meaning {
   return { form: "computation", result, reifies: meaning, value: (at) => conditionOf(meaning, at) };
 }
 
-function implied(meaning: Meaning, flag: Term): Meaning {
-  return { form: "condition", test: (at) => ({ op: "or", operands: [not(at(flag)), conditionOf(meaning, at)] }) };
+function implied(meaning: Meaning, truth: Term): Meaning {
+  return { form: "condition", test: (at) => ({ op: "or", operands: [not(at(truth)), conditionOf(meaning, at)] }) };
 }
 
 /** The predicates of one name, which differ in how many arguments they take. */
 function overloadsOf(name: string): Predicate[] {
-  if (Object.hasOwn(CONNECTIVES, name)) return [CONNECTIVES[name], withFlag(CONNECTIVES[name], reified)];
+  if (Object.hasOwn(CONNECTIVES, name)) return [CONNECTIVES[name], withBoolean(CONNECTIVES[name], reified)];
   if (Object.hasOwn(BUILTINS, name)) return [BUILTINS[name]];
   if (Object.hasOwn(GLOBALS, name)) return [GLOBALS[name]];
   const [, base = "", suffix] = /^(\w+)_(reif|imp)$/.exec(name) ?? [];
-  return Object.hasOwn(BUILTINS, base) ? [withFlag(BUILTINS[base], suffix === "reif" ? reified : implied)] : [];
+  return Object.hasOwn(BUILTINS, base) ? [withBoolean(BUILTINS[base], suffix === "reif" ? reified : implied)] : [];
 }
 
 const known = new Map<string, Predicate[]>();
@@ -107,6 +107,6 @@ function checkArgument(value: Value, kind: Kind, position: number): void {
 function describe(value: Value): string {
   if (typeof value === "number") return Number.isSafeInteger(value) ? `the number ${value}` : "a number beyond ±2^53";
   if (value instanceof Variable) return `the ${value.isBoolean ? "Boolean" : "integer"} variable ${quote(value.name)}`;
-  if (value instanceof Opaque) return value.description;
+  if (value instanceof UnsupportedValue) return value.description;
   return value instanceof IntSet ? "a set" : "an array";
 }

@@ -8,11 +8,11 @@ import {
   type Goal,
   isList,
   isTerm,
-  Opaque,
   type Output,
   type Program,
   type Term,
   UNBOUNDED,
+  UnsupportedValue,
   type Value,
   Variable,
 } from "../program.js";
@@ -109,12 +109,12 @@ class Parser {
     }
     const domain = this.values.value();
     if (domain instanceof IntSet) return { isVariable, base: "int", domain };
-    if (domain instanceof Opaque) return { isVariable, base: "float", domain: INTEGERS };
+    if (domain instanceof UnsupportedValue) return { isVariable, base: "float", domain: INTEGERS };
     throw scanner.unexpected('".."');
   }
 
   /** What every declaration has: `type: name annotations`. */
-  private heading(): { type: Type; name: string; annotations: readonly Annotation[] } {
+  private declaration(): { type: Type; name: string; annotations: readonly Annotation[] } {
     const type = this.type();
     this.scanner.expect(":");
     const name = this.scanner.takeName();
@@ -122,10 +122,12 @@ class Parser {
   }
 
   private scalar(line: number): void {
-    const { type, name, annotations } = this.heading();
+    const { type, name, annotations } = this.declaration();
     const isFree = type.isVariable && this.scanner.token !== "=";
     if (!isFree) this.scanner.expect("=");
-    const value = isFree ? this.newVariable(name, type, line) : this.admit(this.values.value(), name, type, line);
+    const value = isFree
+      ? this.newVariable(name, type, line)
+      : this.checkAssigned(this.values.value(), name, type, line);
     this.values.declare(name, value, line);
     if (find(annotations, "output_var") === undefined) return;
     requireIntegral(name, type, line);
@@ -142,7 +144,7 @@ class Parser {
     const length = Math.max(0, scanner.takeInteger());
     scanner.expect("]");
     scanner.expectWord("of");
-    const { type, name, annotations } = this.heading();
+    const { type, name, annotations } = this.declaration();
     const entries = this.entries(name, type, length, line);
     this.values.declare(name, entries, line);
 
@@ -170,7 +172,7 @@ class Parser {
       const message = `${quote(name)} is declared with ${length} entries, but is given ${found}`;
       throw new InputError("TYPE_ERROR", message, { line, value: found, expected: length });
     }
-    for (const entry of entries) this.admit(entry, name, type, line);
+    for (const entry of entries) this.checkAssigned(entry, name, type, line);
     return entries;
   }
 
@@ -184,7 +186,7 @@ class Parser {
   }
 
   /** Checks an assigned value against the declared type. A declared domain becomes a constraint on it. */
-  private admit(value: Value, name: string, type: Type, line: number): Value {
+  private checkAssigned(value: Value, name: string, type: Type, line: number): Value {
     if (!hasType(value, type)) {
       const expected = `${type.isVariable ? "var " : ""}${type.base}`;
       const message = `the value given to ${quote(name)} does not have its type, ${expected}`;
@@ -209,7 +211,9 @@ function requireIntegral(name: string, { isVariable, base }: Type, line: number)
 function hasType(value: Value, { isVariable, base }: Type): boolean {
   if (value instanceof Variable) return isVariable && value.isBoolean === (base === "bool");
   if (typeof value === "number") return base === "bool" ? value === 0 || value === 1 : base !== "set";
-  return value instanceof IntSet ? base === "set" : value instanceof Opaque && (base === "float" || base === "set");
+  return value instanceof IntSet
+    ? base === "set"
+    : value instanceof UnsupportedValue && (base === "float" || base === "set");
 }
 
 function find(annotations: readonly Annotation[], name: string): Annotation | undefined {

@@ -4,11 +4,11 @@ import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { isTable } from "../constants.js";
 import { COST } from "../costs.js";
 import { IntSet } from "../int-set.js";
-import { Annotation, isList, Opaque, type Value } from "../program.js";
+import { Annotation, isList, UnsupportedValue, type Value } from "../program.js";
 import type { Scanner, Token } from "./scanner.js";
 
-const FLOAT_SET = new Opaque("a set of floats");
-const STRING = new Opaque("a string");
+const FLOAT_SET = new UnsupportedValue("a set of floats");
+const STRING = new UnsupportedValue("a string");
 const NONE: readonly never[] = [];
 
 /** Reads FlatZinc's expressions and annotations, and holds the names declared so far. */
@@ -44,7 +44,7 @@ export class ValueReader {
       case "float": {
         const value = scanner.float;
         scanner.advance();
-        if (!scanner.accept("..")) return new Opaque("a float", value);
+        if (!scanner.accept("..")) return new UnsupportedValue("a float", value);
         if (!scanner.accept("float")) throw scanner.unexpected("a float");
         return FLOAT_SET;
       }
@@ -121,7 +121,7 @@ export class ValueReader {
     const { line } = this.scanner;
     const members = this.list("{", "}");
     if (members.every((member) => typeof member === "number")) return IntSet.of(members);
-    if (members.every((member) => member instanceof Opaque && member.value !== undefined)) return FLOAT_SET;
+    if (members.every((member) => member instanceof UnsupportedValue && member.value !== undefined)) return FLOAT_SET;
     throw new InputError("SYNTAX_ERROR", "a set in braces may only list numbers", { line });
   }
 }

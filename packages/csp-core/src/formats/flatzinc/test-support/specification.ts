@@ -169,7 +169,7 @@ const GLOBALS = [
   ),
 ];
 
-function withFlag(
+function withBoolean(
   base: Specification,
   suffix: string,
   agree: (flag: boolean, holds: boolean) => boolean,
@@ -180,9 +180,9 @@ function withFlag(
 export const SPECIFICATIONS: readonly Specification[] = [
   ...[...RELATIONS, ...CONNECTIVES].flatMap((base) => [
     base,
-    withFlag(base, "_reif", (flag, holds) => flag === holds),
-    withFlag(base, "_imp", (flag, holds) => !flag || holds),
+    withBoolean(base, "_reif", (flag, holds) => flag === holds),
+    withBoolean(base, "_imp", (flag, holds) => !flag || holds),
   ]),
-  ...CONNECTIVES.map((base) => withFlag(base, "", (flag, holds) => flag === holds)),
+  ...CONNECTIVES.map((base) => withBoolean(base, "", (flag, holds) => flag === holds)),
   ...GLOBALS,
 ];

@@ -3,46 +3,47 @@ import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import type { Linear } from "../predicates/meaning.js";
 import { type Term, Variable } from "../program.js";
+import type { Aliases } from "./aliases.js";
 import { acyclicOrder, nodesOnCycles } from "./dependencies.js";
 import { type Statement, variablesOfCall } from "./statement.js";
-import type { Unknowns } from "./unknowns.js";
 
 /**
  * The statement that defines each derived root, ordered so that each reads only free roots and earlier ones.
- * `defines_var` has the first say. MiniZinc leaves it off `constraint cost = sum(...)`, so then any equation may define its
- * natural result, unless that stands in a global constraint, where local search would rather move it itself.
+ * Statements with a `defines_var` annotation are taken first. MiniZinc leaves that off `constraint cost = sum(...)`, so any
+ * other equation may then define its result or its widest term. A variable in a global constraint is exempt from this
+ * second step, because local search does better moving it directly.
  */
 export function chooseDefinitions(
   statements: readonly Statement[],
   objective: Term | undefined,
-  unknowns: Unknowns,
+  aliases: Aliases,
   memory: MemoryAccount,
 ): Map<number, Statement> {
   const chosen = new Map<number, Statement>();
   const reserved = new Set<number>();
   const isOpen = (term: Term | undefined): term is Variable =>
     term instanceof Variable &&
-    unknowns.offsetOf(term) === 0 &&
-    unknowns.valueOf(term) === undefined &&
-    !chosen.has(unknowns.rootOf(term)) &&
-    !reserved.has(unknowns.rootOf(term));
+    aliases.offsetOf(term) === 0 &&
+    aliases.valueOf(term) === undefined &&
+    !chosen.has(aliases.rootOf(term)) &&
+    !reserved.has(aliases.rootOf(term));
   const choose = (statement: Statement, result: Term | undefined): boolean => {
     if (!isOpen(result) || !canDefine(statement, result)) return false;
-    chosen.set(unknowns.rootOf(result), statement);
+    chosen.set(aliases.rootOf(result), statement);
     return true;
   };
 
   const rest = statements.filter((statement) => !choose(statement, statement.call.defines));
   const annotated = chosen.size;
   for (const { call, meaning } of rest) {
-    if (meaning.form === "global") for (const each of variablesOfCall(call)) reserved.add(unknowns.rootOf(each));
+    if (meaning.form === "global") for (const each of variablesOfCall(call)) reserved.add(aliases.rootOf(each));
   }
   for (const statement of rest) {
     memory.charge(COST.term);
     const { meaning } = statement;
     if (meaning.form === "computation") choose(statement, meaning.result);
     else if (meaning.form === "linear" && meaning.relation === "eq") {
-      if (!choose(statement, objective)) choose(statement, widestTerm(meaning, unknowns));
+      if (!choose(statement, objective)) choose(statement, widestTerm(meaning, aliases));
     }
   }
 
@@ -50,14 +51,14 @@ export function chooseDefinitions(
     const statement = chosen.get(root);
     if (statement === undefined) return undefined;
     memory.charge(COST.pass);
-    const inputs = variablesOfCall(statement.call).map((each) => unknowns.rootOf(each));
+    const inputs = variablesOfCall(statement.call).map((each) => aliases.rootOf(each));
     inputs.splice(inputs.indexOf(root), 1);
     return inputs;
   };
-  // Where definitions go round in a circle, those that MiniZinc did not ask for give way first.
+  // Where definitions form a cycle, those without `defines_var` are dropped first.
   const guesses = [...chosen.keys()].slice(annotated);
-  for (const root of nodesOnCycles(guesses, inputsOf, unknowns.variables.length)) chosen.delete(root);
-  const order = acyclicOrder([...chosen.keys()], inputsOf, unknowns.variables.length);
+  for (const root of nodesOnCycles(guesses, inputsOf, aliases.variables.length)) chosen.delete(root);
+  const order = acyclicOrder([...chosen.keys()], inputsOf, aliases.variables.length);
   return new Map(order.map((root) => [root, chosen.get(root) as Statement]));
 }
 
@@ -68,12 +69,12 @@ function canDefine({ meaning }: Statement, result: Variable): boolean {
 }
 
 /** The term that spans more than any other, if there is one: most likely, the total of the rest. */
-function widestTerm({ coefficients, terms }: Linear, unknowns: Unknowns): Term | undefined {
+function widestTerm({ coefficients, terms }: Linear, aliases: Aliases): Term | undefined {
   let widest: Term | undefined;
   let most = 0;
   terms.forEach((term, i) => {
     if (typeof term === "number") return;
-    const { min, max } = unknowns.domainOf(unknowns.rootOf(term));
+    const { min, max } = aliases.domainOf(aliases.rootOf(term));
     const span = Math.abs(coefficients[i]) * (max - min);
     if (span >= most) widest = span > most ? term : undefined;
     most = Math.max(most, span);

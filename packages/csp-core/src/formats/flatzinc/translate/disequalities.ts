@@ -1,5 +1,5 @@
 /**
- * Many models spell an all-different out as pairs: `q[i] + i != q[j] + j`. Both searches do far better with the whole, so
+ * Many models write an all-different as pairs: `q[i] + i != q[j] + j`. Both searches do far better with one all-different, so
  * the pairs are gathered, and put together again if they plainly form cliques.
  */
 import type { AllDifferentRule, Rule } from "../../../engine/model/types.js";

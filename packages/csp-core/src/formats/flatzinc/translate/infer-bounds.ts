@@ -6,21 +6,21 @@ import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import { differenceOf, type Sum } from "../predicates/lowering.js";
 import { type Term, UNBOUNDED } from "../program.js";
+import type { Aliases } from "./aliases.js";
 import { atItem, type Statement, variablesOfCall } from "./statement.js";
-import type { Unknowns } from "./unknowns.js";
 
-/** Bounds can creep for ever, as in `x < y < x`. Sweeps alternate in direction, so a few carry a bound a long way. */
+/** Propagation may never reach a fixed point, as in `x < y < x`. Sweeps alternate in direction, so a few are enough. */
 const MAX_SWEEPS = 16;
 /** A bound above this comes of arithmetic on UNBOUNDED, and says nothing. */
 const MAX_TRUSTED = Math.sqrt(UNBOUNDED);
 
-export function inferBounds(statements: readonly Statement[], unknowns: Unknowns, memory: MemoryAccount): void {
-  const wide = unknowns.variables.map(({ index }) => unknowns.isRoot(index) && unknowns.isWide(index));
+export function inferBounds(statements: readonly Statement[], aliases: Aliases, memory: MemoryAccount): void {
+  const wide = aliases.variables.map(({ index }) => aliases.isRoot(index) && aliases.isWide(index));
   if (!wide.includes(true)) return;
-  const inference = new Inference(unknowns, wide);
-  const relevant = statements.filter(({ call }) => variablesOfCall(call).some((each) => wide[unknowns.rootOf(each)]));
+  const inference = new Inference(aliases, wide);
+  const relevant = statements.filter(({ call }) => variablesOfCall(call).some((each) => wide[aliases.rootOf(each)]));
   const steps = relevant.map((statement) => atItem(statement.call, () => inference.stepFor(statement)));
-  for (let sweep = 0; sweep < MAX_SWEEPS && inference.takeNews(); sweep++) {
+  for (let sweep = 0; sweep < MAX_SWEEPS && inference.takeChanged(); sweep++) {
     for (const step of steps) {
       memory.charge(COST.term);
       step?.();
@@ -32,24 +32,24 @@ export function inferBounds(statements: readonly Statement[], unknowns: Unknowns
 class Inference {
   readonly min: Float64Array;
   readonly max: Float64Array;
-  private hasNews = true;
+  private hasChanged = true;
 
   constructor(
-    private readonly unknowns: Unknowns,
+    private readonly aliases: Aliases,
     private readonly wide: readonly boolean[],
   ) {
-    this.min = Float64Array.from(wide, (_, root) => unknowns.domainOf(root).min);
-    this.max = Float64Array.from(wide, (_, root) => unknowns.domainOf(root).max);
+    this.min = Float64Array.from(wide, (_, root) => aliases.domainOf(root).min);
+    this.max = Float64Array.from(wide, (_, root) => aliases.domainOf(root).max);
   }
 
   /** Whether a bound has moved since the last call. */
-  takeNews(): boolean {
-    const { hasNews } = this;
-    this.hasNews = false;
-    return hasNews;
+  takeChanged(): boolean {
+    const { hasChanged } = this;
+    this.hasChanged = false;
+    return hasChanged;
   }
 
-  /** What passes bounds through a statement, if it can pass any. */
+  /** A function that propagates bounds through the statement, if it has a form that allows this. */
   stepFor({ meaning }: Statement): (() => void) | undefined {
     if (meaning.form === "linear" && meaning.relation !== "ne") {
       const difference = differenceOf(meaning, this.at);
@@ -69,7 +69,7 @@ class Inference {
 
   private readonly at = (term: Term): Expression => {
     if (typeof term === "number") return constant(term);
-    const [root, offset] = [variable(this.unknowns.rootOf(term)), this.unknowns.offsetOf(term)];
+    const [root, offset] = [variable(this.aliases.rootOf(term)), this.aliases.offsetOf(term)];
     return offset === 0 ? root : sum([root], [1], offset);
   };
 
@@ -111,10 +111,10 @@ class Inference {
   private narrow(operand: Expression, min: number, max: number): void {
     if (operand.op !== "variable" || !this.wide[operand.variable]) return;
     const root = operand.variable;
-    if (!this.unknowns.narrowRoot(root, 0 - outward(-min), outward(max) + 0)) return;
-    this.min[root] = this.unknowns.domainOf(root).min;
-    this.max[root] = this.unknowns.domainOf(root).max;
-    this.hasNews = true;
+    if (!this.aliases.narrowRoot(root, 0 - outward(-min), outward(max) + 0)) return;
+    this.min[root] = this.aliases.domainOf(root).min;
+    this.max[root] = this.aliases.domainOf(root).max;
+    this.hasChanged = true;
   }
 }
 

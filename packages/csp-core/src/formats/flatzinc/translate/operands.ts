@@ -11,17 +11,17 @@ import type { IntSet } from "../int-set.js";
 import { membership } from "../predicates/lowering.js";
 import type { Operands } from "../predicates/meaning.js";
 import { type Term, UNBOUNDED, type Variable } from "../program.js";
+import type { Aliases } from "./aliases.js";
 import { atItem } from "./statement.js";
-import type { Unknowns } from "./unknowns.js";
 
-/** A domain with holes is listed value by value only if its ranges are about this short. */
+/** A domain with holes is stored as a set if it has at most this many values for each end of its ranges. */
 const MAX_VALUES_PER_END = 16;
-/** How deep a wide variable's definition may be, and still stand in for it. */
+/** How deep a wide variable's definition may be, and still replace it wherever it is used. */
 const MAX_INLINED_DEPTH = 12;
 
 /**
- * Gives each root its place in the model. Most become variables. One that is too wide for 32 bits is replaced by its
- * definition, since expressions have 53. Failing that, its domain is cut to 32 bits, and it is listed as such.
+ * Maps each root of `Aliases` to an expression of the model. Most roots become variables. One that is too wide for 32 bits is replaced by its
+ * definition, since expressions have 53. Failing that, its domain is cut to 32 bits, and it is listed in `unbounded` or `truncated`.
  */
 export class ModelOperands implements Operands {
   /** Variables that lacked a bound, and were given the widest that the model allows. */
@@ -31,30 +31,30 @@ export class ModelOperands implements Operands {
 
   private readonly expressions: (Expression | undefined)[];
   private readonly inlined = new Map<Expression, { source: Variable; nodes: number }>();
-  private readonly standIns = new Map<Expression | string, number>();
+  private readonly auxiliaries = new Map<Expression | string, number>();
 
   /** `derived` holds the roots that `define` will be called for. */
   constructor(
     private readonly assembler: ModelAssembler,
-    private readonly unknowns: Unknowns,
+    private readonly aliases: Aliases,
     private readonly memory: MemoryAccount,
     derived: ReadonlyMap<number, unknown>,
   ) {
-    this.expressions = unknowns.variables.map((source) => {
+    this.expressions = aliases.variables.map((source) => {
       memory.charge(COST.pass);
-      if (!unknowns.isRoot(source.index)) return undefined;
-      const value = unknowns.valueOf(source);
+      if (!aliases.isRoot(source.index)) return undefined;
+      const value = aliases.valueOf(source);
       if (value !== undefined) return constant(value);
-      return derived.has(source.index) && unknowns.isWide(source.index) ? undefined : this.declare(source);
+      return derived.has(source.index) && aliases.isWide(source.index) ? undefined : this.declare(source);
     });
   }
 
   readonly at = (term: Term): Expression => {
     if (typeof term === "number") return constant(term);
-    const root = this.expressions[this.unknowns.rootOf(term)];
+    const root = this.expressions[this.aliases.rootOf(term)];
     if (root === undefined) throw new Error(`${term.name} is used before its definition`);
     if (this.inlined.size > 0) this.memory.charge((this.inlined.get(root)?.nodes ?? 0) * BYTES.node);
-    const offset = this.unknowns.offsetOf(term);
+    const offset = this.aliases.offsetOf(term);
     if (offset === 0) return root;
     return root.op === "constant" ? constant(root.value + offset) : sum([root], [1], offset);
   };
@@ -64,23 +64,23 @@ export class ModelOperands implements Operands {
     if (expression.op === "constant") return this.assembler.constant(expression.value);
     const source = this.inlined.get(expression)?.source;
     const key = source ? expression : JSON.stringify(expression);
-    let standIn = this.standIns.get(key);
-    if (standIn === undefined) {
-      standIn = this.assembler.derive(expression, source && rangeOf(this.cut(source)));
-      this.standIns.set(key, standIn);
+    let auxiliary = this.auxiliaries.get(key);
+    if (auxiliary === undefined) {
+      auxiliary = this.assembler.derive(expression, source && rangeOf(this.truncate(source)));
+      this.auxiliaries.set(key, auxiliary);
     }
-    return standIn;
+    return auxiliary;
   }
 
   define(root: number, definition: Expression): void {
-    const source = this.unknowns.variables[root];
+    const source = this.aliases.variables[root];
     if (this.expressions[root] === undefined && this.inline(source, definition)) return;
     this.expressions[root] ??= this.declare(source);
     this.assembler.define(this.variableFor(this.expressions[root]), definition);
   }
 
   private inline(source: Variable, definition: Expression): boolean {
-    const domain = this.unknowns.domainOf(source.index);
+    const domain = this.aliases.domainOf(source.index);
     const { nodes, depth } = measure(definition);
     if (isUnbounded(domain) || depth > MAX_INLINED_DEPTH) return false;
     if (!Number.isSafeInteger(magnitude(boundsOf(definition, this.assembler)))) return false;
@@ -91,15 +91,15 @@ export class ModelOperands implements Operands {
   }
 
   private declare(source: Variable): Expression {
-    const domain = this.unknowns.isWide(source.index) ? this.cut(source) : this.unknowns.domainOf(source.index);
+    const domain = this.aliases.isWide(source.index) ? this.truncate(source) : this.aliases.domainOf(source.index);
     const isListed = domain.hasHoles && domain.size <= MAX_VALUES_PER_END * domain.ranges.length;
     const node = variable(this.assembler.addVariables(1, isListed ? { values: domain.values() } : rangeOf(domain)));
     if (domain.hasHoles && !isListed) this.assembler.add({ kind: "expression", expression: membership(node, domain) });
     return node;
   }
 
-  private cut(source: Variable): IntSet {
-    const domain = this.unknowns.domainOf(source.index);
+  private truncate(source: Variable): IntSet {
+    const domain = this.aliases.domainOf(source.index);
     const kept = domain.within(-MAX_VALUE, MAX_VALUE);
     if (kept.isEmpty) {
       atItem(source, () => {

@@ -4,7 +4,7 @@ import { inDomain } from "../../../engine/model/domain.js";
 import type { RestartPolicy, ValueOrder, VariableOrder } from "../../../engine/model/types.js";
 import { splitOffset } from "../predicates/lowering.js";
 import type { Operands } from "../predicates/meaning.js";
-import { Annotation, isList, Opaque, type Value, Variable } from "../program.js";
+import { Annotation, isList, UnsupportedValue, type Value, Variable } from "../program.js";
 
 /** An order that the complete search lacks maps to its nearest. */
 const VARIABLE_ORDERS = new Map<string, VariableOrder>([
@@ -61,7 +61,7 @@ function restartPolicyOf({ name, args }: Annotation): RestartPolicy | undefined 
   if (name === "restart_none") return { kind: "none" };
   if (kind === name || typeof scale !== "number") return undefined;
   if (kind === "constant" || kind === "linear" || kind === "luby") return { kind, scale };
-  const base = args[0] instanceof Opaque ? args[0].value : args[0];
+  const base = args[0] instanceof UnsupportedValue ? args[0].value : args[0];
   return kind === "geometric" && typeof base === "number" ? { kind, scale, base: Math.max(1, base) } : undefined;
 }
 

@@ -1,32 +1,30 @@
-/** Takes out the statements that only say what a domain is, or that two variables are one. */
+/** Presolve: removes the statements that only restrict a domain or make two variables aliases, and records them in `Aliases`. */
 import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import { IntSet } from "../int-set.js";
 import { isPlainDifference } from "../predicates/lowering.js";
 import type { Computation, Linear } from "../predicates/meaning.js";
 import { UNBOUNDED, Variable } from "../program.js";
+import type { Aliases } from "./aliases.js";
 import type { Statement } from "./statement.js";
-import type { Unknowns } from "./unknowns.js";
 
 /** Returns the statements that are left. */
-export function simplify(statements: readonly Statement[], unknowns: Unknowns, memory: MemoryAccount): Statement[] {
+export function simplify(statements: readonly Statement[], aliases: Aliases, memory: MemoryAccount): Statement[] {
   const rest = statements.filter(({ meaning }) => {
     memory.charge(COST.pass);
-    for (const [term, set] of meaning.narrows ?? []) unknowns.narrow(term, set);
-    if (meaning.form === "membership") unknowns.narrow(meaning.term, meaning.set);
-    if (meaning.form === "computation") return !absorbBitTest(meaning, unknowns);
+    for (const [term, set] of meaning.narrows ?? []) aliases.narrow(term, set);
+    if (meaning.form === "membership") aliases.narrow(meaning.term, meaning.set);
+    if (meaning.form === "computation") return !absorbBitTest(meaning, aliases);
     if (meaning.form !== "linear") return meaning.form !== "membership";
-    return !absorbBound(meaning, unknowns) && !absorbEquality(meaning, unknowns);
+    return !absorbBound(meaning, aliases) && !absorbEquality(meaning, aliases);
   });
   // Equalities come first, so that by now a Boolean's whole class is known.
-  const booleans = new Set(
-    unknowns.variables.filter(({ isBoolean }) => isBoolean).map((each) => unknowns.rootOf(each)),
-  );
-  return rest.filter((statement) => !absorbShift(statement, unknowns, booleans));
+  const booleans = new Set(aliases.variables.filter(({ isBoolean }) => isBoolean).map((each) => aliases.rootOf(each)));
+  return rest.filter((statement) => !absorbShift(statement, aliases, booleans));
 }
 
 /** `x ≤ c`, `x ≥ c` and `x = c`. */
-function absorbBound({ coefficients, terms, relation, constant }: Linear, unknowns: Unknowns): boolean {
+function absorbBound({ coefficients, terms, relation, constant }: Linear, aliases: Aliases): boolean {
   if (relation === "ne" || terms.length > 2) return false;
   const position = terms.findIndex((term) => term instanceof Variable);
   const other = terms.length === 2 ? terms[1 - position] : 0;
@@ -37,17 +35,17 @@ function absorbBound({ coefficients, terms, relation, constant }: Linear, unknow
   if (!Number.isSafeInteger(known) || !Number.isSafeInteger(bound)) return false;
   const min = relation === "eq" || sign < 0 ? bound : -UNBOUNDED;
   const max = relation === "eq" || sign > 0 ? bound : UNBOUNDED;
-  unknowns.narrow(terms[position], IntSet.range(min, max));
+  aliases.narrow(terms[position], IntSet.range(min, max));
   return true;
 }
 
 /** `x = y`, which includes `bool2int`. */
-function absorbEquality(linear: Linear, unknowns: Unknowns): boolean {
+function absorbEquality(linear: Linear, aliases: Aliases): boolean {
   const [a, b] = linear.terms;
   if (linear.relation !== "eq" || linear.constant !== 0 || !isPlainDifference(linear)) return false;
   if (!(a instanceof Variable && b instanceof Variable)) return false;
-  if (a.index < b.index) unknowns.merge(b, a, 0);
-  else unknowns.merge(a, b, 0);
+  if (a.index < b.index) aliases.merge(b, a, 0);
+  else aliases.merge(a, b, 0);
   return true;
 }
 
@@ -55,12 +53,12 @@ function absorbEquality(linear: Linear, unknowns: Unknowns): boolean {
  * `b ↔ x = 1`, or any other test that is true at 1 and false at 0, where x is 0 or 1. Then b and x are one variable, so
  * whatever defines b defines x, and local search need not guess it.
  */
-function absorbBitTest({ reifies, result }: Computation, unknowns: Unknowns): boolean {
+function absorbBitTest({ reifies, result }: Computation, aliases: Aliases): boolean {
   if (reifies?.form !== "linear" || reifies.terms.length > 2 || !(result instanceof Variable)) return false;
   const { terms, coefficients, relation, constant } = reifies;
   const [bit, other] = terms.filter((term) => term instanceof Variable);
   if (bit === undefined || other !== undefined || coefficients.some((each) => Math.abs(each) !== 1)) return false;
-  const { min, max } = unknowns.domainOf(unknowns.rootOf(bit));
+  const { min, max } = aliases.domainOf(aliases.rootOf(bit));
   const holdsAt = (value: number): boolean => {
     const total = terms.reduce<number>(
       (sum, term, i) => sum + coefficients[i] * (typeof term === "number" ? term : value),
@@ -69,7 +67,7 @@ function absorbBitTest({ reifies, result }: Computation, unknowns: Unknowns): bo
     return relation === "le" ? total <= constant : (total === constant) === (relation === "eq");
   };
   if (min !== 0 || max !== 1 || !holdsAt(1) || holdsAt(0)) return false;
-  unknowns.merge(bit, result, 0);
+  aliases.merge(bit, result, 0);
   return true;
 }
 
@@ -77,15 +75,15 @@ function absorbBitTest({ reifies, result }: Computation, unknowns: Unknowns): bo
  * `x = y + c` as the definition of x. The search then sees only y, so `alldifferent(q[i] + i)` becomes an all-different
  * with offsets. A Boolean is never shifted, since a condition must be a plain variable.
  */
-function absorbShift({ call, meaning }: Statement, unknowns: Unknowns, booleans: ReadonlySet<number>): boolean {
+function absorbShift({ call, meaning }: Statement, aliases: Aliases, booleans: ReadonlySet<number>): boolean {
   const { defines } = call;
   if (defines === undefined || meaning.form !== "linear") return false;
   if (meaning.relation !== "eq" || !isPlainDifference(meaning)) return false;
   const position = meaning.terms.indexOf(defines);
   const base = meaning.terms[1 - position];
   if (position < 0 || !(base instanceof Variable)) return false;
-  const root = unknowns.rootOf(defines);
-  if (booleans.has(root) || unknowns.isWide(root) || unknowns.isWide(unknowns.rootOf(base))) return false;
-  unknowns.merge(defines, base, meaning.coefficients[position] * meaning.constant + 0);
+  const root = aliases.rootOf(defines);
+  if (booleans.has(root) || aliases.isWide(root) || aliases.isWide(aliases.rootOf(base))) return false;
+  aliases.merge(defines, base, meaning.coefficients[position] * meaning.constant + 0);
   return true;
 }

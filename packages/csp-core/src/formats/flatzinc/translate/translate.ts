@@ -11,6 +11,7 @@ import { comparison, differenceOf, expressionOf, isPlainDifference, not } from "
 import type { Computation, Linear, Meaning } from "../predicates/meaning.js";
 import { conditionOf, meaningOf } from "../predicates/resolve.js";
 import { type Goal, type Output, type Program, Variable } from "../program.js";
+import { Aliases, Contradiction } from "./aliases.js";
 import { chooseDefinitions } from "./definitions.js";
 import { type Disequality, rulesForDisequalities } from "./disequalities.js";
 import { inferBounds } from "./infer-bounds.js";
@@ -18,7 +19,6 @@ import { ModelOperands } from "./operands.js";
 import { applyAnnotation } from "./search-annotations.js";
 import { simplify } from "./simplify.js";
 import { atItem, type Statement } from "./statement.js";
-import { Contradiction, Unknowns } from "./unknowns.js";
 
 /** A FlatZinc program as a model, with what it takes to report on it. */
 export interface Translation {
@@ -38,11 +38,11 @@ export function translate(program: Program, memory: MemoryAccount): Translation 
     return { call, meaning: atItem(call, () => meaningOf(call)) };
   });
   try {
-    const unknowns = new Unknowns(program.variables);
-    const remaining = simplify(statements, unknowns, memory);
-    inferBounds(remaining, unknowns, memory);
-    const definitions = chooseDefinitions(remaining, program.goal.objective?.term, unknowns, memory);
-    return new Translator(unknowns, definitions, memory).translate(program, remaining);
+    const aliases = new Aliases(program.variables);
+    const remaining = simplify(statements, aliases, memory);
+    inferBounds(remaining, aliases, memory);
+    const definitions = chooseDefinitions(remaining, program.goal.objective?.term, aliases, memory);
+    return new Translator(aliases, definitions, memory).translate(program, remaining);
   } catch (error) {
     if (!(error instanceof Contradiction)) throw error;
     const assembler = new ModelAssembler();
@@ -57,12 +57,12 @@ class Translator {
   private readonly disequalities: Disequality[] = [];
 
   constructor(
-    private readonly unknowns: Unknowns,
+    private readonly aliases: Aliases,
     private readonly definitions: ReadonlyMap<number, Statement>,
     private readonly memory: MemoryAccount,
   ) {
     this.assembler = new ModelAssembler(memory.countWork);
-    this.operands = new ModelOperands(this.assembler, unknowns, memory, definitions);
+    this.operands = new ModelOperands(this.assembler, aliases, memory, definitions);
   }
 
   translate({ goal, outputs }: Program, statements: readonly Statement[]): Translation {
@@ -99,15 +99,15 @@ class Translator {
   }
 
   private isBoundedObjective({ index }: Variable, { objective }: Goal): boolean {
-    if (!(objective?.term instanceof Variable) || this.unknowns.rootOf(objective.term) !== index) return false;
-    const { min, max } = this.unknowns.domainOf(index);
+    if (!(objective?.term instanceof Variable) || this.aliases.rootOf(objective.term) !== index) return false;
+    const { min, max } = this.aliases.domainOf(index);
     return fitsInt32(objective.direction === "minimize" ? min : max);
   }
 
   private definitionOf(root: number, meaning: Meaning): Expression {
     if (meaning.form === "computation") return meaning.value(this.operands.at);
     if (meaning.form !== "linear") throw new Error(`a ${meaning.form} defines nothing`);
-    const position = meaning.terms.findIndex((term) => term instanceof Variable && this.unknowns.rootOf(term) === root);
+    const position = meaning.terms.findIndex((term) => term instanceof Variable && this.aliases.rootOf(term) === root);
     // With x's coefficient made -1, the other terms less the constant equal x.
     const sign = -meaning.coefficients[position];
     const others: Linear = {

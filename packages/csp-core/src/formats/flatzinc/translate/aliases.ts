@@ -6,10 +6,11 @@ import type { Term, Variable } from "../program.js";
 export class Contradiction extends Error {}
 
 /**
- * The program's variables, gathered into classes whose members differ by constants. Each class has a root, which holds the
- * domain and is the only one to become a variable of the model. Roots are known by their `Variable.index`.
+ * A union-find over the program's variables, which groups those that differ by constants: after `y = x + 1`, y is an alias
+ * of x with the offset 1. Each group has a *root*, which holds the domain and is the only member to become a variable of
+ * the model. Roots are identified by their `Variable.index`.
  */
-export class Unknowns {
+export class Aliases {
   /** A variable equals its parent plus its offset. */
   private readonly parents: Int32Array;
   private readonly offsets: Float64Array;
@@ -71,7 +72,7 @@ export class Unknowns {
     } else if (set.within(term, term).isEmpty) throw new Contradiction();
   }
 
-  /** Keeps a root within a range, and says whether that was news. */
+  /** Keeps a root within a range, and says whether its domain shrank. */
   narrowRoot(root: number, min: number, max: number): boolean {
     const before = this.domains[root];
     this.setDomain(root, before.within(min, max));
