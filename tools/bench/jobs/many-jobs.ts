@@ -12,7 +12,7 @@ import { median, printTable, serve } from "../harness.js";
 import type { StoreKind } from "./stores.js";
 
 const CLIENTS = 32;
-const WARM_UP_MS = 6000;
+const WARM_UP_MS = 10_000;
 const MEASURED_MS = 4000;
 const STORED_JOBS = 100_000;
 

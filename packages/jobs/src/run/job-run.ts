@@ -37,6 +37,7 @@ export class JobRun {
   /** By `performance.now`, when the call reached a replica and when it ended. */
   private startedAt: number | undefined;
   private endedAt: number | undefined;
+  private responses: AsyncGenerator<Uint8Array> | undefined;
 
   constructor(
     private readonly claimed: JobRecord,
@@ -62,12 +63,15 @@ export class JobRun {
       const task = TASKS[this.claimed.job.kind];
       if (!task) throw new PuzzledError("UNAVAILABLE", "NO_REPLICA", "this gateway is too old for its kind of job");
       for await (const entry of task(this.attempt())) await this.writer.add(entry);
+      // A call that is left after its result would count as cancelled, and hold its worker a little longer.
+      await this.responses?.next().catch(() => {});
       return undefined;
     } catch (error) {
       return signal.aborted ? abortError(signal) : toPuzzledError(error);
     } finally {
       this.endedAt = performance.now();
       this.controller.abort(CANCELLED);
+      this.responses?.return(undefined).catch(() => {}); // How it ends no longer matters.
     }
   }
 
@@ -114,7 +118,12 @@ export class JobRun {
     return {
       job,
       history: (offset) => (job.attempts > 0 ? storedResponses(this.repository.segments, job, offset) : nothing()),
-      call: (rewrite) => this.call(rewrite),
+      call: (rewrite) => {
+        const responses = this.call(rewrite);
+        this.responses = responses;
+        // It has no `return`, so a task that stops reading leaves the call open.
+        return { [Symbol.asyncIterator]: () => ({ next: () => responses.next() }) };
+      },
     };
   }
 
