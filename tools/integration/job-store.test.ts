@@ -1,6 +1,9 @@
 // The job store's suites, over PostgreSQL and an S3-compatible bucket.
-import { afterAll, describe } from "vitest";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, describe, test } from "vitest";
 import { openStore } from "../../packages/jobs/src/index.js";
+import { copyOfFormat1, expectFormat1ToOpen } from "../../packages/jobs/src/test-support/format-suite.js";
 import { testService } from "../../packages/jobs/src/test-support/service-suite.js";
 import { testStore } from "../../packages/jobs/src/test-support/store-suite.js";
 import { findPostgres, startPostgres, startSeaweed } from "../support/stores.js";
@@ -21,3 +24,12 @@ async function sharedPlace(context) {
 
 describe("the store", () => testStore(sharedPlace));
 describe("the service", () => testService(sharedPlace));
+
+test("a store of format 1 opens whole", async (context) => {
+  postgres ??= startPostgres(needs(context, "PostgreSQL", findPostgres() ?? ""));
+  const { createDatabase, psql } = await postgres;
+  const [dataDir, databaseUrl] = [copyOfFormat1("postgres"), await createDatabase()];
+  const lapse = "UPDATE puzzled.jobs SET due_at = now() WHERE phase = 3";
+  await psql(databaseUrl, "-c", readFileSync(join(dataDir, "database.sql"), "utf8"), "-c", lapse);
+  await expectFormat1ToOpen({ dataDir, databaseUrl });
+});

@@ -4,6 +4,7 @@ import { FileKind } from "@puzzled/api/jobs";
 import { collect } from "@puzzled/rpc/testing";
 import { ClassicLevel } from "classic-level";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { copyOfFormat1, expectFormat1ToOpen } from "../test-support/format-suite.js";
 import { embeddedPlace, scratchFolder, search, startGateway } from "../test-support/gateway.js";
 import { testService } from "../test-support/service-suite.js";
 import { testStore } from "../test-support/store-suite.js";
@@ -11,6 +12,8 @@ import { openStore } from "./open.js";
 
 describe("the store", () => testStore(embeddedPlace));
 describe("the service", () => testService(embeddedPlace));
+
+test("a store of format 1 opens whole", () => expectFormat1ToOpen({ dataDir: copyOfFormat1("embedded") }));
 
 async function idleGateway(dataDir) {
   const store = await openStore({ dataDir });
