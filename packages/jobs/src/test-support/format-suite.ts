@@ -22,9 +22,12 @@ export async function expectFormat1ToOpen(settings) {
   const client = (await startGateway(store, { solveStream })).as("anonymous");
 
   const { jobs } = await client.list({ labels: { team: "print" }, state: State.SUCCEEDED });
-  expect(jobs).toMatchObject([{ kind: Kind.JIGSAW, priority: 3, idempotencyKey: "first", progress: { completed: 6, total: 6 } }]);
+  expect(jobs).toMatchObject([
+    { kind: Kind.JIGSAW, priority: 3, idempotencyKey: "first", progress: { completed: 6, total: 6 } },
+  ]);
   const [{ id }] = jobs;
-  const download = async (file) => Buffer.concat((await collect(client.download({ id, file }))).map(({ data }) => data));
+  const download = async (file) =>
+    Buffer.concat((await collect(client.download({ id, file }))).map(({ data }) => data));
   expect(outline((await watched(client, id)).responses)).toEqual(["header", 0, "summary"]);
   expect(String(await download(FileKind.PLACEMENTS))).toMatch(/^piece,x,y,turns,grey\n0,0,0,\d,\d+\n(.*\n){5}$/);
   const { upload } = fromBinary(InputSchema, await download(FileKind.INPUT));
