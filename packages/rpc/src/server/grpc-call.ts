@@ -40,8 +40,11 @@ export function serveCall(
   const admission = router.admissionFor(method, signal);
   let holdsWindow = false;
   const requests = new RequestReader(stream, encoding, admission, () => {
-    if (!holdsWindow && streamsIn(method)) onAbort(signal, connection.window.hold());
+    if (holdsWindow || !streamsIn(method)) return;
     holdsWindow = true;
+    const release = connection.window.hold();
+    stream.once("end", release);
+    onAbort(signal, release);
   });
   const sendStatus = grpc.sendStatus.bind(grpc);
   // grpc-js keeps a timeout in 32 bits, and so puts a deadline that is a month away in the past.

@@ -28,6 +28,14 @@ test.each([
   expect(open(new WindowBudget(new MemoryBudget(2 ** 32)), roundTripMs).session.window).toBe(megabytes * MB);
 });
 
+test("many uploads on a connection share its window, which widens again when they end", () => {
+  const { session, window } = open(new WindowBudget(new MemoryBudget(2 ** 34)), 20);
+  const releases = Array.from({ length: 32 }, () => window.hold());
+  expect(session.window).toBe(MB);
+  for (const release of releases.slice(1)) release();
+  expect(session.window).toBe(16 * MB);
+});
+
 test("waiting uploads are counted in full, and together take at most an eighth of the budget", () => {
   const steps = fc.array(fc.tuple(fc.nat(3), fc.integer({ min: 0, max: 3 })), { maxLength: 200, size: "max" });
   const property = fc.property(fc.integer({ min: 1, max: 2000 }), steps, (megabytes, plan) => {

@@ -5,6 +5,7 @@ import type { MemoryBudget, Reservation } from "../service/memory.js";
 
 /** HTTP/2's default, which is too small to count. */
 const MIN_WINDOW_BYTES = 2 ** 16 - 1;
+const MIN_SHARE_BYTES = 2 ** 18;
 const NEARBY_WINDOW_BYTES = 2 ** 20;
 const MAX_WINDOW_BYTES = 16 * 2 ** 20;
 /** Window for each millisecond of round trip. It is renewed when half is used, so this sustains at least 400 MB/s. */
@@ -62,13 +63,13 @@ export class ReceiveWindow {
     this.resize();
   }
 
-  /** Counts the window of a stream that is not being read, until the returned function is called. */
+  /** Counts the window of a stream that is not being read, until the returned function is first called. */
   hold(): () => void {
     const reservation = this.budget.memory.open();
     this.uploads.add(reservation);
     this.resize();
     return () => {
-      this.uploads.delete(reservation);
+      if (!this.uploads.delete(reservation)) return;
       this.budget.release(reservation);
       this.resize();
     };
@@ -77,7 +78,10 @@ export class ReceiveWindow {
   private resize(): void {
     const wanted = Number.isFinite(this.roundTripMs) ? this.roundTripMs * BYTES_PER_MS : 0;
     const available = this.budget.available;
-    let bytes = Math.min(MAX_WINDOW_BYTES, 2 ** Math.ceil(Math.log2(Math.max(NEARBY_WINDOW_BYTES, wanted))));
+    const whole = Math.min(MAX_WINDOW_BYTES, Math.max(NEARBY_WINDOW_BYTES, wanted));
+    // Uploads share the connection's bandwidth, so each of many needs only a part of the window that fills it.
+    const share = Math.max(MIN_SHARE_BYTES, whole / Math.max(1, this.uploads.size / 2));
+    let bytes = 2 ** Math.ceil(Math.log2(share));
     while (bytes > MIN_WINDOW_BYTES && this.costOf(bytes) > Math.max(0, available)) bytes /= 2;
     this.bytes = Math.max(bytes, MIN_WINDOW_BYTES);
     for (const upload of this.uploads)
