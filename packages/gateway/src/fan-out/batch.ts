@@ -20,7 +20,7 @@ import type { Forwarder } from "../routing/forwarder.js";
 import { callStatus, Subcalls } from "./subcall.js";
 
 const DEFAULT_CONCURRENCY_PER_REPLICA = 4;
-/** How often an item that every replica refuses as busy is tried again, before that is its status. */
+/** How many times an item is tried again while every replica is busy. After that, BUSY is the item's result. */
 const BUSY_RETRIES = 10;
 const MAX_ITEM_FIELDS = 8;
 

@@ -28,7 +28,7 @@ import { callStatus, Subcalls } from "./subcall.js";
 
 const DEFAULT_ALGORITHMS = [Algorithm.AUTO, Algorithm.TABU, Algorithm.ANNEALING, Algorithm.MIN_CONFLICTS];
 
-/** Each entrant has the problem in its own request, and again as that is sent. */
+/** The copies of the problem that each entrant holds: one in its request, and one in the transport. */
 const ENTRANT_COPIES = 2;
 
 interface Entrant {

@@ -4,7 +4,7 @@ import type { CallStatusSchema } from "@puzzled/api/gateway";
 import { CANCELLED, type Call, codeNumber, factsAsText, onAbort, statusMessage } from "@puzzled/rpc/server";
 import type { PuzzledError } from "@puzzled/runtime";
 
-/** The calls that the gateway makes for one of its own. They share its deadline and metadata, and end with it. */
+/** The calls that a batch or a race makes to replicas. They share the parent call's deadline and metadata, and end with it. */
 export class Subcalls {
   private readonly controller = new AbortController();
   private readonly stopListening: () => void;

@@ -16,7 +16,7 @@ export interface OriginPolicy {
   isSecured?: boolean;
 }
 
-/** Whether a stranger could own this name. Nobody can register an address, a single word or a name under these endings. */
+/** Whether anyone could register this name in public DNS. Nobody can register an address, a single word or a name under these endings. */
 function isPublicName(name: string): boolean {
   return !isIP(name) && name.includes(".") && !/\.(svc|local|internal)$/.test(name);
 }

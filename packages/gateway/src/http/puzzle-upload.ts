@@ -6,7 +6,7 @@ import type { ExtraRoute } from "../openapi/document.js";
 
 export const PUZZLE_ROUTE = "/v1/jigsaw/reconstruct";
 
-/** A socket gives 64 KB at a time, and each message has a cost at every hop. */
+/** The body is gathered into messages of this size, since a socket gives 64 KB at a time and each message has a cost at every hop. */
 const MESSAGE_BYTES = 2 ** 20;
 
 const WHOLE = { type: "integer", minimum: 0 };
@@ -93,7 +93,7 @@ export async function* puzzleUpload(
       last,
     });
   }
-  // The first bytes and those of a slow client go on at once: a bad header is refused early, and no stall is seen.
+  // The first bytes are sent at once, so that a bad header is refused early. So are a slow client's, so that it is not taken for stalled.
   let flushAt = 0;
   for await (const chunk of body) {
     pending.push(chunk);

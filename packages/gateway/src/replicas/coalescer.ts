@@ -16,7 +16,7 @@ interface Pending {
 
 /**
  * Sends the small unary calls that arrive in one turn of the event loop to a replica as one call, since a gRPC call costs
- * several times as much as a knight's distance. No call waits for company, and one that arrives alone goes as it is.
+ * several times as much as a knight's distance. No call is delayed to fill a group, and a lone one is sent as usual.
  */
 export class Coalescer {
   private readonly pending: Pending[] = [];

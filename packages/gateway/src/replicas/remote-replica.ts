@@ -123,7 +123,7 @@ export class RemoteReplica extends Replica {
     } catch (failure) {
       const { code, message } = toPuzzledError(failure);
       this.silentChecks = code === "DEADLINE_EXCEEDED" ? this.silentChecks + 1 : 0;
-      // A server with no health service has still answered. One slow answer may be a busy machine.
+      // A server with no health service has still answered. A single timeout may only mean a busy machine.
       if (code === "UNIMPLEMENTED") this.setHealth(Health.SERVING);
       else if (this.silentChecks !== 1 || this.health !== Health.SERVING) this.setHealth(Health.UNREACHABLE, message);
     }

@@ -15,7 +15,7 @@ export interface SpoolSpace {
 
 /**
  * An upload that is copied to disk as it passes, so that it can be sent again to another replica.
- * One that finds no room still passes, but only once.
+ * If the disk or the quota is full, the upload is still forwarded, but it cannot be sent a second time.
  */
 export class Spool {
   /** Why the upload cannot be sent again, if it cannot. */
@@ -45,7 +45,7 @@ export class Spool {
     }
   }
 
-  /** An abandoned replay may still be waiting here, so readers share the one pull. */
+  /** Reads and stores the client's next message. The replay of a failed attempt may already be waiting for it, so they share one read. */
   private pull(): Promise<void> {
     this.pulling ??= (async () => {
       const next = await this.source.next();

@@ -134,7 +134,7 @@ function reserveWindowIfSlow(
   return poll;
 }
 
-/** Sends a call's requests, each when the last has left, until they or the call end. */
+/** Sends a call's requests with backpressure: each waits until the one before it has been written. */
 class Upload {
   private stopped = false;
   private resume: (() => void) | undefined;

@@ -6,7 +6,7 @@ import { StallWatch } from "./stall-watch.js";
 
 /** A message is held once as it arrives, again on its way to a worker or a replica, and the next may have begun. */
 const COPIES = 3;
-/** Below this, a message is not worth counting. */
+/** A message up to this size needs no reservation of memory. */
 export const SMALL_MESSAGE_BYTES = 64 * 2 ** 10;
 
 /**

@@ -77,7 +77,7 @@ export class Certificates {
   serverCredentials(): ServerCredentials {
     const provider = this.provider();
     const isMutual = this.files.ca !== undefined;
-    // The identity comes first, whatever the parameters' names say.
+    // grpc-js takes the identity's provider first and the authority's second, though its parameters are named the other way round.
     return experimental.createCertificateProviderServerCredentials(provider, isMutual ? provider : null, isMutual);
   }
 

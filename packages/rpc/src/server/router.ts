@@ -23,7 +23,7 @@ export interface Route {
   invoke: Invoke;
   /** A call's responses, if a brief trial on the event loop finds them. A gateway coalesces calls to such a service. */
   tryAtOnce?: (method: DescMethod, request: Uint8Array) => Promise<Uint8Array[] | undefined>;
-  /** What the health service says of it. Default: serving. */
+  /** Whether the health service reports it as serving. Default: serving. */
   isServing?(): boolean;
   /** Its long calls, running or waiting. Health checks report it, so gateways see each other's work. */
   load?(): number;

@@ -59,7 +59,7 @@ export class PuzzledServer {
   }
 
   static async start(parts: ServerParts): Promise<PuzzledServer> {
-    // Its own messages are not JSON, and each failure also reaches us as an error.
+    // grpc-js's own log lines are not JSON, and each failure that they report also reaches us as an error.
     if (!process.env.GRPC_VERBOSITY) setLogVerbosity(logVerbosity.NONE);
     const server = new PuzzledServer(parts);
     try {
@@ -99,7 +99,7 @@ export class PuzzledServer {
   }
 
   private createHttpServer(listener: RequestListener): HttpServer {
-    // The stall limit bounds uploads, so that a long one which keeps moving is not cut off.
+    // Node's request timeout is off, since it would cut off a long upload that keeps moving. The stall limit ends one that stops.
     const options = { requestTimeout: 0, headersTimeout: 60_000, keepAliveTimeout: HTTP_IDLE_MS };
     const { certificates } = this;
     if (!certificates) return createHttpServer(options, listener);

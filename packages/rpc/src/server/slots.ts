@@ -121,7 +121,7 @@ export class Slots {
   }
 }
 
-/** A wait shorter than this is the ordinary pace of a network. */
+/** A call keeps its slot through a shorter wait for its client than this, which is normal on any network. */
 const PARK_AFTER_MS = 100;
 /** Once this many are parked, a call that can do without its thread gives it up, since starting another is slow. */
 const FEW_PARKED = 4;

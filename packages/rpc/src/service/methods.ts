@@ -16,7 +16,7 @@ export function streamsOut(method: DescMethod): boolean {
   return method.methodKind === "server_streaming" || method.methodKind === "bidi_streaming";
 }
 
-/** Such as `/puzzled.knight.v1.KnightService/Distance`. */
+/** A method's HTTP path, such as `/puzzled.knight.v1.KnightService/GetDistance`. */
 export function pathOf(method: DescMethod): string {
   return `/${method.parent.typeName}/${method.name}`;
 }
@@ -25,7 +25,7 @@ export async function* mapStream<A, B>(source: Stream<A>, convert: (item: A) => 
   for await (const item of source) yield convert(item);
 }
 
-/** The one message of a side that does not stream. Reads to the end, where a failure may wait. */
+/** The only message of a unary request or response. It reads the stream to its end, since an error may follow the message. */
 export async function single<T>(source: Stream<T>): Promise<T> {
   if (Array.isArray(source) && source.length === 1) return source[0];
   const items: T[] = [];

@@ -15,9 +15,9 @@ export interface Call {
   /** In milliseconds since 1970, or Infinity. */
   deadline: number;
   metadata: Metadata;
-  /** Filled by whoever answers, before the first response. */
+  /** The code that answers the call adds these before its first response. */
   responseHeaders: Metadata;
-  /** Filled by whoever answers, before the end. */
+  /** The code that answers the call adds these before the call ends. */
   responseTrailers: Metadata;
   /** Sets memory aside until the call ends, or throws. Only a server's calls have it. */
   reserve?(bytes: number): void;
@@ -61,7 +61,7 @@ export function isEndToEnd([name, value]: Metadata[number]): boolean {
   return !isHopByHop(name) && /^[\w.-]+$/.test(name) && /^[ -~]*$/.test(value);
 }
 
-// Shared, since an error costs a stack trace and every call ends by aborting its signal.
+// These errors are made once, since each new one costs a stack trace and every call ends by aborting its signal.
 export const CANCELLED = new PuzzledError("CANCELLED", "CANCELLED", "the call was cancelled");
 export const DEADLINE_EXCEEDED = new PuzzledError(
   "DEADLINE_EXCEEDED",

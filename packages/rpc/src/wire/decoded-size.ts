@@ -11,7 +11,7 @@ const VIEW_BYTES = 160;
 const MESSAGE_BYTES = 80;
 const FIELD_BYTES = 24;
 
-/** An array much longer than this ends the whole process, and not only its thread. */
+/** V8 aborts the whole process, and not only the thread, when an array grows much longer than this. */
 const MAX_LIST_LENGTH = 2 ** 26;
 /** Decoding refuses a message that nests this deep. */
 const MAX_DEPTH = 200;

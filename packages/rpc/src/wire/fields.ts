@@ -26,7 +26,7 @@ export function* fieldsOf(message: Uint8Array): Generator<RawField> {
   }
 }
 
-/** More than any request has outside its lists. Without a bound, millions of tiny fields would hold up the event loop. */
+/** No valid request has this many fields outside its lists. Without a bound, millions of tiny fields would hold up the event loop. */
 const MAX_OTHER_FIELDS = 256;
 const MAX_OTHER_BYTES = 64 * 2 ** 10;
 

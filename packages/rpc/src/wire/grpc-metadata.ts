@@ -3,7 +3,7 @@ import { isHopByHop, type Metadata } from "./call.js";
 
 export const DETAILS_TRAILER = "grpc-status-details-bin";
 
-/** The entries that mean something beyond this hop. */
+/** The end-to-end entries of gRPC metadata, without those that belong to one connection. */
 export function fromGrpcMetadata(source: GrpcMetadata): Metadata {
   const entries: Metadata = [];
   const all = source.toHttp2Headers();
@@ -21,7 +21,7 @@ export function toGrpcMetadata(source: Metadata): GrpcMetadata {
   return metadata;
 }
 
-/** The same memory, as grpc-js wants it. */
+/** A Buffer over the same memory, since grpc-js does not take a Uint8Array. */
 export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }

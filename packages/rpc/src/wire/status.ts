@@ -30,7 +30,7 @@ export function isBrokenConnection(error: unknown): error is RemoteError {
   return error.code === "UNAVAILABLE" || /^(Received RST_STREAM|Call cancelled|Write error)/.test(error.message);
 }
 
-/** Errors travel in trailers, and many clients drop trailers past 8 KB. */
+/** Shortens an error's text, which travels in trailers. Many clients drop trailers past 8 KB. */
 function clip(text: string, maxBytes: number): string {
   const bytes = Buffer.from(text);
   return bytes.length > maxBytes ? `${bytes.toString("utf8", 0, maxBytes)}…` : bytes.toString();

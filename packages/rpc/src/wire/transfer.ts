@@ -1,4 +1,4 @@
-/** Below this, a copy is cheap, and the message may still be kept to start its call again. */
+/** A smaller message is always copied. That is cheap, and lets `ResumableUpload` keep the original. */
 export const MIN_HANDED_OVER_BYTES = 256 * 2 ** 10;
 
 const handedOver = new WeakSet<Uint8Array>();

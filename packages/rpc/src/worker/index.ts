@@ -15,9 +15,9 @@ import { runTrial } from "./trial.js";
 
 export type { Task, TaskResult };
 
-/** A call that reserved more than this is followed by a collection. */
+/** The worker collects garbage after a call that reserved more than this. */
 const COLLECT_AFTER_BYTES = 64 * 2 ** 20;
-/** A request this small cannot take much, whatever it holds. */
+/** A request this small is decoded without first measuring what it will take. */
 const UNMEASURED_BYTES = 16 * 2 ** 10;
 
 /** An idle thread never collects, and would keep a finished call's arrays though their reservation is gone. */
@@ -26,7 +26,7 @@ function collectGarbage(): void {
   runInNewContext("gc")();
 }
 
-/** Reserves for the largest request so far, before each is decoded. */
+/** Before each request is decoded, reserves enough for the largest decoded request so far. */
 function withRoomToDecode(requests: Stream<Uint8Array>, schema: DescMessage, memory: Reservation): Stream<Uint8Array> {
   let largest = 0;
   return mapStream(requests, (request) => {

@@ -9,7 +9,7 @@ export interface Task {
   method: string;
   /** Absent if the requests are a stream. */
   request?: Uint8Array;
-  /** Carries whichever sides stream. Absent for a unary call. */
+  /** Carries the streamed requests, responses or both. Absent for a unary call. */
   port?: MessagePort;
   stop: SharedStop;
   shutdown: SharedStop;
