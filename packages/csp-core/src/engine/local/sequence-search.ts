@@ -45,7 +45,7 @@ export function* searchSequences(original: Model, context: SearchContext): Work<
   if (scheduling === undefined) return "gave-up";
   const candidate = new ActivityList(scheduling, inlined, context);
   const completion = yield* Completion.create(inlined, scheduleDecisions(scheduling), meter);
-  if (isShop(scheduling) && (scheduling.minimisesMakespan || !model.objective)) {
+  if (isShop(scheduling) && (scheduling.makespanWeight > 0 || !model.objective)) {
     const values = model.min.slice();
     yield* candidate.construct();
     candidate.store(values);

@@ -70,7 +70,7 @@ class Inference {
     );
   }
 
-  /** Defines a free objective variable that linear constraints only push one way. Returns those constraints. */
+  /** Defines a free objective variable that inequalities only push one way. Returns those constraints. */
   *defineBottleneck(used: ReadonlySet<Constraint>): Work<Constraint[]> {
     const { objective, constraints, min, max } = this.model;
     if (objective?.expression.op !== "variable") return [];
@@ -81,20 +81,12 @@ class Inference {
     const operands = [constant(sign === 1 ? min[variable] : max[variable])];
     for (const rule of constraints) {
       const variables = variablesOf(rule);
-      const term = variables.indexOf(variable);
-      if (this.meter.spend(10 + (variables.length >> 3))) yield;
-      if (term < 0) continue;
-      if (
-        used.has(rule) ||
-        rule.weight > 0 ||
-        rule.kind !== "linear" ||
-        rule.relation === "eq" ||
-        rule.relation === "ne"
-      )
-        return [];
-      if (rule.coefficients[term] !== (rule.relation === "ge" ? sign : -sign)) return [];
+      if (this.meter.spend(10 + variables.length)) yield;
+      if (!variables.includes(variable)) continue;
+      const bound = used.has(rule) || rule.weight > 0 ? undefined : boundFrom(rule, variable, sign);
+      if (bound === undefined) return [];
       rules.push(rule);
-      operands.push(solveFor(rule, term));
+      operands.push(bound);
     }
     return rules.length > 0 && this.tryDefining(variable, () => ({ op: sign === 1 ? "max" : "min", operands }))
       ? rules
@@ -186,6 +178,18 @@ class Inference {
     for (const input of inputs) this.read.add(input);
     this.meter.steps += 20 + 4 * inputs.length;
   }
+}
+
+/** What a constraint says a variable is at least (if `sign` is 1) or at most (if it is -1), if it says just that. */
+function boundFrom(rule: Constraint, variable: number, sign: 1 | -1): Expression | undefined {
+  if (rule.kind === "expression" && rule.expression.op === "le") {
+    const { left, right } = rule.expression;
+    const [bound, bounded] = sign === 1 ? [left, right] : [right, left];
+    return bounded.op === "variable" && bounded.variable === variable ? bound : undefined;
+  }
+  if (rule.kind !== "linear" || rule.relation === "eq" || rule.relation === "ne") return undefined;
+  const term = rule.variables.indexOf(variable);
+  return rule.coefficients[term] === (rule.relation === "ge" ? sign : -sign) ? solveFor(rule, term) : undefined;
 }
 
 /** The value at which a term, whose coefficient is ±1, makes the two sides of a linear constraint equal. */

@@ -49,7 +49,7 @@ export function* readCosts(
   const values = inlined.model.min.slice();
   const unread: Term[] = [];
   let hasArcCosts = false;
-  for (const term of [...termsOf(inlined.cost), ...softTerms(conditions)]) {
+  for (const term of [...termsOf(inlined.cost).flatMap(withoutFloor), ...softTerms(conditions)]) {
     const driver = sums.driverOf(term);
     hasArcCosts ||= driver !== undefined;
     if (driver !== undefined) {
@@ -86,6 +86,15 @@ export function* readCosts(
     latePenalties,
     isBottleneck: !hasArcCosts && unread.length === 1 && unread[0].expression.op === "max",
   };
+}
+
+/** `total >= Σ legs`, with `total` minimised, is inlined as `max(least total, Σ legs)`. Its terms are the legs. */
+function withoutFloor(term: Term): Term[] {
+  const { expression, coefficient } = term;
+  const parts =
+    expression.op === "max" || expression.op === "min" ? expression.operands.filter(({ op }) => op !== "constant") : [];
+  const terms = parts.length === 1 ? termsOf(parts[0], coefficient) : [];
+  return terms.length > 2 ? terms : [term];
 }
 
 function softTerms({ inlined }: ArcConditions): Term[] {

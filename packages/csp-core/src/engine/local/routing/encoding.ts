@@ -1,5 +1,5 @@
 import { domainSize, inDomain, valueAt } from "../../model/domain.js";
-import type { Expression, Model } from "../../model/types.js";
+import type { Constraint, Expression, Model } from "../../model/types.js";
 import type { InlinedModel } from "../decoding/inlined-model.js";
 
 /** How a model's variables say which arcs between its nodes are used. An arc is the number `from × size + to`. */
@@ -43,24 +43,38 @@ const NONE = -1;
 export function successorEncodings(inlined: InlinedModel): ArcEncoding[] {
   const { model, otherConstraints } = inlined;
   const isFree = (variable: number): boolean => ["variable", "constant"].includes(inlined.expressionOf(variable).op);
-  const encodings: ArcEncoding[] = [];
+  const candidates: (Shape & { array: NodeArray })[] = [];
   for (const rule of otherConstraints) {
-    if (rule.weight > 0) continue;
-    if (rule.kind !== "circuit" && rule.kind !== "subcircuit" && rule.kind !== "routes" && rule.kind !== "inverse")
+    const array = rule.weight === 0 ? successorsIn(rule, model) : undefined;
+    if (array === undefined || array.variables.length > MAX_NODES || !Array.from(array.variables).every(isFree))
       continue;
-    if (encodings.length === MAX_TRIED || !rule.variables.every(isFree)) continue;
-    const shape: Shape = {
+    candidates.push({
+      array,
       depots: rule.kind === "routes" ? Array.from({ length: rule.depots }, (_, depot) => depot) : [],
       isOptional: rule.kind === "subcircuit" || (rule.kind === "routes" && rule.optional),
-      forbidsSubtours: rule.kind !== "inverse",
-    };
-    if (rule.kind === "routes" && rule.depots === 0) continue;
-    encodings.push(new SuccessorEncoding(model, shape, rule, predecessorsOf(inlined, rule)));
+      forbidsSubtours: rule.kind !== "inverse" && rule.kind !== "allDifferent",
+    });
   }
-  return encodings.sort((a, b) => Number(b.forbidsSubtours) - Number(a.forbidsSubtours));
+  return candidates
+    .sort((a, b) => Number(b.forbidsSubtours) - Number(a.forbidsSubtours))
+    .slice(0, MAX_TRIED)
+    .map((shape) => new SuccessorEncoding(model, shape, shape.array, predecessorsOf(inlined, shape.array)));
 }
 
-const MAX_TRIED = 4;
+/** The variables of a constraint that makes them a permutation of the nodes. */
+function successorsIn(rule: Constraint, { min, max }: Model): NodeArray | undefined {
+  if (rule.kind === "circuit" || rule.kind === "subcircuit" || rule.kind === "inverse") return rule;
+  if (rule.kind === "routes") return rule.depots > 0 ? rule : undefined;
+  if (rule.kind !== "allDifferent" || rule.offsets !== undefined) return undefined;
+  const { variables } = rule;
+  const first = variables.reduce((least, variable) => Math.min(least, min[variable]), Infinity);
+  return variables.every((variable) => max[variable] < first + variables.length) ? { variables, first } : undefined;
+}
+
+const MAX_TRIED = 3;
+
+/** The tables of a routing problem grow with the square of this. */
+export const MAX_NODES = 2500;
 
 /**
  * Finds variables that mirror the successors, through `inverse`, `previous[next[i]] == i` or `next[previous[i]] == i`.

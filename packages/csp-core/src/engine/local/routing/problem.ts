@@ -7,7 +7,7 @@ import { arcFlagEncoding } from "./arc-flags.js";
 import { type ArcBudget, ArcSums } from "./arc-sums.js";
 import { type RouteCosts, readCosts } from "./costs.js";
 import { type Dimension, readDimensions } from "./dimensions.js";
-import { type ArcEncoding, successorEncodings } from "./encoding.js";
+import { type ArcEncoding, MAX_NODES, successorEncodings } from "./encoding.js";
 import { findRoutes, fixedLabels, isLabel, type RouteEnds } from "./fleet.js";
 import { findQuantities, type Quantities } from "./quantities.js";
 import { type VehicleBudget, VehicleRules } from "./vehicles.js";
@@ -33,8 +33,6 @@ export interface RoutingProblem extends RouteCosts {
   readonly nodeOf: Int32Array;
 }
 
-/** The tables grow with the square of this. */
-const MAX_NODES = 2500;
 const MIN_CUSTOMERS = 3;
 
 /** Undefined if the model has no routes, or has nothing to decide but which arcs form a circuit. */
@@ -44,7 +42,7 @@ export function* recognizeRouting(
   reserve: (bytes: number) => void,
 ): Work<RoutingProblem | undefined> {
   const encodings = successorEncodings(inlined);
-  if (encodings.length === 0) {
+  if (!encodings.some(({ forbidsSubtours }) => forbidsSubtours)) {
     const flags = yield* arcFlagEncoding(inlined, new Linearizer(new PartialEvaluator(inlined.model)), meter);
     if (flags) encodings.push(flags);
   }
@@ -57,7 +55,7 @@ export function* recognizeRouting(
       conditions = yield* ArcConditions.create(inlined, reversed, meter);
       quantities = yield* findQuantities(conditions);
     }
-    if (encoding.forbidsSubtours || quantities.growing >= encoding.size)
+    if (encoding.forbidsSubtours || quantities.growing >= 2 * encoding.size)
       return yield* readProblem(conditions, quantities, reserve);
   }
   return undefined;

@@ -120,7 +120,7 @@ export class ActivityList implements Candidate {
 
   private *finish(): Work {
     const { schedule, generator, values, list } = this;
-    if (this.problem.minimisesMakespan) yield* generator.justify(schedule, list);
+    if (this.problem.makespanWeight > 0) yield* generator.justify(schedule, list);
     generator.sort(list, schedule.starts);
     schedule.store(values);
     this.violation = schedule.lateness;

@@ -8,8 +8,8 @@ export interface SchedulingProblem {
   readonly resources: readonly Resource[];
   /** The activities, each after its predecessors. */
   readonly topologicalOrder: readonly number[];
-  /** Whether the cost rises and falls with the greatest `start + tail`, and with nothing else. */
-  readonly minimisesMakespan: boolean;
+  /** If the cost is a constant plus a multiple of the makespan, the greatest `start + tail`: that multiple. Otherwise 0. */
+  readonly makespanWeight: number;
 }
 
 export interface Activity {

@@ -40,11 +40,11 @@ export function* recognizeScheduling(inlined: InlinedModel, meter: WorkMeter): W
   const reader = new ScheduleReader(inlined, found, choices, linearizer, meter);
   yield* reader.readResources();
   yield* reader.readConditions(conditions);
-  const minimisesMakespan = yield* reader.readMakespan();
+  const makespanWeight = yield* reader.readMakespan();
   const { activities, resources } = reader;
   const topologicalOrder = sortTopologically(activities);
   if (resources.length === 0 || topologicalOrder.length < activities.length) return undefined;
-  return { activities, choices, resources, topologicalOrder, minimisesMakespan };
+  return { activities, choices, resources, topologicalOrder, makespanWeight };
 }
 
 /** Reads what each mode, and each pair of modes, makes of the model's constraints. */
@@ -121,10 +121,10 @@ class ScheduleReader {
     yield* disjunctions.addResources(meter);
   }
 
-  /** Sets the modes' tails. Returns false if the cost is anything but a maximum of starts plus amounts. */
-  *readMakespan(): Work<boolean> {
+  /** Sets the modes' tails, and returns `SchedulingProblem.makespanWeight`. */
+  *readMakespan(): Work<number> {
     const [term, another] = termsOf(this.inlined.cost).filter(({ expression }) => expression.op !== "constant");
-    if (term === undefined || another !== undefined || term.coefficient !== 1) return false;
+    if (term === undefined || another !== undefined || term.coefficient <= 0) return 0;
     const ends = [term.expression];
     for (const end of ends) {
       if (end.op === "max") {
@@ -132,7 +132,7 @@ class ScheduleReader {
         continue;
       }
       const { activities } = scopeOf(end, variablesIn(end), this.found);
-      if (activities.length > 1 || (activities.length === 0 && end.op !== "constant")) return false;
+      if (activities.length > 1 || (activities.length === 0 && end.op !== "constant")) return 0;
       for (const activity of activities) {
         this.forEachMode(activity, (mode) =>
           this.linearizer.imply(binary("le", end, constant(0)), ({ size, coefficients, constant: tail }) => {
@@ -142,7 +142,7 @@ class ScheduleReader {
       }
       if (this.meter.spend(30 + this.evaluator.takeWork())) yield;
     }
-    return this.activities.some(({ modes }) => modes.some(({ tail }) => tail > -Infinity));
+    return this.activities.some(({ modes }) => modes.some(({ tail }) => tail > -Infinity)) ? term.coefficient : 0;
   }
 
   private forEachMode(activity: number, visit: (mode: Mode, index: number) => void): void {

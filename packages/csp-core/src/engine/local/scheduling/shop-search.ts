@@ -74,7 +74,7 @@ export class ShopSearch {
     this.best.copy(graph.schedule);
     if (graph.length <= this.target) {
       this.isPending = true;
-      this.isSatisfied = !this.problem.minimisesMakespan;
+      this.isSatisfied = this.problem.makespanWeight === 0;
       if (!this.isSatisfied) this.target = graph.schedule.makespan - 1;
       graph.aimAt(this.target);
     }
@@ -85,6 +85,6 @@ export class ShopSearch {
   private *verifyBest(): Work {
     this.isPending = false;
     this.best.store(this.values);
-    yield* this.verifier.verify(this.values, this.problem.minimisesMakespan ? this.target + 1 : 0);
+    yield* this.verifier.verify(this.values, this.problem.makespanWeight * (this.target + 1));
   }
 }

@@ -83,6 +83,12 @@ export const LABELS: Statement = {
 /** Each has the same least cost. */
 export const CAPACITY_FORMS: Record<string, Statement[]> = {
   "element and equations": [CIRCUIT, LOADS],
+  "all-different successors": [{ ...CIRCUIT, constraints: [{ allDifferent: { variables: ["next"] } }] }, LOADS],
+  "a total that is at least the length": [
+    CIRCUIT,
+    LOADS,
+    { variables: [["total", 99999]], constraints: [`total[0] >= ${LENGTH}`], minimize: "total[0]" },
+  ],
   "the routes constraint": [ROUTES, LOADS],
   "an implication for each arc": [
     CIRCUIT,
