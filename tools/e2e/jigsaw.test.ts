@@ -31,6 +31,31 @@ describe.each([
 ])("jigsaw commands %s", (_, where) => {
   const jigsaw = (line, input?) => local(line + where, input);
 
+  it("rebuild a damaged puzzle, report on it and score it", async () => {
+    await jigsaw("generate --size 128x100 --lost 2% --strays 0.01 --misread 5% --out damaged.txt --answer answer.csv");
+    expect(await jigsaw("solve damaged.txt")).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/line 12673: .*--damaged/),
+    });
+    const solved = await jigsaw("solve damaged.txt --damaged --placements found.csv --json");
+    const { status, placed, damage } = JSON.parse(solved.stdout);
+    expect([solved.status, status, placed + damage.emptyCells.length]).toEqual([0, "partial", 12_800]);
+    expect(damage.leftoverPieces).toHaveLength(12_672 - placed);
+    expect(damage.leftoverPieces.every(({ piece, line }) => line === piece + 2)).toBe(true);
+    const checked = await jigsaw("check damaged.txt found.csv --damaged --answer answer.csv --json");
+    expect(JSON.parse(checked.stdout)).toMatchObject({
+      valid: true,
+      damage: { differingSeams: damage.differingSeams.length },
+      score: { right: placed, wrong: 0, truePieces: 12_544 },
+    });
+    expect(placed).toBeGreaterThan(12_500);
+  });
+
+  it("read a large file whose last line is a comment", async () => {
+    save("noted.txt", `${read("large.txt")}# the end\n`);
+    expect(await jigsaw("solve noted.txt")).toMatchObject({ status: 0, stdout: expect.stringContaining("complete") });
+  });
+
   it("cut an image and give it back pixel for pixel, with placements that pass the check", async () => {
     await jigsaw("generate --image image.pgm --word-length 20 --out again.txt.gz");
     expect(gunzipSync(read("again.txt.gz")).equals(read("large.txt"))).toBe(true);

@@ -42,6 +42,16 @@ async function drop(page, name, bytes) {
   await page.dispatchEvent("main", "drop", { dataTransfer });
 }
 
+test("a damaged file is refused with a pointer to the switch, and rebuilt once that is on", async ({ open }) => {
+  const page = await open("jigsaw");
+  await pick(page, "damaged.txt", await generated("--size", "12x10", "--lost", "5%", "--misread", "10%"));
+  await page.getByText("use “Pieces may be lost, stray or misread”").waitFor();
+  await page.getByLabel("Pieces may be lost, stray or misread").check();
+  await status(page, /Rebuilt with gaps/);
+  expect(await figure(page, "Placed")).toBe("114 of 120");
+  expect(String(await downloaded(page, "Download the report")).match(/^empty cell/gm)).toHaveLength(6);
+});
+
 /** The canvas, decoded. */
 async function onScreen(page) {
   const url = await page.locator("canvas").evaluate((canvas) => canvas.toDataURL());

@@ -2,6 +2,7 @@
 // addresses. src/engine/puzzle/kernel.ts declares this interface for TypeScript.
 export { place, placedCount, useBoard, writeColumns } from "./board";
 export { gatherLinks, pairPartition, scatterSides, useBuckets } from "./link";
+export { packLines } from "./pack";
 export { fingerprint, parsedCount, parseLines } from "./parse";
 export { unpackPieces } from "./unpack";
 export { flood, sweep, useLinks } from "./walk";

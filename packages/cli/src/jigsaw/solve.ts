@@ -1,11 +1,9 @@
 import { existsSync } from "node:fs";
-import type { MessageInitShape } from "@bufbuild/protobuf";
 import {
   type DamageReport,
   type Header,
   PictureFormat,
   type ReconstructResponse,
-  type ReconstructUploadRequestSchema,
   type Summary,
 } from "@puzzled/api/jigsaw";
 import { jigsawService } from "@puzzled/jigsaw/service";
@@ -24,8 +22,9 @@ import {
   stopOnInterrupt,
   streamInput,
 } from "../shared/index.js";
-import { checkDistinct, type PuzzleOptions, puzzleChunks, readOptionsOf } from "./puzzle-input.js";
+import { checkDistinct, type PuzzleOptions, readOptionsOf } from "./puzzle-input.js";
 import { describeSummary, isAnswer, summaryJson } from "./summary.js";
+import { fileUpload, isWorthPacking, reconstructPacked } from "./upload.js";
 import { csvWriter, type Puzzle, pixelWriter, svgWriter, type Writer } from "./writers.js";
 
 interface SolveOptions extends PuzzleOptions, DetachOptions {
@@ -37,20 +36,6 @@ function extensionOf(picture: string): "png" | "pgm" | "svg" {
   const extension = /\.([^.]*)$/.exec(picture)?.[1].toLowerCase();
   if (extension === "png" || extension === "pgm" || extension === "svg") return extension;
   throw new InputError("USAGE", `--out is ${quote(picture, 200)}; expected a name that ends in .png, .pgm or .svg`);
-}
-
-function* upload(
-  file: Iterable<Uint8Array>,
-  options: SolveOptions,
-): Generator<MessageInitShape<typeof ReconstructUploadRequestSchema>> {
-  yield { options: { seed: options.seed, timeLimitSeconds: options.timeLimit, threads: options.threads } };
-  let bytes = 0;
-  for (const chunk of puzzleChunks(file, options)) {
-    yield { chunk };
-    bytes += chunk.content?.case === "data" ? chunk.content.value.length : 0;
-    if (bytes >= 1e6) progress(`${Math.round(bytes / 1e6)} MB read`);
-  }
-  yield { last: true };
 }
 
 export function isDrawing({ out }: SolveOptions): boolean {
@@ -117,14 +102,18 @@ export async function solve(path: string, options: SolveOptions): Promise<void> 
   checkOutputs(options, path);
   // A drawing needs the file again, and standard input can be read only once.
   const whole = isDrawing(options) ? readInput(path) : undefined;
-  const requests = upload(whole ? [whole] : streamInput(path, { reuse: true }), options);
+  const requests = fileUpload(whole ? [whole] : streamInput(path, { reuse: true }), options);
   if (options.detach) return (await import("../shared/detach.js")).detachUpload("jigsaw", requests, options);
 
   const client = await connect(jigsawService, options);
   const call = new AbortController();
   const puzzle = whole && ({ source: { case: "file", value: whole }, readOptions: readOptionsOf(options) } as const);
+  const events =
+    !whole && isWorthPacking(path, options)
+      ? reconstructPacked(path, options, (upload) => client.reconstructUpload(upload))
+      : client.reconstructUpload(requests, { signal: call.signal });
   // Signals are left alone until the header comes, since a handler cannot run while a read blocks.
-  await showReconstruction(client.reconstructUpload(requests, { signal: call.signal }), puzzle, options, () => {
+  await showReconstruction(events, puzzle, options, () => {
     if (options.server === undefined) keepPlacedOnInterrupt(call);
   });
 }

@@ -60,6 +60,12 @@ function connectHere(options: PuzzleOptions): Promise<Client<typeof JigsawServic
   return connect(jigsawService, { ...options, server: undefined });
 }
 
+function paint({ count, x, y, grey }: Batch, width: number, greys: Uint8Array, present: Uint8Array): void {
+  // A loop for each picture keeps fewer pages in use at a time.
+  for (let row = 0; row < count; row++) greys[y[row] * width + x[row]] = grey[row];
+  for (let row = 0; row < count; row++) present[y[row] * width + x[row]] = 1;
+}
+
 export function pixelWriter(
   output: Output,
   { width, height }: Header,
@@ -70,13 +76,9 @@ export function pixelWriter(
   const present = new Uint8Array(width * height);
   let placed = 0;
   return {
-    add({ count, x, y, grey }) {
-      for (let row = 0; row < count; row++) {
-        const pixel = y[row] * width + x[row];
-        greys[pixel] = grey[row];
-        present[pixel] = 1;
-      }
-      placed += count;
+    add(batch) {
+      paint(batch, width, greys, present);
+      placed += batch.count;
     },
     async end() {
       const request = { width, height, greys, present: placed < greys.length ? present : undefined, format };

@@ -12,6 +12,8 @@ export interface PackedPieces extends Size {
    * is bits 2(i mod 4) and 2(i mod 4) + 1 of byte ⌊i / 4⌋: 0 for `=`, 1 for `+` and 2 for `-`.
    */
   pieces: Uint8Array;
+  /** If the pieces come from consecutive lines of a file, the line of the first. */
+  firstLine?: number;
 }
 
 /** Takes packed pieces, in as many lots as they come. */
@@ -28,8 +30,9 @@ export class PackedPiecesReader {
     });
   }
 
-  add(bytes: Uint8Array): void {
+  add({ pieces: bytes, firstLine }: PackedPieces): void {
     const { builder } = this;
+    if (firstLine) builder.puzzle.markLine(builder.count, firstLine);
     const pieceBytes = builder.packedPieceBytes;
     if (bytes.length % pieceBytes !== 0) {
       const expected = `a multiple of ${pieceBytes}, for words of ${builder.puzzle.wordLength}`;
@@ -64,6 +67,6 @@ export class PackedPiecesReader {
 /** Makes a puzzle from packed pieces, with the checks that a file gets. */
 export function unpackPuzzle(packed: PackedPieces, options: ReadOptions = {}): Puzzle {
   const reader = new PackedPiecesReader(packed, options);
-  reader.add(packed.pieces);
+  reader.add(packed);
   return reader.finish();
 }

@@ -74,8 +74,8 @@ export async function uploadedPuzzle(upload: Upload, options: ReadOptions): Prom
   const packed = await upload.take("packedPieces");
   if (packed) {
     const reader = new PackedPiecesReader(packed, options);
-    reader.add(packed.pieces);
-    for await (const { pieces } of upload.takeRun("packedPieces")) reader.add(pieces);
+    reader.add(packed);
+    for await (const lot of upload.takeRun("packedPieces")) reader.add(lot);
     return reader.finish();
   }
   const list = await upload.take("pieceList");

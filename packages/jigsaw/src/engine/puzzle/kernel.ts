@@ -9,6 +9,7 @@ export interface Kernel {
   usePuzzle(width: number, height: number, wordLength: number, capacity: number, words: number, greys: number): void;
 
   parseLines(start: number, end: number): number;
+  packLines(start: number, end: number, out: number): number;
   unpackPieces(start: number, count: number): number;
   parsedCount(): number;
   fingerprint(): bigint;
