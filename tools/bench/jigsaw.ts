@@ -1,5 +1,7 @@
 // Jigsaws with distinct codes, from file to picture, each as a whole process.
 //   distinct   1024×1024 beside the C++ hash table, locally and through the gateway
+//   limit      1024×1024 and 2048×2048 beside a C++ program that is near the limit of one core
+//   damaged    the share placed rightly and wrongly, and the time for a million pieces beside a whole puzzle
 //   scale      growing sizes; with --full, up to 4096×4096, locally and through the gateway
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -32,11 +34,11 @@ function generate(side: number, wordLength: number, options: BenchOptions): stri
   return file;
 }
 
-function compileBaseline({ scratch }: BenchOptions): string {
+function compilePeer(name: string, flags: string[], { scratch }: BenchOptions): string {
   const compiler = findProgram("g++");
   if (!compiler) throw new Error("the jigsaw benchmark needs g++ for its baseline");
-  const program = join(scratch, "baseline");
-  execFileSync(compiler, ["-O2", "-o", program, join(ROOT, "tools/bench/peers/jigsaw/jigsaw_hash_table.cpp")]);
+  const program = join(scratch, name);
+  execFileSync(compiler, [...flags, "-o", program, join(ROOT, `tools/bench/peers/jigsaw/${name}.cpp`)]);
   return program;
 }
 
@@ -101,7 +103,7 @@ async function distinct(options: BenchOptions): Promise<void> {
   const solve = puzzledCommand("jigsaw", "solve", file, "--out", picture);
   const rows = await withGateway(async (address) => {
     const contenders = [
-      { name: "C++ hash table, g++ -O2", command: [compileBaseline(options), file, picture] },
+      { name: "C++ hash table, g++ -O2", command: [compilePeer("jigsaw_hash_table", ["-O2"], options), file, picture] },
       { name: "puzzled", command: solve },
       { name: "puzzled --server, through the gateway", command: [...solve, "--server", address] },
     ];
@@ -123,6 +125,86 @@ async function distinct(options: BenchOptions): Promise<void> {
     "Jigsaw: 1024×1024, distinct words of 20",
     ["Program", "Seconds", "Times as fast", "MB", "First piece, s"],
     rows,
+  );
+}
+
+function limit(options: BenchOptions): void {
+  const peer = compilePeer("jigsaw_avx2", ["-O3", "-march=native"], options);
+  const picture = join(options.scratch, "picture.pgm");
+  const rows = [1024, 2048].map((side) => {
+    const file = generate(side, 20, options);
+    const contenders = [
+      { name: "C++", command: [peer, file, picture] },
+      { name: "puzzled", command: puzzledCommand("jigsaw", "solve", file, "--out", picture) },
+    ];
+    const [theirs, ours] = race(contenders, picture, options.runs ?? 7, options);
+    rmSync(file);
+    return [
+      `${side}×${side}`,
+      theirs.seconds,
+      theirs.megabytes,
+      ours.seconds,
+      ours.megabytes,
+      ours.seconds / theirs.seconds,
+    ];
+  });
+  printTable("Jigsaw: distinct words of 20, beside AVX2", ["Size", "C++, s", "MB", "puzzled, s", "MB", "Ratio"], rows);
+}
+
+const DAMAGE_CASES = [
+  "--lost 10%",
+  "--strays 20%",
+  "--misread 50%",
+  "--lost 10% --strays 20% --misread 50%",
+  "--lost 30%",
+  "--lost 10% --word-length 14",
+  "--lost 5% --codes 4000",
+];
+
+function damaged(options: BenchOptions): void {
+  const [file, answer, placements, picture] = ["damaged.txt", "answer.csv", "found.csv", "picture.pgm"].map((name) =>
+    join(options.scratch, name),
+  );
+  const jigsaw = (...args: (string | number)[]): Measurement =>
+    measure(puzzledCommand("jigsaw", ...args), options, [0, 1]);
+  function score(size: string, flags: string, seed: number): { right: number; wrong: number; truePieces: number } {
+    jigsaw("generate", "--size", size, ...flags.split(" "), "--seed", seed, "--out", file, "--answer", answer);
+    jigsaw("solve", file, "--damaged", "--placements", placements);
+    return JSON.parse(jigsaw("check", file, placements, "--damaged", "--answer", answer, "--json").stdout).score;
+  }
+  const runs = options.runs ?? 5;
+  const rows = DAMAGE_CASES.map((flags) => {
+    const scores = Array.from({ length: runs }, (_, seed) => score("64x64", flags, seed));
+    const percents = scores.map(({ right, truePieces }) => (100 * right) / truePieces);
+    return [
+      `\`${flags}\``,
+      median(percents).toFixed(1),
+      Math.min(...percents).toFixed(1),
+      scores.reduce((sum, { wrong }) => sum + wrong, 0),
+    ];
+  });
+  printTable("Jigsaw: damaged, 64×64", ["Damage", "Placed rightly, median %", "Worst %", "Placed wrongly"], rows);
+
+  const whole = generate(1024, 24, options);
+  const { right, wrong, truePieces } = score("1024x1024", "--lost 1% --misread 1%", 0);
+  const rounds = Array.from({ length: runs }, () => [
+    jigsaw("solve", whole, "--out", picture),
+    jigsaw("solve", file, "--damaged", "--out", picture),
+  ]);
+  const [clean, harmed] = [0, 1].map((index) => medianOf(runs, (run) => rounds[run][index]));
+  printTable(
+    "Jigsaw: 1024×1024, words of 24, 1% lost and 1% misread",
+    ["Whole, s", "Damaged, s", "Ratio", "MB", "Placed rightly", "Placed wrongly"],
+    [
+      [
+        clean.seconds,
+        harmed.seconds,
+        harmed.seconds / clean.seconds,
+        harmed.megabytes,
+        `${right} of ${truePieces}`,
+        wrong,
+      ],
+    ],
   );
 }
 
@@ -168,5 +250,7 @@ async function scale(options: BenchOptions): Promise<void> {
 
 export async function run(options: BenchOptions): Promise<void> {
   if (options.wants("distinct")) await distinct(options);
+  if (options.wants("limit")) limit(options);
+  if (options.wants("damaged")) damaged(options);
   if (options.wants("scale")) await scale(options);
 }

@@ -51,6 +51,8 @@ async function expectSameFiles(command, picture) {
 test("job watch and the downloads give the files of a direct call", async () => {
   await expectSameFiles(["jigsaw", "solve", puzzle], "svg");
   await expectSameFiles(["jigsaw", "solve", puzzle], "png");
+  await remote(["jigsaw", "generate", "--size", "9x7", "--lost", "0.1", "--misread", "0.2", "--out", "damaged.txt"]);
+  await expectSameFiles(["jigsaw", "solve", "damaged.txt", "--damaged"], "svg");
   await remote(["jigsaw", "generate", "--image", "direct.png", "--tile", "3", "--out", "tiles"]);
   await expectSameFiles(["jigsaw", "solve", "tiles"], "png");
 });

@@ -1,8 +1,10 @@
 // The fields of a line, in puzzles and placements alike.
 import { type ErrorFacts, InputError, quote } from "@puzzled/runtime";
+import { isComment, isFence } from "@puzzled/text";
 
-/** A line of comment, a Markdown fence, or a comment to the end of the line; but not a spreadsheet's `#NAME?`. */
-const COMMENT = /^\s*(%|```).*|(#(?!N\/A|[A-Z/0]+[?!])|\/\/).*/s;
+/** What a spreadsheet leaves in a cell that it took for a formula. It is spoilt data, and no comment. */
+const SPREADSHEET_ERROR = /^\s*"?#(N\/A|[A-Z/0]+[?!])/;
+const TRAILING_COMMENT = /(#(?!N\/A|[A-Z/0]+[?!])|\/\/).*/s;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: DOS ends a file with this character.
 const FIELD = /[^\s,;"'\u200b\x1a]+/g;
 /** Also as numerical programs write them, such as `3.0` and `3e+00`; but `3.000` may mean three thousand. */
@@ -10,7 +12,8 @@ const NUMBER = /^(?!\d+\.\d{3}$)\d+(\.\d+)?(e[+-]?\d+)?$/i;
 
 /** Spaces of any kind, commas, semicolons and quotes part the fields. */
 export function fieldsOf(line: string): string[] {
-  return line.replace(COMMENT, "").match(FIELD) ?? [];
+  if (isFence(line) || (isComment(line) && !SPREADSHEET_ERROR.test(line))) return [];
+  return line.replace(TRAILING_COMMENT, "").match(FIELD) ?? [];
 }
 
 /** NaN if the field is anything else. */

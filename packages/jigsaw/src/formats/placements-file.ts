@@ -1,6 +1,6 @@
 // Reads placements from CSV, with the columns piece, x, y, turns and, if wanted, grey.
 import { InputError, quote } from "@puzzled/runtime";
-import type { EncodingOption } from "@puzzled/text";
+import { csvRows, type EncodingOption, type Separator } from "@puzzled/text";
 import { Checker, type Placement, type Verdict } from "../engine/check/checker.js";
 import { Answer } from "../engine/check/score.js";
 import type { GeneratedPuzzle } from "../engine/generate/index.js";
@@ -14,6 +14,8 @@ const HEADER = "the header piece,x,y,turns,grey";
 const MAX_NUMBER = 2 ** 32 - 1;
 const COMMA = 0x2c;
 const ZERO = 0x30;
+const SEPARATORS: Separator[] = ["\t", ";", ","];
+const MAX_RECORD_LENGTH = 2 ** 12;
 const ANSWER_ROWS_PER_CHUNK = 2 ** 14;
 
 interface PlacementSink {
@@ -21,13 +23,18 @@ interface PlacementSink {
   add(placement: Placement, line: number): void;
 }
 
+function endsInsideQuotes(text: string): boolean {
+  return /(^|[,;\t])"/.test(text) && text.split('"').length % 2 === 0;
+}
+
 class PlacementsReader implements LineSink {
   /** The name of each column, once it is known. Those that are not ours are passed over. */
   private names: string[] = [];
   /** The column of each of NAMES; −1 for a grey that is left out. */
   private columns: number[] = [];
-  /** Whether the header starts with an empty cell, as above the row numbers that pandas and R write. */
-  private mayHaveIndex = false;
+  private separator: Separator = " ";
+  /** The start of a record whose quoted cell goes on in the next line. */
+  private open: Title | undefined;
   private title: Title | undefined;
 
   constructor(private readonly sink: PlacementSink) {}
@@ -41,7 +48,7 @@ class PlacementsReader implements LineSink {
     const last = this.names.length - 1;
     const row = new Array<number>(last + 1);
     let start = offset;
-    for (let line = firstLine; last >= 0 && start < block.length; line++) {
+    for (let line = firstLine; last >= 0 && !this.open && start < block.length; line++) {
       let end = start - 1;
       for (let column = 0; column <= last; column++) {
         const first = ++end;
@@ -59,28 +66,55 @@ class PlacementsReader implements LineSink {
 
   takeLine(fields: string[], line: number, text: string): boolean {
     if (this.names.length === 0) {
-      const names = fields.map((field) => field.toLowerCase().replace(/^gray$/, "grey"));
-      if (NAMES.slice(0, 4).every((name) => names.includes(name))) {
-        this.useColumns(names);
-        this.mayHaveIndex = /^("")?[,;\t]/.test(text);
-        return true;
-      }
-      if (fields.length < 4 || fields.map(Number).some(Number.isNaN)) {
+      if (this.takeHeader(fields, text)) return true;
+      // A row with one slip in it is data too, and must not pass for a title.
+      const numbers = fields.filter((field) => !Number.isNaN(Number(field))).length;
+      if (numbers < 3 || numbers < fields.length - 1) {
         this.title = { line, text };
         return false;
       }
+      if (fields.length < 4) throw missingHeader({ line, text }, HEADER);
       // Below a header that is not ours, the columns could be in any order.
       if (this.title && this.title.text.split(/[,;\t]/).length >= 4) throw missingHeader(this.title, HEADER);
       this.useColumns(NAMES.slice(0, fields.length));
     }
-    if (this.mayHaveIndex && this.count === 0 && fields.length > this.names.length)
-      this.useColumns(["", ...this.names]);
-    this.addRow(this.rowOf(fields, line, text), line);
+    const record = this.open ? { line: this.open.line, text: `${this.open.text}\n${text}` } : { line, text };
+    this.open = undefined;
+    if (this.hasOtherColumns && record.text.length < MAX_RECORD_LENGTH && endsInsideQuotes(record.text)) {
+      this.open = record;
+      return false;
+    }
+    const cells = this.hasOtherColumns ? this.cellsOf(record.text) : fields;
+    this.addRow(this.rowOf(cells, record.line, record.text), record.line);
     return true;
   }
 
   finish(): void {
     if (this.names.length === 0) throw missingHeader(this.title, HEADER);
+    if (this.open)
+      throw new InputError("BAD_CELL", "a cell opens with a quote that is never closed", { line: this.open.line });
+  }
+
+  /** Cells of other columns may hold any text, or none, so such a file is read as strict CSV. */
+  private get hasOtherColumns(): boolean {
+    return this.names.some((name) => !NAMES.includes(name));
+  }
+
+  private takeHeader(fields: string[], text: string): boolean {
+    const nameOf = (cell: string): string => cell.toLowerCase().replace(/^gray$/, "grey");
+    const hasOurNames = (names: string[]): boolean => NAMES.slice(0, 4).every((name) => names.includes(name));
+    if (!hasOurNames(fields.map(nameOf))) return false;
+    this.separator = SEPARATORS.find((separator) => text.includes(separator)) ?? " ";
+    const names = this.cellsOf(text).map(nameOf);
+    this.useColumns(hasOurNames(names) ? names : fields.map(nameOf));
+    return true;
+  }
+
+  /** Without the empty cells that a spreadsheet adds at the end. */
+  private cellsOf(text: string): string[] {
+    const [{ cells }] = csvRows(text, this.separator);
+    while (cells.length > this.names.length && cells.at(-1) === "") cells.pop();
+    return cells;
   }
 
   private rowOf(fields: string[], line: number, text: string): number[] {

@@ -81,6 +81,7 @@ describe("a broken file", () => {
     ["nothing", "", "EMPTY_FILE", {}],
     ["only blanks", " \n\n", "EMPTY_FILE", {}],
     ["no header", LINES.slice(1).join("\n"), "BAD_HEADER", { line: 1 }],
+    ["a misread piece above the header", `${piece.replace("+", "x")}\n${EXAMPLE}`, "BAD_HEADER", { line: 1 }],
     ["a garbled header", withLine(1, "3x3 10"), "BAD_HEADER", { line: 1, value: "3x3 10" }],
     ["a negative size", withLine(1, "3 -3 10"), "BAD_HEADER", { line: 1 }],
     ["no word length", withLine(1, "3 3"), "WRONG_FIELD_COUNT", { line: 2 }],

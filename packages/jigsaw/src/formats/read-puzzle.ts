@@ -9,9 +9,12 @@ import { type BodyReader, WordFormatReader } from "./word-format.js";
 
 const HEADER = "a header of three whole numbers, WIDTH HEIGHT WORD_LENGTH";
 
+/** A piece with a slip in it counts too, so that it is not passed over as a title. A row of dashes does not. */
 function looksLikePiece(fields: string[]): boolean {
-  const isWord = (field: string): boolean => /^[+=-]+$/.test(undoTypesetting(field));
-  return fields.length === 5 && fields.slice(0, 4).every(isWord) && /^\d+$/.test(fields[4]);
+  const words = fields.map(undoTypesetting).filter((field) => /^[+=-]+$/.test(field));
+  return (
+    words.length >= 3 && (/^\d+$/.test(fields[fields.length - 1]) || words.some((word) => /=[+-]|[+-]=/.test(word)))
+  );
 }
 
 /** Skips titles until a line of numbers tells the format, then passes the lines on to its reader. */

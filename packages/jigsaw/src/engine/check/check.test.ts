@@ -75,6 +75,9 @@ describe("a placements file", () => {
       "no header": CSV.slice(CSV.indexOf("\n") + 1),
       "row numbers from pandas": `,${CSV.trimEnd().replaceAll("\n", "\n77,")}`,
       "floats from NumPy": `# ${CSV.replace(/\d/g, "$&.000000e+00").replaceAll(",", " ")}`,
+      "notes with commas, line breaks or nothing": CSV.replace("grey", "grey,note").replace(/\d\n/g, (end) =>
+        end.replace("\n", [",\n", ',"a, #b\n1,2"\n', ",two words\n"][Number(end[0]) % 3]),
+      ),
       "no greys": csv(["piece", "x", "y", "turns"]),
       "other columns, in any order and case": csv(["y", "comment", "turns", "x", "piece"]).toUpperCase(),
       "a spreadsheet's": `\ufeffMy answer\r\n\r\n${csv(["x", "y", "piece", "turns"], ";").replace(/\w+/g, '"$&"').replaceAll("\n", ";\r\n")}`,
@@ -104,7 +107,10 @@ describe("a placements file", () => {
 
   it.each([
     ["", "EMPTY_FILE", undefined],
-    [EXAMPLE, "BAD_HEADER", 10],
+    [EXAMPLE, "BAD_HEADER", 1],
+    ["0 0 O 0\n7 1 0 3\n", "BAD_PLACEMENT", 1],
+    ["piece,note,x,y,turns\n0,two words,,0,0\n", "BAD_PLACEMENT", 2],
+    ['piece,x,y,turns,note\n0,0,0,0,"open\n', "BAD_CELL", 2],
     [CSV.replace("piece,x,y", "id,row,column"), "BAD_HEADER", 1],
     [CSV.replace("7,1,0", "7,,0"), "WRONG_FIELD_COUNT", 3],
     [CSV.replace("7,1,0", "#N/A,1,0"), "BAD_PLACEMENT", 3],
