@@ -26,6 +26,8 @@ async function load(file: string, columns = 27, rows = 20): Promise<ColourPictur
 interface Puzzle {
   /** The commands that rebuild it. */
   ours: string[];
+  /** Like the peer, this one writes the placements and no picture. */
+  oursBare: string[];
   numpy: string[] | undefined;
   /** The percentage of neighbours kept by the command that ran last. */
   kept(): number;
@@ -36,9 +38,10 @@ async function writePuzzle(picture: ColourPicture, turned: boolean, { scratch }:
   const { tiles, answer } = await shuffleTiles(picture, { tileSize: TILE, turned });
   writeFileSync(shuffled, await encodeImage(tiles.sheet, "png"));
   const python = findPython("numpy", "PIL");
-  const flags = ["--tile", TILE, "--placements", placements, "--out", out, ...(turned ? ["--turned"] : [])];
+  const flags = ["--tile", TILE, "--placements", placements, ...(turned ? ["--turned"] : [])];
   return {
-    ours: puzzledCommand("jigsaw", "solve", shuffled, ...flags),
+    ours: puzzledCommand("jigsaw", "solve", shuffled, ...flags, "--out", out),
+    oursBare: puzzledCommand("jigsaw", "solve", shuffled, ...flags),
     numpy: python ? [python, PEER, shuffled, String(TILE), placements] : undefined,
     kept: () => 100 * scoreTiles(answer, readTilePlacements(readFileSync(placements))).score,
   };
@@ -69,7 +72,7 @@ async function photographs(files: string[], options: BenchOptions): Promise<void
 
 async function besideNumpy(options: BenchOptions): Promise<void> {
   const puzzle = await writePuzzle(await load(LARGE_PICTURE, 100, 50), false, options);
-  const ours = timed(puzzle.ours, puzzle, 3, options);
+  const ours = timed(puzzle.oursBare, puzzle, 3, options);
   const theirs = puzzle.numpy && timed(puzzle.numpy, puzzle, 3, options);
   const peer = theirs ? ["NumPy", ...theirs, theirs[0] / ours[0]] : ["NumPy: skipped, since it or Pillow is missing"];
   printTable("5,000 tiles", ["Program", ...COLUMNS, "Time over puzzled's"], [["puzzled", ...ours, 1], peer]);

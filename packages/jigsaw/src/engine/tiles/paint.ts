@@ -46,6 +46,10 @@ export async function paintTiles(
 }
 
 function copyRow(from: Samples, start: number, step: number, to: Samples, first: number, pixels: number): void {
+  if (step === CHANNELS) {
+    to.set(from.subarray(start, start + CHANNELS * pixels), first);
+    return;
+  }
   for (let at = start, out = first; out < first + CHANNELS * pixels; at += step, out += CHANNELS) {
     to[out] = from[at];
     to[out + 1] = from[at + 1];

@@ -125,7 +125,7 @@ export async function encodeImage(
   bounds.reserve?.(2 * samples.byteLength);
   const pipeline = (await loadSharp())(samples, { raw: { width, height, channels: CHANNELS } });
   if (!hasAlpha) pipeline.removeAlpha();
-  if (format === "png") pipeline.toColourspace(isDeep ? "rgb16" : "srgb").png({ compressionLevel: 3 });
+  if (format === "png") pipeline.toColourspace(isDeep ? "rgb16" : "srgb").png({ compressionLevel: 2 });
   else if (format === "webp") pipeline.webp({ lossless: true, effort: 1 });
   else pipeline.flatten({ background: "white" }).jpeg({ quality: 95, chromaSubsampling: "4:4:4" });
   return untilStopped(pipeline.toBuffer(), bounds);

@@ -33,10 +33,12 @@ export class Fragments {
 
   /** The motion of `moving`'s fragment that makes that side touch `fixed`. */
   motionJoining(fixed: number, moving: number): Motion {
-    const [anchor, tile] = [fixed >> 2, moving >> 2];
+    const anchor = fixed >> 2;
+    const tile = moving >> 2;
     const direction = (fixed + this.turns[anchor]) & 3;
     const turns = (direction + 2 - moving - this.turns[tile]) & 3;
-    const [x, y] = [this.x[anchor] + STEP_X[direction], this.y[anchor] + STEP_Y[direction]];
+    const x = this.x[anchor] + STEP_X[direction];
+    const y = this.y[anchor] + STEP_Y[direction];
     return new Motion(turns, this.x[tile], this.y[tile], x, y);
   }
 

@@ -18,6 +18,7 @@ const LAST_THRESHOLD = 1;
 const THRESHOLD_DECAY = 0.6;
 /** The threshold falls once a round merges less than this share of the fragments. */
 const STALLED_SHARE = 0.05;
+const FAR_BEHIND = 2 * FIRST_THRESHOLD;
 const MAX_ROUNDS = 60;
 
 interface Join {
@@ -61,10 +62,10 @@ export class Merger {
     const joins = yield* this.propose();
     const wanted = STALLED_SHARE * new Set(this.fragments.of).size;
     const sure: Join[] = [];
-    for (const join of joins) {
-      if (this.setMargin(join) >= LAST_THRESHOLD) sure.push(join);
-      if (this.meter.spend(join.to - join.from)) yield;
-    }
+    const keepSure = (from: number, to: number): void => {
+      for (let at = from; at < to; at++) if (this.setMargin(joins[at]) >= LAST_THRESHOLD) sure.push(joins[at]);
+    };
+    yield* this.meter.inRanges(joins.length, keepSure, 8);
     sure.sort((a, b) => b.margin - a.margin);
     yield;
     let merged = 0;
@@ -97,6 +98,8 @@ export class Merger {
     for (let at = sideA * CANDIDATES; at < (sideA + 1) * CANDIDATES && proposed < PROPOSALS; at++) {
       const sideB = seams.candidates[at];
       if (sideB === NONE) break;
+      // Between single tiles, a match that is far behind the best cannot be made, or keep the best from being made.
+      if (this.round === 1 && seams.candidateScores[at] < seams.candidateScores[sideA * CANDIDATES] - FAR_BEHIND) break;
       if (touching[sideB] !== NONE || of[sideA >> 2] === of[sideB >> 2] || this.ruledOut[at]) continue;
       if (this.seenInRound[at] !== this.round) {
         const from = contacts.length;
@@ -112,7 +115,7 @@ export class Merger {
           second[side] = Math.max(second[side], Math.min(best[side], score));
           best[side] = Math.max(best[side], score);
         }
-        if (score > 0) joins.push({ sideA, sideB, score, margin: 0, from, to: contacts.length });
+        if (score > 0) joins.push({ sideA, sideB, score, margin: score, from, to: contacts.length });
         else contacts.length = from;
       }
       proposed++;
@@ -142,7 +145,8 @@ export class Merger {
     const { of, touching } = this.fragments;
     if (touching[sideA] !== NONE || touching[sideB] !== NONE || of[sideA >> 2] === of[sideB >> 2]) return false;
     if (this.scoreJoin(sideA, sideB) < score - margin) return false;
-    const [fixed, moving] = of[sideA >> 2].size >= of[sideB >> 2].size ? [sideA, sideB] : [sideB, sideA];
+    const fixed = of[sideA >> 2].size >= of[sideB >> 2].size ? sideA : sideB;
+    const moving = sideA + sideB - fixed;
     this.fragments.join(of[fixed >> 2], of[moving >> 2], this.fragments.motionJoining(fixed, moving));
     return true;
   }
@@ -150,14 +154,16 @@ export class Merger {
   /** Also appends the pairs of sides that the join closes to `contacts`. */
   private scoreJoin(sideA: number, sideB: number): number {
     const { of, seams } = this.fragments;
-    const [a, b] = [of[sideA >> 2], of[sideB >> 2]];
+    const a = of[sideA >> 2];
+    const b = of[sideB >> 2];
     const penalty = SIZE_PENALTY * (Math.sqrt(Math.min(a.size, b.size)) - 1);
     this.meter.steps += 16 * Math.min(a.size, b.size);
     if (a.size + b.size === 2) {
       this.contacts.push(sideA, sideB);
       return seams.score(sideA, sideB) - penalty;
     }
-    const [fixed, moving] = a.size >= b.size ? [sideA, sideB] : [sideB, sideA];
+    const fixed = a.size >= b.size ? sideA : sideB;
+    const moving = sideA + sideB - fixed;
     const motion = this.fragments.motionJoining(fixed, moving);
     return this.fragments.scoreJoin(of[fixed >> 2], of[moving >> 2], motion, this.contacts) - penalty;
   }

@@ -5,8 +5,10 @@ import { NONE, poseWith, sideFacing } from "../geometry.js";
 import type { Fragments } from "./fragments.js";
 
 /** Margins beyond this are not told apart. */
-export const FIRM_MARGIN = 30;
+const FIRM_MARGIN = 30;
 const MAX_SWEEPS = 4;
+/** The candidates of each neighbour that are tried in a cell. */
+const TRIED = 8;
 const MIN_GAIN = 1e-3;
 
 /**
@@ -37,6 +39,7 @@ class Swapper {
   improve(tile: number): number {
     const { fragments } = this;
     const { candidates, turned } = fragments.seams;
+    if (this.leadOf(tile) >= FIRM_MARGIN) return -FIRM_MARGIN;
     const around = this.sidesAround(tile);
     const support = fragments.supportOf(tile);
     let best = { gain: -FIRM_MARGIN, pose: NONE, ownPose: NONE };
@@ -78,6 +81,19 @@ class Swapper {
     return best.gain;
   }
 
+  /** The tile's lead over the runners-up of its neighbours, or zero unless it is the best candidate of each. */
+  private leadOf(tile: number): number {
+    const { touching, seams } = this.fragments;
+    let lead = 0;
+    for (let side = 4 * tile; side < 4 * tile + 4; side++) {
+      if (touching[side] === NONE) continue;
+      const first = touching[side] * CANDIDATES;
+      if (seams.candidates[first] !== side || seams.candidates[first + 1] === NONE) return 0;
+      lead += seams.candidateScores[first] - seams.candidateScores[first + 1];
+    }
+    return lead;
+  }
+
   private sidesAround(tile: number): number[] {
     const pose = this.fragments.poseOf(tile);
     return [0, 1, 2, 3].map((direction) => this.fragments.touching[sideFacing(pose, direction)]);
@@ -94,4 +110,3 @@ class Swapper {
     fragments.put(poseB >> 2, ...cellA, poseB);
   }
 }
-const TRIED = 8;

@@ -4,6 +4,7 @@ import type { TileKernel, TileKernelSetup } from "./kernel.js";
 
 const NEXT = 0;
 const DONE = 1;
+const OPEN = 2;
 
 /** It can be posted to a thread. */
 export interface BlockPlan {
@@ -11,12 +12,22 @@ export interface BlockPlan {
   tileCount: number;
   tilesPerBlock: number;
   turned: boolean;
-  /** Two counters of tiles, in shared memory: those handed out, and those compared. */
+  /** In shared memory: the tiles handed out, the tiles compared, and whether the records are written. */
   counters: Int32Array;
 }
 
 export function newCounters(): Int32Array {
-  return new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
+  return new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT));
+}
+
+/** Lets the other threads begin. They start up while the records are written. */
+export function openBlocks({ counters }: BlockPlan): void {
+  Atomics.store(counters, OPEN, 1);
+  Atomics.notify(counters, OPEN);
+}
+
+export function waitUntilOpen({ counters }: BlockPlan): void {
+  Atomics.wait(counters, OPEN, 0);
 }
 
 /** Returns false when no block is left. */
@@ -39,6 +50,7 @@ export function waitForBlocks({ counters, tileCount }: BlockPlan): boolean {
 }
 
 /** Makes the other threads end after the block in hand. */
-export function withdrawBlocks({ counters, tileCount }: BlockPlan): void {
-  Atomics.store(counters, NEXT, tileCount);
+export function withdrawBlocks(plan: BlockPlan): void {
+  Atomics.store(plan.counters, NEXT, plan.tileCount);
+  openBlocks(plan);
 }

@@ -1,7 +1,7 @@
 import type { Work, WorkMeter } from "@puzzled/runtime";
 import { Arena, type Region } from "../../puzzle/arena.js";
 import type { TileSet } from "../tile-set.js";
-import { type BlockPlan, compareNextBlock, newCounters, waitForBlocks, withdrawBlocks } from "./blocks.js";
+import { type BlockPlan, compareNextBlock, newCounters, openBlocks, waitForBlocks, withdrawBlocks } from "./blocks.js";
 import { ERROR_UNIT, SideDescriber } from "./features.js";
 import { createTileKernel } from "./kernel.js";
 import { CANDIDATES, Seams } from "./seams.js";
@@ -18,7 +18,7 @@ const MAX_TILES_PER_BLOCK = 16;
  * is 2.5 times as fast, and the few true seams that it hides are closed by their neighbours.
  */
 const MIN_SCREENED_FEATURES = 1e9;
-const COARSE_LIMIT = 30;
+const COARSE_LIMIT = 24;
 
 export interface CompareOptions {
   turned: boolean;
@@ -58,7 +58,6 @@ export function* compareSides(tiles: TileSet, options: CompareOptions, meter: Wo
   const describe = (from: number, to: number): void => {
     for (let side = from; side < to; side++) describer.describe(side, entries, scales);
   };
-  yield* meter.inRanges(sideCount, describe, 16 * tiles.tileSize);
 
   const plan: BlockPlan = {
     kernel: {
@@ -79,6 +78,8 @@ export function* compareSides(tiles: TileSet, options: CompareOptions, meter: Wo
       if (table !== own) startHelper(plan, table);
       yield;
     }
+    yield* meter.inRanges(sideCount, describe, 16 * tiles.tileSize);
+    openBlocks(plan);
     while (compareNextBlock(plan, kernel, own.at) || !waitForBlocks(plan)) yield;
   } finally {
     withdrawBlocks(plan);

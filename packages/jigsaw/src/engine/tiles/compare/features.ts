@@ -16,7 +16,8 @@ const MAX_SAMPLES = 48;
 const SAMPLES_PER_STRETCH = 7;
 const LANES = 8;
 /** From a prediction to its weight and to the edge, in a record's 16-bit entries. */
-const [WEIGHT, EDGE] = [LANES, 2 * LANES];
+const WEIGHT = LANES;
+const EDGE = 2 * LANES;
 /** Fixed-point scales. With `MAX_VALUE` they keep the kernel's sums within 31 bits. */
 const VALUE_SCALE = 16;
 const WEIGHT_SCALE = 256;
@@ -77,13 +78,13 @@ export class SideDescriber {
     const { tileSize, sheet } = this.tiles;
     const { samples } = sheet;
     const { start, across, down } = scanOf(this.tiles, side >> 2, -side);
-    const full = 2 ** (8 * samples.BYTES_PER_ELEMENT) - 1;
+    const full = samples instanceof Uint16Array ? 0xffff : 0xff;
     const plane = ROWS * length;
     const depths = DEPTH + this.models[1].inset;
     for (let depth = 0; depth < depths; depth++) {
       let at = start + Math.min(depth, tileSize - 1) * down;
       for (let sample = 0, pixel = 0; sample < length; sample++) {
-        const end = this.boundary(sample + 1, length, tileSize);
+        const end = length === tileSize ? sample + 1 : this.boundary(sample + 1, length, tileSize);
         const share = 255 / (full * full * (end - pixel));
         let red = 0;
         let green = 0;
@@ -174,9 +175,11 @@ export class SideDescriber {
 
 /** Where a feature's prediction lies in a record. */
 function entryOf(feature: number): number {
-  return 3 * feature - 2 * (feature % LANES);
+  return 3 * feature - 2 * (feature & (LANES - 1));
 }
 
 function fixed(value: number): number {
-  return Math.max(-MAX_VALUE, Math.min(MAX_VALUE, Math.floor(VALUE_SCALE * value + 0.5)));
+  // The offset makes truncation round to the nearest, for every value that is not clamped.
+  const scaled = ((VALUE_SCALE * value + MAX_VALUE + 0.5) | 0) - MAX_VALUE;
+  return Math.max(-MAX_VALUE, Math.min(MAX_VALUE, scaled));
 }

@@ -94,13 +94,13 @@ export class Seams {
     for (; end < first + CANDIDATES && candidates[end] !== NONE; end++) {
       const score = candidateScores[end] + offsets[candidates[end]];
       if (score > best) bestAt = end;
-      second = Math.max(second, Math.min(best, score));
-      best = Math.max(best, score);
+      if (score > second) second = score > best ? best : score;
+      if (score > best) best = score;
     }
     if (end - first < 2) return RUNNER_UP_SCORE;
     let sum = 0;
     for (let at = first; at < end; at++) {
-      if (at !== bestAt) sum += Math.exp(candidateScores[at] + offsets[candidates[at]] - second);
+      if (at !== bestAt) sum += roughExp(candidateScores[at] + offsets[candidates[at]] - second);
     }
     return offsets[side] + second + Math.log(sum / (end - first - 1));
   }
@@ -120,6 +120,14 @@ export class Seams {
       candidateScores[at] = score;
     }
   }
+}
+
+/** Close to Math.exp for an exponent of at most zero, and several times as fast: (1 + x/32) to the 32nd power. */
+function roughExp(exponent: number): number {
+  if (exponent < -32) return 0;
+  let power = 1 + exponent / 32;
+  for (let squarings = 0; squarings < 5; squarings++) power *= power;
+  return power;
 }
 
 function soften(score: number): number {

@@ -58,7 +58,8 @@ export function* estimateConfidence(
         margin = Math.min(margin, swapMargins[touching[side] >> 2]);
       }
       const logOdds = INTERCEPT + ANCHOR_WEIGHT * Math.asinh(anchor) + SWAP_MARGIN_WEIGHT * Math.asinh(margin);
-      confidence[tile] = logistic(logOdds) * logistic(frameMargin);
+      // However firm its anchor, a tile is no surer than its lead over the best swap allows.
+      confidence[tile] = logistic(Math.min(logOdds, margin)) * logistic(frameMargin);
       if (meter.spend(16)) yield;
     }
   }
