@@ -94,7 +94,7 @@ export class Seams {
     for (; end < first + CANDIDATES && candidates[end] !== NONE; end++) {
       const score = candidateScores[end] + offsets[candidates[end]];
       if (score > best) bestAt = end;
-      if (score > second) second = score > best ? best : score;
+      if (score > second) second = Math.min(score, best);
       if (score > best) best = score;
     }
     if (end - first < 2) return RUNNER_UP_SCORE;
