@@ -14,8 +14,7 @@ const PIPE_BYTES = 16 * 2 ** 10;
 const CLEAR_LINE = "\r\x1b[K";
 
 /**
- * A Windows console reads bytes in its own code page, which garbles "×". Node's stream for it converts from UTF-8, and is
- * synchronous too.
+ * A Windows console reads bytes in its own code page, which garbles "×". Node's stream for it converts from UTF-8.
  */
 function windowsConsole(descriptor: number): NodeJS.WriteStream | undefined {
   if (process.platform !== "win32" || descriptor > STDERR || !isTerminal(descriptor)) return undefined;

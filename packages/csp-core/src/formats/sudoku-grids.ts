@@ -54,7 +54,7 @@ export function findGrids(text: string, memory: MemoryAccount, warnings: string[
  * for a file of grids: there a run of 16 characters is a row of a large sudoku, unless all its digits fit a 4×4 one.
  */
 function findOneLiners(lines: readonly Line[]): Grid[] | undefined {
-  const wordsOf = (text: string): string[] => text.split(/[\s,;:|"'=[\]{}]+/);
+  const wordsOf = (text: string): string[] => text.split(/[\s,;:|"'=#/()[\]{}]+/);
   const isWhole = (word: string): boolean => {
     const side = Math.sqrt(word.length);
     if (!Number.isInteger(side) || side < MIN_SIDE || !/[\dA-Z]/i.test(word)) return false;

@@ -59,7 +59,9 @@ export function looksLikeHeading(text: string): boolean {
     words.some((word) => /^\W?\d*$/.test(word))
   )
     return false;
-  return /\p{L}{2}|\p{L}\d+\W+\p{L}\d|^\s*(?:\d{1,2}(?:\s*[x×]\s*\d{1,2})?|\d{4}-\d\d-\d\d)\s*$/u.test(text);
+  return /\p{L}{2}|\p{L}\d+\W+\p{L}\d|^\s*(?:\d{1,2}(?:\s*[x×]\s*\d{1,2})?|\d{1,2}\.\d|\d{4}-\d\d-\d\d)\s*$/u.test(
+    text,
+  );
 }
 
 export function isRule(text: string): boolean {

@@ -103,6 +103,8 @@ describe("a sudoku reads the same", () => {
         .join("\n"),
     ],
     ["above a saved state", `[Puzzle]\n${GRID}\n[State]\n${layOut(CELLS.with(0, SOLVED[0]))}`],
+    ["above a bare rating", `${GRID}\n2.3`],
+    ["right before its rating", `${LINE}#2.3`],
     ["above its rating", `${GRID}\nRating: 2.3`],
     ["gzipped, with CR", gzipSync(GRID.replaceAll("\n", "\r"))],
   ])("%s", (_, file) => {

@@ -31,6 +31,7 @@ export function columnsOf(header: CsvRow | undefined, data: CsvRow[], options: E
   const names = [...(header?.cells ?? [])];
   const givesDirection = (index: number): boolean =>
     DIRECTION_NAME.test(names[index]) ||
+    (/^type$/i.test(names[index]) && column(index).some((cell) => DIRECTION.test(cell))) ||
     (column(index).length > 0 && column(index).every((cell) => DIRECTION.test(cell)));
   const direction = [...Array(widest > 2 ? Math.min(widest, 100) : 0).keys()].findIndex(givesDirection);
   if (direction >= 0) warn(line, `column ${direction + 1} gives each edge's direction`);
@@ -45,9 +46,15 @@ export function columnsOf(header: CsvRow | undefined, data: CsvRow[], options: E
   if (isNumbered && header && names.length < widest) names.unshift("");
   const ends = namedEnds(names);
   if (options.rowNumbers === undefined && !(ends && names.length >= widest)) {
-    const doubt = `the first column is read as vertices; if it numbers the rows, use ${option("rowNumbers")}`;
+    const isInDoubt = !isNumbered && mayBeNumbered && rows.length > 1 && countsUp(column(0));
+    // R and pandas leave the row numbers without a name, so a header that is one name short can be read both ways.
+    if (isInDoubt && header && names.length < widest && (ends || /^\s/.test(header.text))) {
+      const message = `the first column may number the rows (${option("rowNumbers")}) or hold vertices (${option("rowNumbers", "false")})`;
+      throw new InputError("AMBIGUOUS_FILE", message, { line, field: "row_numbers" });
+    }
     if (isNumbered) warn(line, "the first column is taken for row numbers");
-    else if (mayBeNumbered && rows.length > 2 && countsUp(column(0))) warn(line, doubt);
+    if (isInDoubt && rows.length > 2)
+      warn(line, `the first column is read as vertices; ${option("rowNumbers")} skips it`);
   }
 
   const width = Math.max(ends ? names.length : 0, 3 + Number(isNumbered) + Number(direction >= 0));

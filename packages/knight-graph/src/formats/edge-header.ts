@@ -9,7 +9,8 @@ const SOURCE = /^#?(source|src|from|origin|start|tail|parent|(node|vertex|id) ?_
 const TARGET =
   /^(target|dst|dest|destination|to|end|head|child|(node|vertex|id) ?_?[2b])([ _]?(id|node|vertex|name))?$/i;
 /** Words that give a direction, whatever their column is called. */
-export const DIRECTION = /^((un)?directed|mutual|(one|two)[ _-]?way|bidirectional|<?--?>|<--?|--|[→←↔])$/i;
+export const DIRECTION =
+  /^((un)?directed|mutual|(one|two)[ _-]?way|bidirectional|forward|backward|both|<?--?>|<--?|--|[→←↔])$/i;
 
 /** The columns of the source and the target, if the cells name them in a usual way. */
 export function namedEnds(cells: string[] = []): number[] | undefined {
@@ -58,7 +59,8 @@ export function findStart(head: CsvRow[], stated: boolean | undefined): { start:
   const start = Math.max(0, rows.findIndex(couldBeEdge));
   const [first = [], ...below] = rows.slice(start);
   // Any other header is unlike all the rows below: it has words over numbers, an empty corner, or too few cells.
-  const traits = [isNumbered, isEdge, (cells: string[]) => below.length > 2 && cells.length === 3];
+  const hasDirection = (cells: string[]): boolean => cells.slice(2).some((cell) => DIRECTION.test(cell));
+  const traits = [isNumbered, isEdge, hasDirection, (cells: string[]) => below.length > 2 && cells.length === 3];
   const standsOut = below.length > 0 && traits.some((trait) => !trait(first) && below.every(trait));
   const hasCorner = first[0] === "" && first.length > 2 && below.every((cells) => /^\d+$/.test(cells[0]));
   if (stated ?? (hasCorner || (standsOut && !recurs(start)))) return { start, isHeader: true };

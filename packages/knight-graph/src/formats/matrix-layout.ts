@@ -99,8 +99,8 @@ function withWords(readings: Layout[]): Layout | undefined {
     const words = labels.filter((label) => !isValue(label)).length;
     if (words === 0) return labelsAgree(reading) && !isValue(corner);
     // A word among numbers, as in "0,x,3", is a slip in the first row.
-    if (corner !== "" && isValue(corner) && !hasWordRows(reading))
-      return words > 1 && words === labels.length && areDistinct(labels);
+    if (corner !== "" && isValue(corner))
+      return words === labels.length && areDistinct(labels) && (words > 1 || hasWordRows(reading));
     return areDistinct([corner, ...labels]) || 2 * words > labels.length;
   });
   return (
