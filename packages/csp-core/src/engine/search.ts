@@ -27,6 +27,9 @@ export interface Search {
   /** It has proved that no solution costs less than this. Absent from a search that proves no bounds. */
   readonly bound?: number;
 
+  /** Whether a complete search estimates that it has covered a fair part of its tree. */
+  readonly proofInReach?: boolean;
+
   /** After `exhausted` with no solution: indices into `Model.constraints` that suffice for the proof, if it can name them. */
   readonly conflict?: readonly number[] | undefined;
 

@@ -77,6 +77,10 @@ export class CompleteSearch implements Search {
     return Math.min(this.maxCost + 1, compiled.engine.store.root[compiled.cost.view] + compiled.cost.offset);
   }
 
+  get proofInReach(): boolean {
+    return (this.depthFirst?.search?.progress ?? 0) > WITHIN_REACH;
+  }
+
   run(budget: Budget): Outcome {
     if (this.tooLarge) return "gave-up";
     const workLimit = this.work + budget.work;

@@ -58,6 +58,7 @@ export class Portfolio implements Search {
     const checking = outcome === "solution" ? this.profile.size : 0;
     const work = Math.max(1, search.work - before + checking);
     this.work += work;
+    this.weights.proofInReach = search.proofInReach ?? this.weights.proofInReach;
     this.weights.recordWork(kind, work);
     this.scheduler.charge(member, work, this.weights.weightOf(kind));
 

@@ -30,7 +30,7 @@ const NEAR_PROOF = 0.02;
 const PATIENCE = 5_000_000;
 const STALE_FACTOR = 1 / 3;
 /** The work for each term of the model that the heuristics get at their full weight, even if they find nothing. */
-const TRIAL_PER_TERM = 5000;
+const TRIAL_PER_TERM = 3000;
 /** What a member keeps of its weight when another member, or another thread, does its job better. */
 const RELIEVED_FACTOR = 0.1;
 /** Before any solution, a stale local search gives way to annotated search for this much of that search's work. */
@@ -60,6 +60,8 @@ class History {
 export class PortfolioWeights {
   /** Whether other threads run the heuristic searches, so that this one should favour the proof. */
   relieved = false;
+  /** Whether the complete search estimates that it can finish, so that the heuristics should give way sooner. */
+  proofInReach = false;
   private readonly histories = new Map<MemberKind, History>();
   private totalWork = 0;
   private usualGain = 0;
@@ -122,7 +124,10 @@ export class PortfolioWeights {
 
   /** From 1 while better solutions are likely, down towards 0 when the last came early in the run. */
   private get hope(): number {
-    const horizon = 3 * this.workAtGain + PATIENCE + TRIAL_PER_TERM * this.profile.size;
+    const { workAtGain, profile } = this;
+    const horizon = this.proofInReach
+      ? 1.5 * workAtGain + PATIENCE
+      : 2.5 * workAtGain + PATIENCE + TRIAL_PER_TERM * profile.size;
     return Math.max(0.05, Math.min(1, horizon / this.totalWork) ** 2);
   }
 
@@ -166,7 +171,7 @@ export class PortfolioWeights {
     if (this.lastProgress.finder === "sequence") return share * RELIEVED_FACTOR;
     if (completeShare < 0.5) return share;
     if (this.relieved) return share * RELIEVED_FACTOR;
-    if (this.cost < Infinity) return (share * staleness + 2 * this.stall) * this.hope;
+    if (this.cost < Infinity) return (share * staleness + this.stall / 2) * this.hope;
     const annotationOnTrial =
       annotated &&
       this.historyOf("local").work > PATIENCE + LOCAL_SET_UP * size &&

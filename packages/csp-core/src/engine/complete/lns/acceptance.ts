@@ -8,9 +8,8 @@ const MOVE_SHARE = 0.7;
 const PLATEAU = 30;
 /** The temperature then falls to 0 over this many attempts. */
 const COOLING = 90;
-/** The highest temperature, as a fraction of the usual gain of a new best solution. */
-const HEAT = 0.5;
-
+/** Each episode draws its highest temperature from between the usual gain and this fraction of the cost, on a log scale. */
+const MOST_HEAT = 0.1;
 /** Those counts are for neighbourhoods that relax this fraction. Larger ones cover the solution in fewer attempts. */
 const USUAL_FRACTION = 0.3;
 
@@ -33,6 +32,7 @@ export class Acceptance {
   private gains = 0;
   private episodeBest = Infinity;
   private stalled = 0;
+  private heat = 0;
   /** A running mean of the fraction relaxed by the attempts that gained. */
   private usefulFraction = USUAL_FRACTION;
 
@@ -44,7 +44,7 @@ export class Acceptance {
     // A kick that finds no solution is followed by a gentler one.
     if (overdue >= 0) return { slack: Infinity, change: (1 - random.fraction()) / Math.max(1, overdue / 4) };
     if (stalled < DESCENT || random.fraction() >= MOVE_SHARE) return { slack: -1, change: 0 };
-    const temperature = stalled < PLATEAU ? 0 : (HEAT * this.usualGain * -overdue) / COOLING;
+    const temperature = stalled < PLATEAU ? 0 : (this.heat * -overdue) / COOLING;
     return { slack: Math.floor(-Math.log(1 - random.fraction()) * temperature), change: Number.MIN_VALUE };
   }
 
@@ -58,11 +58,13 @@ export class Acceptance {
     const before = this.stalled;
     if (cost < this.episodeBest) this.usefulFraction += 0.1 * (fraction - this.usefulFraction);
     if (cost < this.episodeBest || (moved && demand.slack === Infinity)) this.beginEpisode(cost);
-    else this.stalled += Math.max(0.3, Math.min(4, (this.usefulFraction / USUAL_FRACTION) ** 2));
+    else this.stalled += Math.max(0.6, Math.min(4, (this.usefulFraction / USUAL_FRACTION) ** 2));
     return before < PLATEAU + COOLING && this.stalled >= PLATEAU + COOLING;
   }
 
   beginEpisode(cost: number): void {
+    const mix = this.random.fraction();
+    this.heat = (this.usualGain / 2) ** (1 - mix) * Math.max(this.usualGain / 2, MOST_HEAT * Math.abs(cost)) ** mix;
     this.episodeBest = cost;
     this.stalled = 0;
   }

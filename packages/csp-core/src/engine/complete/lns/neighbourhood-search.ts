@@ -1,6 +1,5 @@
 import { Random } from "@puzzled/runtime";
 import { deriveValues } from "../../model/evaluate.js";
-import { definitionsByVariable, objectiveForm } from "../../model/linear-form.js";
 import type { Branching, Model } from "../../model/types.js";
 import type { Budget, Outcome, Search, SearchOptions } from "../../search.js";
 import type { Encoder } from "../compile/encoder.js";
@@ -11,11 +10,14 @@ import { isTooLarge, loadDelay } from "../size.js";
 import { SLICE, Subsolver, TICKS_PER_WORK } from "../subsolver.js";
 import { Acceptance, type Demand } from "./acceptance.js";
 import { Bandit } from "./bandit.js";
+import { CostTerms } from "./cost-terms.js";
 import { type Neighbourhood, neighbourhoodsOf } from "./neighbourhoods.js";
 import type { Schedule } from "./schedule.js";
 import { STYLES, type Style, SubproblemSearch } from "./subproblem-search.js";
 
 const FIRST_FRACTION = 0.15;
+/** A kick relaxes at least this much. */
+const KICK_FRACTION = 0.3;
 /** The failures that a subproblem may take after its last solution. */
 const MAX_FAILURES = 20;
 /** Restoring a known solution takes next to no search. */
@@ -116,18 +118,14 @@ export class NeighbourhoodSearch implements Search {
 
   private prepare(encoder: Encoder, expressions: Expressions, cost: Sum): void {
     const { model } = this;
-    const { neighbourhoods, schedule } = neighbourhoodsOf(model, encoder, expressions);
+    const costs = new CostTerms(model, encoder, expressions, cost);
+    this.costTerms = costs.terms;
+    const { neighbourhoods, schedule } = neighbourhoodsOf(model, encoder, expressions, costs);
     this.schedule = schedule;
     this.arms = new Bandit(
       neighbourhoods.map((neighbourhood) => ({ neighbourhood, fraction: FIRST_FRACTION, pulls: 0 })),
       ({ neighbourhood }) => neighbourhood.prior,
     );
-    const views = objectiveForm(model, definitionsByVariable(model)).terms.flatMap(({ coefficient, part }) =>
-      expressions.sum(part).views.map((view) => (coefficient > 0 ? view : view ^ 1)),
-    );
-    const soft = model.constraints.some(({ weight }) => weight > 0) ? cost.views : [];
-    this.costTerms = Array.from(new Set([...views, ...soft]), (view) => encoder.engine.term(view, 0));
-    if (this.costTerms.length < 3) this.costTerms = [];
   }
 
   /** Starts the next subproblem, or returns false if there can be none. */
@@ -157,12 +155,9 @@ export class NeighbourhoodSearch implements Search {
     const costBefore = search.current.cost;
     if (costBefore === Infinity) return false;
     const style = this.styles.next() ?? "guided";
-    const { confine, relaxed } = arm.neighbourhood.around(
-      search,
-      arm.neighbourhood.fixedFraction ?? arm.fraction,
-      random,
-    );
     const demand = this.acceptance.next();
+    const fraction = demand.slack === Infinity ? Math.max(arm.fraction, KICK_FRACTION) : arm.fraction;
+    const { confine, relaxed } = arm.neighbourhood.around(search, arm.neighbourhood.fixedFraction ?? fraction, random);
     search.begin({
       confine,
       relaxed,
@@ -183,7 +178,8 @@ export class NeighbourhoodSearch implements Search {
     const { cost } = search.current;
     const { acceptance } = this;
     const step = 1 + Math.max(0.05, 0.5 / Math.sqrt(++arm.pulls));
-    arm.fraction = search.completed ? Math.min(1, arm.fraction * step) : Math.max(1e-4, arm.fraction / step);
+    if (demand.slack < Infinity)
+      arm.fraction = search.completed ? Math.min(1, arm.fraction * step) : Math.max(1e-4, arm.fraction / step);
     const isBest = cost < incumbent.cost;
     if (isBest) acceptance.recordBest(incumbent.cost - cost);
     const episodeEnded = acceptance.record(demand, arm.fraction, search.solutionCount > 0, cost);

@@ -4,6 +4,7 @@ import type { Encoder } from "../compile/encoder.js";
 import type { Expressions } from "../compile/expressions.js";
 import type { Term } from "../kernel/term.js";
 import { ConstraintGraph } from "./constraint-graph.js";
+import type { CostTerms } from "./cost-terms.js";
 import { Schedule } from "./schedule.js";
 import { atRandom, byConstraintGraph, byRoute, bySegment, byValue, byWindow, type Selector } from "./selectors.js";
 import type { Subproblem, SubproblemSearch } from "./subproblem-search.js";
@@ -39,6 +40,7 @@ export function neighbourhoodsOf(
   model: Model,
   encoder: Encoder,
   expressions: Expressions,
+  costs: CostTerms,
 ): { neighbourhoods: Neighbourhood[]; schedule: Schedule } {
   const familyOf = (variables: Iterable<number>): Family => {
     const open = [...new Set(variables)].filter((variable) => !expressions.variable(variable).fixed);
@@ -48,7 +50,8 @@ export function neighbourhoodsOf(
   const derived = new Set(model.definitions.map(({ variable }) => variable));
   const free = Array.from({ length: model.variableCount }, (_, i) => i).filter((variable) => !derived.has(variable));
   const schedule = new Schedule(model, encoder, expressions, free);
-  const byGraph = byConstraintGraph(new ConstraintGraph(model, encoder.store.memory, encoder.spend));
+  const graph = new ConstraintGraph(model, encoder.store.memory, encoder.spend);
+  const byGraph = byConstraintGraph(graph);
   const neighbourhoods: Neighbourhood[] = [];
 
   if (model.relaxation !== undefined) {
@@ -67,6 +70,7 @@ export function neighbourhoodsOf(
     add("random", atRandom);
     add("segment", bySegment);
     add("graph", byGraph);
+    if (costs.canLocateCost) add("cost", byConstraintGraph(graph, costs));
     if (family.terms.every(({ span }) => span === 2)) {
       add("random ones", atRandom, "ones");
       add("graph ones", byGraph, "ones");
@@ -140,7 +144,9 @@ function split(
   });
   const count = Math.min(length, Math.max(2, Math.floor(fraction * length + random.fraction())));
   const isRelaxed = new Uint8Array(length);
-  if (count > 0) for (const position of selector({ variables, values }, count, random)) isRelaxed[position] = 1;
+  if (count > 0)
+    for (const position of selector({ variables, values, solution: search.current }, count, random))
+      isRelaxed[position] = 1;
   search.engine.store.work += SELECTION_TICKS * length;
   const relaxed: Term[] = [];
   const kept: Term[] = [];

@@ -1,17 +1,22 @@
 /** The ways to choose which variables a neighbourhood relaxes. */
 import type { Random } from "@puzzled/runtime";
 import type { ConstraintGraph } from "./constraint-graph.js";
+import type { CostTerms } from "./cost-terms.js";
+import type { Snapshot } from "./snapshot.js";
 
 /** Model variables, with the value of each in the current solution. */
 export interface Candidates {
   readonly variables: Int32Array;
   readonly values: Float64Array;
+  readonly solution: Snapshot;
 }
 
 /** Returns about `count` different positions among the candidates. The count is from 1 to their number. */
 export type Selector = (candidates: Candidates, count: number, random: Random) => Iterable<number>;
 
 const MAX_WALK_STEPS = 8;
+/** After this many walks that reach no new variable, a cluster takes one at random. */
+const MAX_MISSES = 8;
 
 function positions(count: number): Int32Array {
   return new Int32Array(count).map((_, i) => i);
@@ -43,25 +48,32 @@ export const byValue: Selector = ({ values }, count, random) => {
   return lists.flatMap((list) => list.slice(0, Math.ceil(count / 2))).slice(0, count);
 };
 
-/** A cluster of variables that share constraints, grown from one at random. */
-export function byConstraintGraph(graph: ConstraintGraph): Selector {
-  return ({ variables }, count, random) => {
+/** A cluster of variables that share constraints. It grows from one at random, or from those behind a costly term. */
+export function byConstraintGraph(graph: ConstraintGraph, costs?: CostTerms): Selector {
+  return ({ variables, solution }, count, random) => {
     const unchosen = new Map<number, number>();
     variables.forEach((variable, position) => {
       unchosen.set(variable, position);
     });
     const chosen: number[] = [];
     const accepts = (variable: number): boolean => unchosen.has(variable);
-    for (let misses = 0; chosen.length < count && unchosen.size > 0; ) {
+    const choose = (variable: number): void => {
+      chosen.push(unchosen.get(variable) ?? 0);
+      unchosen.delete(variable);
+    };
+    const seeds = random.shuffle(costs?.inputsOfCostlyTerm(solution, random) ?? []);
+    seeds
+      .filter(accepts)
+      .slice(0, Math.ceil(count * (0.3 + 0.7 * random.fraction())))
+      .forEach(choose);
+    for (let misses = 0; chosen.length < count; ) {
+      const from = chosen.length > 0 ? variables[chosen[random.below(chosen.length)]] : seeds[0];
       const next =
-        chosen.length === 0 || misses > 8
+        from === undefined || misses > MAX_MISSES
           ? variables[random.below(variables.length)]
-          : graph.walk(variables[chosen[random.below(chosen.length)]], MAX_WALK_STEPS, random, accepts);
-      const position = unchosen.get(next);
-      misses = position === undefined ? misses + 1 : 0;
-      if (position === undefined) continue;
-      unchosen.delete(next);
-      chosen.push(position);
+          : graph.walk(from, MAX_WALK_STEPS, random, accepts);
+      misses = accepts(next) ? 0 : misses + 1;
+      if (misses === 0) choose(next);
     }
     return chosen;
   };
