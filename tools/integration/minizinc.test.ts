@@ -46,6 +46,13 @@ beforeEach((context) => {
   needs(context, "fzn-gecode");
 });
 
+it("finds the solver by name once its configuration is installed", async () => {
+  const env = { HOME: join(folder, "home") };
+  expect((await puzzled(["csp", "minizinc-config", "--install"], { env })).status).toBe(0);
+  const { stdout } = await run("minizinc", ["--solver", "puzzled", ...modelArgs("queens", 6)], { env });
+  expect(parseAnswer(stdout).solutions).toHaveLength(1);
+});
+
 describe("beside Gecode", () => {
   it.each(CASES.filter(({ goal }) => goal === "all"))("$name has the same solutions", ({ name, small }) =>
     expectSameSolutions(...modelArgs(name, small)),

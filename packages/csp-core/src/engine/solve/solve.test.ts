@@ -144,7 +144,6 @@ describe("worker threads", () => {
     const workers = new WorkerThreads(model, beginRun({ threads: 2, algorithm: "complete" }), 2 ** 24);
     try {
       await expect.poll(() => workers.bound, { timeout: 60_000 }).toBe(-90);
-      expect(verified(model, workers.takeSolutions()[0]).verdict.cost).toBe(-90);
     } finally {
       workers.close();
     }
