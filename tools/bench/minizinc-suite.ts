@@ -80,7 +80,7 @@ function compareOptimisation(
       outcome === undefined ? "" : `${outcome.objective ?? "none"}${outcome.proved ? "*" : ""}`;
     return [nameOf(instance), show(ours), ours?.bound ?? "", show(theirs), instance.best ?? ""];
   });
-  printTable(`Optimisation, ${group}`, ["Instance", "puzzled", "Its bound", "CP-SAT", "Best known"], rows);
+  printTable(`Optimisation, ${group}`, ["Instance", "puzzled", "Its bound", "CP-SAT", "Reference"], rows);
   console.log(`\npuzzled is within 5% of the best value on ${near} of ${rows.length}. A star is a proof.`);
 }
 

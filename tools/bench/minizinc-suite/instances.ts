@@ -2,7 +2,7 @@
 export interface Instance {
   readonly model: string;
   readonly data?: string;
-  /** The best objective that any solver is known to have reached. */
+  /** The best objective that earlier trials with several solvers reached. It need not be the optimum. */
   readonly best?: number;
 }
 
