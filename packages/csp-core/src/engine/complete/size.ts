@@ -1,5 +1,6 @@
 import { kindOf } from "../model/constraints/index.js";
-import type { Model, Rule } from "../model/types.js";
+import { childrenOf } from "../model/expressions.js";
+import type { Expression, Model, Rule } from "../model/types.js";
 
 /** A model up to this size is compiled at once. */
 const PROMPT_SIZE = 100_000;
@@ -22,12 +23,18 @@ export function loadDelay(model: Model): number {
   return Math.max(0, size - PROMPT_SIZE) * WORK_PER_ITEM;
 }
 
-/** Variables that must differ may get a literal for each value, all in one step. Other rules are compiled in short slices. */
+/** Counts, at a sixteenth each, the literals for the values of variables that must differ and for the positions of an element. */
 function encodingSize(rule: Rule, model: Model): number {
+  if (rule.kind === "expression") return Math.floor(positionCount(rule.expression) / 16);
   const kind = kindOf(rule);
   const count = kind.distinctCount(rule);
   if (count === 0) return 0;
   const [variable] = kind.variables(rule);
   const span = model.max[variable] - model.min[variable];
   return count * (span < 4096 ? 1 + (span >> 4) : 1);
+}
+
+function positionCount(expression: Expression): number {
+  if (expression.op === "element") return expression.operands.length + positionCount(expression.index);
+  return childrenOf(expression).reduce((total, child) => total + positionCount(child), 0);
 }

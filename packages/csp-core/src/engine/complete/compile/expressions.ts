@@ -28,6 +28,15 @@ interface Value {
   readonly defined: Literal;
 }
 
+/** The operands of an `element` or `if`, and if any may be undefined, a term for each that says whether it is defined. */
+interface Selectable {
+  readonly terms: readonly Term[];
+  readonly defined: readonly Term[] | undefined;
+}
+
+/** The work of flattening one operand, which also accounts for the memory of its term and of that term's negation. */
+const SELECTABLE_TICKS = 120;
+
 type Binary = Extract<Expression, { left: Expression }>;
 
 /** Flattens expressions into terms and literals. A node that is shared is flattened once. */
@@ -36,6 +45,7 @@ export class Expressions {
   /** Variables derived from a condition get a term only if one is asked for. */
   private readonly literals = new Map<number, Literal>();
   private readonly values = new Map<Expression, Value>();
+  private readonly selectables = new Map<readonly Expression[], Selectable>();
   private readonly conditions = new Map<Expression, Literal>();
 
   constructor(
@@ -253,17 +263,26 @@ export class Expressions {
 
   private select(index: Term, indexDefined: Literal, operands: readonly Expression[]): Value {
     const encoder = this.encoder;
-    const parts = operands.map((operand) => this.value(operand, false));
-    const result = this.selections.element(
-      index,
-      parts.map((part) => termOf(encoder, part.sum)),
-    );
-    if (parts.every((part) => part.defined === TRUE)) return { sum: sumOf(result), defined: indexDefined };
-    const chosenDefined = this.selections.element(
-      index,
-      parts.map((part) => encoder.indicator(part.defined)),
-    );
+    const { terms, defined } = this.selectable(operands);
+    const result = this.selections.element(index, terms);
+    if (defined === undefined) return { sum: sumOf(result), defined: indexDefined };
+    const chosenDefined = this.selections.element(index, defined);
     return { sum: sumOf(result), defined: encoder.and([indexDefined, chosenDefined.atLeast(1)]) };
+  }
+
+  /** Flattens a list once, however many elements pick from it. */
+  private selectable(operands: readonly Expression[]): Selectable {
+    const encoder = this.encoder;
+    let list = this.selectables.get(operands);
+    if (list === undefined) {
+      encoder.spend(SELECTABLE_TICKS * operands.length);
+      const parts = operands.map((operand) => this.value(operand, false));
+      const terms = parts.map((part) => termOf(encoder, part.sum));
+      const isTotal = parts.every((part) => part.defined === TRUE);
+      list = { terms, defined: isTotal ? undefined : parts.map((part) => encoder.indicator(part.defined)) };
+      this.selectables.set(operands, list);
+    }
+    return list;
   }
 
   private position(index: Expression, first: number, length: number, required: boolean): Guarded {

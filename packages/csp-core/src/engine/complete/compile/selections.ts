@@ -58,7 +58,8 @@ export class Selections {
   element(index: Term, operands: readonly Term[]): Term {
     const encoder = this.encoder;
     if (index.fixed) return operands[index.min];
-    const reachable = operands.slice(index.min, index.max + 1);
+    encoder.spend(8 * index.span);
+    const reachable = index.span === operands.length ? operands : operands.slice(index.min, index.max + 1);
     if (reachable.every((operand) => operand.fixed))
       return this.lookup(
         index,

@@ -4,6 +4,8 @@ import type { Term } from "../kernel/term.js";
 import { copyHoles, explainDisjoint, sharedValue } from "./same-values.js";
 
 const MAX_CHEAP_OPERANDS = 8;
+/** Elements that pick from one list share its negation too. */
+const negatedLists = new WeakMap<readonly Term[], readonly Term[]>();
 
 /** `result = operands[index]`, for a direct-encoded index within the list. It reasons on holes when the result is direct-encoded. */
 export class Element implements Propagator {
@@ -27,7 +29,8 @@ export class Element implements Propagator {
   ) {
     this.costly = index.span > MAX_CHEAP_OPERANDS;
     this.negatedResult = result.negated();
-    this.negatedOperands = operands.map((operand) => operand.negated());
+    this.negatedOperands = negatedLists.get(operands) ?? operands.map((operand) => operand.negated());
+    negatedLists.set(operands, this.negatedOperands);
     this.first = index.min;
     this.last = index.max;
     this.sharedValues = new Float64Array(operands.length);
