@@ -284,7 +284,9 @@ export class ExpressionLowering {
     const { builder } = this;
     const { value, undefinedness, low, high } = this.subjectOf(test);
     let gap: LinearForm;
-    if (wanted !== (test.op === "ne")) gap = builder.distance(value, low, high);
+    if (wanted && test.op === "eq" && (followsLink(test.left) || followsLink(test.right)))
+      gap = builder.read(value, { readout: "outside", low, high });
+    else if (wanted !== (test.op === "ne")) gap = builder.distance(value, low, high);
     else if (low === -Infinity) gap = builder.distance(value, high + 1, Infinity);
     else gap = builder.read(value, { readout: "inside", low, high });
     if (isZero(undefinedness)) return gap;
@@ -301,4 +303,14 @@ export class ExpressionLowering {
     if (open.some((form) => form.max > 1)) return extreme(builder, open, -1);
     return builder.distance(builder.add(open), -Infinity, open.length - 1);
   }
+}
+
+/**
+ * Whether an expression has the form `x[x[i]]`. The entries of such a list name positions, so one that is numerically
+ * close to the wanted value is no better than any other.
+ */
+function followsLink(expression: Expression): boolean {
+  if (expression.op !== "element" || expression.index.op !== "variable") return false;
+  const { variable } = expression.index;
+  return expression.operands.some((operand) => operand.op === "variable" && operand.variable === variable);
 }
