@@ -11,7 +11,7 @@ export async function run(options: BenchOptions): Promise<void> {
     if (options.wants("latency")) await latency(options, stores.kinds);
     if (options.wants("viewers")) await viewers(options, stores.kinds);
     if (options.wants("throughput")) await throughput(stores.kinds.slice(0, 2));
-    if (options.wants("listing")) await listing(stores.kinds.slice(0, 2));
+    if (options.wants("listing")) await listing(stores.kinds.slice(0, 2), stores.postgres);
     if (options.wants("chaos")) await chaos(options, stores);
   } finally {
     await stores.close();

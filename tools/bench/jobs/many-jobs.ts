@@ -8,6 +8,7 @@ import { v7 as timeOrderedUuid } from "uuid";
 import { JOB_LIMITS, openStore } from "../../../packages/jobs/src/index.js";
 import { Revision } from "../../../packages/jobs/src/lifecycle/revision.js";
 import { queens } from "../../support/jobs.js";
+import type { Postgres } from "../../support/stores.js";
 import { median, printTable, serve } from "../harness.js";
 import type { StoreKind } from "./stores.js";
 
@@ -15,6 +16,8 @@ const CLIENTS = 32;
 const WARM_UP_MS = 10_000;
 const MEASURED_MS = 4000;
 const STORED_JOBS = 100_000;
+/** Stored jobs come in groups of this many that are alike. In PostgreSQL, one of each is written and then copied. */
+const COPIES = 100;
 
 /** Each client submits 8-queens, watches it to its end, and submits the next. */
 export async function throughput(stores: StoreKind[]): Promise<void> {
@@ -45,38 +48,53 @@ export async function throughput(stores: StoreKind[]): Promise<void> {
   printTable(`Small jobs, from ${CLIENTS} clients`, ["Store", "Jobs a second", "Median, submit to end (ms)"], rows);
 }
 
+/** Makes 99 copies of each job and its labels, under ids that sort beside it. */
+const MULTIPLY = `
+  CREATE TEMPORARY TABLE copies AS
+    SELECT id AS original, (left(id::text, 30) || lpad(to_hex(copy), 6, '0'))::uuid AS copy
+    FROM puzzled.jobs, generate_series(1, ${COPIES - 1}) AS copy;
+  INSERT INTO puzzled.jobs
+    SELECT copy, revision, caller, service, kind, phase, state, idempotency_key, queued_at, due_at, record
+    FROM puzzled.jobs JOIN copies ON id = original;
+  INSERT INTO puzzled.labels SELECT term, copy FROM puzzled.labels JOIN copies ON job = original;
+  ANALYZE`;
+
 /** Writes finished jobs straight to the store, since running them would take a quarter of an hour. */
-async function fill(env: NodeJS.ProcessEnv): Promise<string[]> {
+async function fill(env: NodeJS.ProcessEnv, postgres: Postgres | undefined): Promise<string[]> {
+  const url = env.PUZZLED_DATABASE_URL;
+  const copies = url ? COPIES : 1;
   const { records } = await openStore({ dataDir: env.PUZZLED_DATA_DIR ?? "", databaseUrl: env.PUZZLED_DATABASE_URL });
   const limits = resolveLimits(JOB_LIMITS);
-  const ids = Array.from({ length: STORED_JOBS }, () => timeOrderedUuid());
+  const ids = Array.from({ length: STORED_JOBS / copies }, () => timeOrderedUuid());
   const unwritten = ids.entries();
   async function writer(): Promise<void> {
     for (const [index, id] of unwritten) {
-      const labels = { order: String(index), team: `t${index % 10}` };
+      const group = Math.floor((index * copies) / COPIES);
+      const labels = { order: String(group), team: `t${group % 10}` };
       const job = create(JobSchema, { id, caller: "anonymous", kind: Kind.CSP, labels, createTime: timestampNow() });
-      const state = index % 1000 === 0 ? State.FAILED : State.SUCCEEDED;
+      const state = group === 0 ? State.FAILED : State.SUCCEEDED;
       const { next, segments } = new Revision({ ...create(StoredRecordSchema), job }).finish(state, limits);
       await records.write(undefined, next, segments);
     }
   }
   await Promise.all(Array.from({ length: 64 }, writer));
   await records.close();
+  if (url) await postgres?.psql(url, "-c", MULTIPLY);
   return ids;
 }
 
-export async function listing(stores: StoreKind[]): Promise<void> {
+export async function listing(stores: StoreKind[], postgres: Postgres | undefined): Promise<void> {
   const rows = [];
   for (const store of stores) {
     const env = await store.create();
-    const ids = await fill(env);
+    const ids = await fill(env, postgres);
     const gateway = await serve(["gateway"], env);
     const connection = connect(gateway.address);
     const queries: [request: object, expected: number][] = [
       [{}, 50],
-      [{ pageToken: ids[100] }, 50],
+      [{ pageToken: ids[ids.length / 1000] }, 50],
       [{ state: State.FAILED }, 50],
-      [{ labels: { order: "7" } }, 1],
+      [{ labels: { order: "7" } }, 50],
       [{ state: State.FAILED, labels: { team: "t1" } }, 0],
     ];
     const row: (string | number)[] = [store.name];
@@ -99,7 +117,7 @@ export async function listing(stores: StoreKind[]): Promise<void> {
     "First page",
     "A page near the end",
     "A rare state",
-    "A unique label",
+    "A rare label",
     "Two filters, no match",
   ];
   printTable(`Listing with ${STORED_JOBS} jobs stored (ms)`, header, rows);

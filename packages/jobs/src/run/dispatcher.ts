@@ -15,8 +15,9 @@ import type { Solvers } from "./solvers.js";
 
 /** How soon other gateways' jobs and new replicas are noticed. */
 const POLL_MS = 250;
-/** While jobs that were claimed ahead keep the workers busy, the store is asked no more often than this. */
+/** While more than BUSY_AHEAD claimed jobs wait for the workers, the store is asked no more often than this. */
 const BUSY_PAUSE_MS = 20;
+const BUSY_AHEAD = 4;
 /** How long a closing gateway waits for the store to take its jobs back. */
 const HAND_BACK_MS = 5000;
 
@@ -89,7 +90,7 @@ export class Dispatcher {
     // Another gateway has claimed the rest of these jobs, or others must go first.
     for (const [id] of ready) this.headStarts.get(id)?.drop();
     for (const service of SERVICES) this.startAhead(service);
-    if ([...this.locals.values()].some(({ ahead }) => ahead.length > 1)) await sleep(BUSY_PAUSE_MS);
+    if ([...this.locals.values()].some(({ ahead }) => ahead.length > BUSY_AHEAD)) await sleep(BUSY_PAUSE_MS);
   }
 
   /** `begun` has the caller of each waiting jigsaw that has a worker already, by its head start. */

@@ -79,13 +79,13 @@ export async function lock(sql: Sql, name: string): Promise<void> {
 export class PostgresDatabase {
   private readonly pool: pg.Pool;
   private starting: Promise<PgBoss> | undefined;
-  private readonly queueNames = new Set<string>();
+  private readonly madeQueues = new Map<string, Promise<void>>();
 
   constructor(connectionString: string) {
     this.pool = new pg.Pool({
       connectionString,
       application_name: "puzzled",
-      connectionTimeoutMillis: 5000,
+      connectionTimeoutMillis: 10_000,
       query_timeout: 15_000,
       keepAlive: true,
     });
@@ -120,13 +120,16 @@ export class PostgresDatabase {
   /** The name of pg-boss's queue for one caller and service, which is made if need be. */
   async queueFor(caller: string, service: Service): Promise<string> {
     const name = `${service}-${digest(caller)}`;
-    if (this.queueNames.has(name)) return name;
-    // Each queue is a new partition, and two that are made at once would deadlock.
-    await this.transaction(async (sql) => {
-      await lock(sql, "tables");
-      await sql.executeSql("SELECT puzzled_queue.create_queue($1, $2)", [name, { policy: "standard" }]);
-    });
-    this.queueNames.add(name);
+    if (!this.madeQueues.has(name)) {
+      // Each queue is a new partition, and two that are made at once would deadlock.
+      const made = this.transaction(async (sql) => {
+        await lock(sql, "tables");
+        await sql.executeSql("SELECT puzzled_queue.create_queue($1, $2)", [name, { policy: "standard" }]);
+      });
+      this.madeQueues.set(name, made);
+      made.catch(() => this.madeQueues.delete(name));
+    }
+    await this.madeQueues.get(name);
     return name;
   }
 

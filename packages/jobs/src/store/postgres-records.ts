@@ -44,6 +44,13 @@ const UPDATE = writeStatement(
   `UPDATE puzzled.jobs SET (${COLUMNS}) = (${VALUES}) WHERE id = $1 AND revision = $2::bigint - 1`,
 );
 
+/** All of a claim's writes at once. Their rows are locked, so no revision needs comparing. */
+const HOLD = `
+  UPDATE puzzled.jobs
+  SET revision = revision + 1, phase = ${Phase.HELD}, due_at = now() + make_interval(secs => seconds), record = next
+  FROM unnest($1::uuid[], $2::float8[], $3::bytea[]) AS claimed (job, seconds, next)
+  WHERE id = job AND id = ANY($1)`;
+
 const QUEUES = `
   SELECT caller, service,
     count(*) FILTER (WHERE phase = ${Phase.WAITING})::integer AS waiting,
@@ -187,11 +194,12 @@ export class PostgresRecords implements RecordStore {
         `SELECT record FROM puzzled.jobs WHERE id = ANY($1) AND phase = ${Phase.WAITING} ORDER BY id FOR UPDATE`,
         [ids],
       );
-      const held: JobRecord[] = [];
-      for (const record of waiting.rows.map(({ record }) => decodeRecord(record))) {
-        const next = hold(record);
-        if (await writeRow(db, record, next, [])) held.push(next);
-      }
+      const held = waiting.rows.map(({ record }) => hold(decodeRecord(record)));
+      await db.executeSql(HOLD, [
+        held.map(({ job }) => job.id),
+        held.map(({ leaseSeconds }) => leaseSeconds),
+        held.map((record) => Buffer.from(encodeRecord(record))),
+      ]);
       return held.sort((a, b) => b.job.priority - a.job.priority);
     });
   }

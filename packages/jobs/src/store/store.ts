@@ -33,7 +33,7 @@ export interface Claim {
   count: number;
   /** The most jobs of this caller that may be held at once, in all services and by all gateways. */
   maxHeld: number;
-  /** Makes the revision that replaces a waiting record. */
+  /** Makes the revision that replaces a waiting record. It changes only the phase, to HELD, and the lease. */
   hold(record: JobRecord): JobRecord;
 }
 

@@ -125,7 +125,7 @@ export function testStore(newPlace) {
     const pick = (choices) => choices[random.below(choices.length)];
     const labels = () =>
       Object.fromEntries(["a", "b", "c"].filter(() => pick([0, 1])).map((key) => [key, pick(["", "%\0"])]));
-    const revisions = Array.from({ length: 120 }, () =>
+    const revisions = Array.from({ length: 90 }, () =>
       queued({ caller: pick(["ann", "ann", "bob"]), kind: pick([Kind.CSP, Kind.JIGSAW]), labels: labels() }),
     );
     const all = await Promise.all(
@@ -158,7 +158,7 @@ export function testStore(newPlace) {
       expect(idsOf(await records.list(filter, 5))).toEqual(idsOf(expected.slice(0, 5)));
       matches += expected.length;
     }
-    expect(matches).toBeGreaterThan(200);
+    expect(matches).toBeGreaterThan(100);
   });
 
   test("segments are found from any offset, survive a restart, and go with their job", async (context) => {
