@@ -14,11 +14,14 @@ const MAX_FEATURES_PER_BLOCK = 6e7;
 /** The records of this many tiles fit the fastest cache. */
 const MAX_TILES_PER_BLOCK = 16;
 /**
- * From this many features in all, pairs whose coarse colours differ by more than the limit are not compared further. That
- * is 2.5 times as fast, and the few true seams that it hides are closed by their neighbours.
+ * In a puzzle with at least this many features to compare, pairs whose coarse colours differ by more than the limit are
+ * not compared further. That is 3 to 5 times as fast. The few true seams that it hides are closed by their neighbours,
+ * except in a blank sky.
  */
-const MIN_SCREENED_FEATURES = 1e9;
-const COARSE_LIMIT = 24;
+const SCREENS = [
+  { fromFeatures: 4e9, limit: 9 },
+  { fromFeatures: 1e9, limit: 24 },
+];
 
 export interface CompareOptions {
   turned: boolean;
@@ -42,7 +45,7 @@ export function* compareSides(tiles: TileSet, options: CompareOptions, meter: Wo
   const describer = new SideDescriber(tiles);
   const featuresPerTile = describer.features * sideCount * (turned ? 4 : 1);
   const features = (featuresPerTile * tiles.count) / 2;
-  const coarseLimit = features >= MIN_SCREENED_FEATURES ? COARSE_LIMIT : Number.POSITIVE_INFINITY;
+  const coarseLimit = SCREENS.find(({ fromFeatures }) => features >= fromFeatures)?.limit ?? Number.POSITIVE_INFINITY;
   const threads = Math.min(options.threads, Math.ceil(features / FEATURES_PER_THREAD));
   const recordBytes = 2 * describer.recordLength * sideCount;
   // The lists, and the kernel's note of a block's sides.

@@ -3,7 +3,7 @@ import type { Work, WorkMeter } from "@puzzled/runtime";
 import type { Fragments } from "../assemble/fragments.js";
 import type { Picture } from "../assemble/frames.js";
 import { MaxHeap } from "../assemble/heap.js";
-import { NONE } from "../geometry.js";
+import { cellKey, cellsOf, NONE } from "../geometry.js";
 
 /** Anchors beyond this are not told apart. */
 const STRONG = 30;
@@ -25,12 +25,36 @@ function logistic(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }
 
+/** The chance given to a picture whose outline suggests that a large part lies askew, or that it is part of another. */
+const DOUBTFUL_FRAME = 0.9;
+const RAGGED_BORDER = 0.75;
+const MINOR_PICTURE = 0.3;
+
+/** Stripes fit at any offset, so seams alone can miss a shifted part. With no size given, its border gives it away. */
+function isDoubtful({ fragment, size }: Picture, pictures: readonly Picture[], fragments: Fragments): boolean {
+  if (size) return false;
+  if (pictures.some((other) => fragment.size < MINOR_PICTURE * other.fragment.size)) return true;
+  const { x, y, width, height } = fragments.boundsOf(fragment.values());
+  const density = fragment.size / (width * height);
+  const borders = [
+    { x, y, width, height: 1 },
+    { x, y: y + height - 1, width, height: 1 },
+    { x, y, width: 1, height },
+    { x: x + width - 1, y, width: 1, height },
+  ];
+  return borders.some((border) => {
+    const filled = [...cellsOf(border)].filter((cell) => fragment.has(cellKey(...cell))).length;
+    return filled < RAGGED_BORDER * density * border.width * border.height;
+  });
+}
+
 export function* estimateConfidence(
-  { touching, seams }: Fragments,
+  fragments: Fragments,
   pictures: readonly Picture[],
   swapMargins: Float32Array,
   meter: WorkMeter,
 ): Work<Float32Array> {
+  const { touching, seams } = fragments;
   const scores = new Float32Array(touching.length);
   const ties = new Float32Array(touching.length);
   const overSeams = (values: Float32Array, measure: (side: number) => number): Work =>
@@ -48,7 +72,9 @@ export function* estimateConfidence(
 
   const anchors = new Float32Array(swapMargins.length).fill(UNREACHED);
   const confidence = new Float32Array(swapMargins.length);
-  for (const { fragment, frameMargin } of pictures) {
+  for (const picture of pictures) {
+    const { fragment, frameMargin } = picture;
+    const frameChance = logistic(frameMargin) * (isDoubtful(picture, pictures, fragments) ? DOUBTFUL_FRAME : 1);
     yield* findAnchors(coreTile(fragment.values(), touching, ties), touching, ties, anchors, meter);
     for (const tile of fragment.values()) {
       let [anchor, margin] = [anchors[tile], swapMargins[tile]];
@@ -59,7 +85,7 @@ export function* estimateConfidence(
       }
       const logOdds = INTERCEPT + ANCHOR_WEIGHT * Math.asinh(anchor) + SWAP_MARGIN_WEIGHT * Math.asinh(margin);
       // However firm its anchor, a tile is no surer than its lead over the best swap allows.
-      confidence[tile] = logistic(Math.min(logOdds, margin)) * logistic(frameMargin);
+      confidence[tile] = logistic(Math.min(logOdds, margin)) * frameChance;
       if (meter.spend(16)) yield;
     }
   }
