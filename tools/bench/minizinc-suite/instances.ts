@@ -36,7 +36,7 @@ export const HELD_OUT: readonly Instance[] = [
   { model: "traveling-tppv/ttppv.mzn", data: "circ14anonbal.dzn" },
 ];
 
-/** Satisfaction problems that Gecode settles within a few seconds. */
+/** Small satisfaction problems, nearly all of which both solvers settle within a few seconds. */
 export const SATISFACTION: readonly Instance[] = [
   { model: "costas-array/CostasArray.mzn", data: "14.dzn" },
   { model: "langford/langford.mzn", data: "l_2_09.dzn" },
