@@ -169,8 +169,13 @@ function damaged(options: BenchOptions): void {
     measure(puzzledCommand("jigsaw", ...args), options, [0, 1]);
   function score(size: string, flags: string, seed: number): { right: number; wrong: number; truePieces: number } {
     jigsaw("generate", "--size", size, ...flags.split(" "), "--seed", seed, "--out", file, "--answer", answer);
-    jigsaw("solve", file, "--damaged", "--placements", placements);
-    return JSON.parse(jigsaw("check", file, placements, "--damaged", "--answer", answer, "--json").stdout).score;
+    const { mayBeTurned } = JSON.parse(
+      jigsaw("solve", file, "--damaged", "--placements", placements, "--json").stdout,
+    ).damage;
+    // A picture that the solver says may be turned is scored in its best turn.
+    const flag = mayBeTurned ? ["--any-first-piece"] : [];
+    return JSON.parse(jigsaw("check", file, placements, "--damaged", "--answer", answer, "--json", ...flag).stdout)
+      .score;
   }
   const runs = options.runs ?? 5;
   const rows = DAMAGE_CASES.map((flags) => {

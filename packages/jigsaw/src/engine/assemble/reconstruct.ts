@@ -1,5 +1,5 @@
 import { checkLimit, InputError, now, stopOf, yieldToEventLoop } from "@puzzled/runtime";
-import { type DamagedOutcome, DamagedRebuilder } from "../damaged/rebuilder.js";
+import type { DamagedOutcome } from "../damaged/rebuilder.js";
 import type { DamageReport } from "../damaged/report.js";
 import { type Bounds, limitsOf } from "../limits.js";
 import { MAX_BATCH, type Placements } from "../puzzle/checked-board.js";
@@ -104,7 +104,7 @@ export async function* reconstruct(
 
   const { threads = 1 } = options;
   const rebuilder = packed.damaged
-    ? new DamagedRebuilder(packed, threads, options)
+    ? new (await import("../damaged/rebuilder.js")).DamagedRebuilder(packed, threads, options)
     : new Rebuilder(packed, seed, threads, options);
   let sent = resume?.offset ?? 0;
   let workedMs = 0;

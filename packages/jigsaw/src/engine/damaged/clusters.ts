@@ -12,6 +12,17 @@ const PATIENCE_STEPS = 2 ** 22;
 const PATIENCE_STEPS_PER_PIECE = 30_000;
 
 /**
+ * Where the first piece lies, if that is a corner of a patch as large as the board. It is kept however light its seams
+ * are, since the file says that it is a corner, and it alone shows which way is up.
+ */
+function firstPieceInCorner(patch: Patch): { cell: number; pose: number } | undefined {
+  const { width, height, firstPieceFixed } = patch.evidence.words.puzzle;
+  if (!firstPieceFixed || patch.extent.width !== width || patch.extent.height !== height) return undefined;
+  const cell = patch.cornerCells().find((corner) => patch.poses[corner] >> 2 === 0);
+  return cell === undefined ? undefined : { cell, pose: patch.poses[cell] };
+}
+
+/**
  * Grows a cluster from each piece that no earlier cluster has reached, and returns those of two pieces or more, and
  * the first piece alone. Two clusters may share pieces, unless the earlier one covers half of the board.
  */
@@ -44,7 +55,9 @@ export function* findClusters(evidence: Evidence, meter: WorkMeter): Work<Cluste
       if (emptied.length === 0) break;
       if (round + 1 < MAX_EVICTION_ROUNDS) yield* grower.regrow(emptied);
     }
+    const corner = firstPieceInCorner(patch);
     yield* dropWeakPieces(patch, core, meter);
+    if (corner && !patch.isTaken[0] && 2 * patch.size > cellCount) patch.place(corner.cell, corner.pose);
     yield* settleRivals(patch, finder, meter);
 
     const cluster = patch.takeCluster(2 * patch.size > cellCount);

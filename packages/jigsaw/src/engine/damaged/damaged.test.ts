@@ -90,6 +90,11 @@ describe("no piece is placed wrongly", () => {
     }
   });
 
+  it("when repeated codes leave every corner in doubt, since the first piece still shows which way is up", async () => {
+    const known = damagedPuzzle(32, 32, codesOf(1200), { lost: (x, y) => x % 6 === 3 && y % 5 === 2 }, 1);
+    expect(await rebuild(known)).toMatchObject({ wrong: 0, summary: { damage: { mayBeTurned: false } } });
+  });
+
   it("when an island could lie in several ways", async () => {
     const isMoat = (x, y) => Math.max(Math.abs(x - 7), Math.abs(y - 7)) === 2;
     const { right, wrong, summary } = await rebuild(damagedPuzzle(15, 15, wordsOf(24), { lost: isMoat }, 1));

@@ -198,6 +198,11 @@ export class Patch {
     this.extent = { ...extent };
   }
 
+  cornerCells(): number[] {
+    const { origin, width, height } = this.extent;
+    return [1, height].flatMap((y) => [1, width].map((x) => (origin + y * this.stride + x) & this.mask));
+  }
+
   /** The filled cells in reading order. */
   filledCells(): Int32Array {
     const { extent, stride, mask, poses } = this;
