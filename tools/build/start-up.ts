@@ -1,6 +1,7 @@
 // What makes a local command start quickly.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
+import { relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { DescFile } from "@bufbuild/protobuf";
 import type { Plugin } from "esbuild";
@@ -19,19 +20,38 @@ export const lazyChildProcess: Plugin = {
   },
 };
 
-/** The entry of protobuf-es that generated code imports. */
+/** The entries of protobuf-es that generated code imports: its helpers, and the well-known types. */
 const CODEGEN = "@bufbuild/protobuf/codegenv2";
+const WELL_KNOWN = "@bufbuild/protobuf/wkt";
 
-/** That entry as one generated module sees it, with a `fileDesc` that already has the module's descriptor. */
-function codegenFor({ proto }: DescFile): string {
-  return `
-    import { createFileRegistry } from "@bufbuild/protobuf";
-    export { enumDesc, messageDesc, serviceDesc } from "${CODEGEN}";
-    export function fileDesc(_, imports = []) {
-      const file = JSON.parse(${JSON.stringify(JSON.stringify(proto))});
-      return createFileRegistry(file, (name) => imports.find(({ proto }) => proto.name === name)).getFile(file.name);
-    }`;
+function filesIn(module: object): [name: string, file: DescFile][] {
+  return Object.entries(module).filter(([, value]) => value?.kind === "file");
 }
+
+/** The source of a function that makes a file's descriptor, given the files that it imports. */
+function fileMaker({ proto }: DescFile): string {
+  return `(imports = []) => {
+    const file = JSON.parse(${JSON.stringify(JSON.stringify(proto))});
+    return createFileRegistry(file, (name) => imports.find(({ proto }) => proto.name === name)).getFile(file.name);
+  }`;
+}
+
+/** What stands in for each entry, as the generated module at `importer` sees it. */
+const STAND_INS: Record<string, (importer: string) => Promise<string>> = {
+  async [CODEGEN](importer) {
+    const [[, file]] = filesIn(await import(pathToFileURL(importer).href));
+    // Exporting the helpers straight on would keep all of the entry in the bundle.
+    return `import * as codegen from "${CODEGEN}";
+      export const { enumDesc, messageDesc, serviceDesc } = {
+        enumDesc: codegen.enumDesc, messageDesc: codegen.messageDesc, serviceDesc: codegen.serviceDesc,
+      };
+      export const fileDesc = (_, imports) => (${fileMaker(file)})(imports);`;
+  },
+  async [WELL_KNOWN]() {
+    const files = filesIn(await import(WELL_KNOWN)).filter(([, { dependencies }]) => dependencies.length === 0);
+    return files.map(([name, file]) => `export const ${name} = /* @__PURE__ */ (${fileMaker(file)})();`).join("\n");
+  },
+};
 
 /**
  * Generated code decodes its descriptor when it loads, after building the schema of descriptors themselves. That is a
@@ -41,13 +61,19 @@ function codegenFor({ proto }: DescFile): string {
 export const decodedDescriptors: Plugin = {
   name: "decoded-descriptors",
   setup(build) {
-    build.onResolve({ filter: new RegExp(`^${CODEGEN}$`), namespace: "file" }, ({ importer }) =>
-      /_pb\.[jt]s$/.test(importer) ? { path: importer, namespace: "decoded" } : undefined,
+    build.onResolve({ filter: /^@bufbuild\/protobuf\//, namespace: "file" }, ({ path, importer }) =>
+      path in STAND_INS && /_pb\.[jt]s$/.test(importer)
+        ? {
+            path: `${path} in ${relative(ROOT, importer)}`,
+            namespace: "decoded",
+            pluginData: { entry: path, importer },
+          }
+        : undefined,
     );
-    build.onLoad({ filter: /./, namespace: "decoded" }, async ({ path }) => {
-      const exported: Partial<DescFile>[] = Object.values(await import(pathToFileURL(path).href));
-      return { contents: codegenFor(exported.find(({ kind }) => kind === "file") as DescFile), resolveDir: ROOT };
-    });
+    build.onLoad({ filter: /./, namespace: "decoded" }, async ({ pluginData: { entry, importer } }) => ({
+      contents: `import { createFileRegistry } from "@bufbuild/protobuf";\n${await STAND_INS[entry](importer)}`,
+      resolveDir: ROOT,
+    }));
   },
 };
 

@@ -1,8 +1,8 @@
 /** The server's own reading of a pasted sudoku or graph. The page parses no file itself. */
-import type { ListedSudoku } from "@puzzled/api/csp";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { ListedSudoku, ProblemSchema } from "@puzzled/api/csp";
 import { csp } from "../api/clients.js";
 import { noteWaiting } from "../api/waiting.js";
-import type { Problem } from "./problem.js";
 
 export interface Reading {
   sudokus: ListedSudoku[];
@@ -10,7 +10,7 @@ export interface Reading {
 }
 
 export async function readProblem(
-  problem: Problem,
+  problem: MessageInitShape<typeof ProblemSchema>,
   state: { waiting: boolean },
   signal: AbortSignal,
 ): Promise<Reading> {
