@@ -53,7 +53,8 @@ function workloadsOn(puzzle: string): Workload[] {
           own.flatMap((event) => (event.case === name ? [Number(event.value.verdict?.cost)] : []));
         const [costs, results] = [costsOf("solution"), costsOf("result")];
         const isImproving = costs.every((cost, index) => index === 0 || cost < costs[index - 1]);
-        return isImproving && results.length === 1 && results[0] <= Math.min(...costs);
+        // On a busy machine the time may run out before any solution, and then the result has no cost.
+        return isImproving && results.length === 1 && costs.every((cost) => results[0] <= cost);
       },
     },
     {
@@ -94,6 +95,17 @@ class Clients {
   }
 }
 
+/** An event in a word or two, for the report of a job that went wrong. */
+function outline({ event }: WatchResponse): string {
+  if (event.case === "change") return State[event.value.state];
+  if (event.case === "batch") return `${event.value.index}:${event.value.status?.reason}`;
+  const part = event.value?.event;
+  if (part?.case === "batch") return `${part.value.offset}+${part.value.count}`;
+  return part?.case === "solution" || part?.case === "result"
+    ? `${part.case}:${part.value.verdict?.cost}`
+    : `${part?.case}`;
+}
+
 function digestOf(events: WatchResponse[]): string {
   return events
     .reduce((hash, event) => hash.update(toBinary(WatchResponseSchema, event)), createHash("md5"))
@@ -132,8 +144,10 @@ export async function chaos(options: BenchOptions, { postgres, kinds }: Stores):
       digests.set(id, digestOf(events));
       const last = events.at(-1)?.event;
       if (last?.case !== "change" || last.value.state !== State.SUCCEEDED) faults.unfinished++;
-      else if (events.some(({ offset }, index) => offset !== index) || !isRight(events.map(({ event }) => event)))
+      else if (events.some(({ offset }, index) => offset !== index) || !isRight(events.map(({ event }) => event))) {
         faults.wrong++;
+        console.error(`job ${id} has wrong events: ${events.map(outline).join(" ")}`);
+      }
     }
   }
 
