@@ -77,6 +77,7 @@ export function createGateway(options: GatewayOptions): Gateway {
           service: forwarder.pool.service,
           invoke: (call) => forwarder.invoke(call),
           isServing: () => forwarder.pool.usable.length > 0,
+          maxUploads: () => forwarder.pool.maxUploads,
           wrapUp: () => forwarder.wrapUp(),
         }),
       ),

@@ -100,7 +100,7 @@ export async function soak(options: BenchOptions): Promise<void> {
     `--${service}`,
     `${replicas[index].address},${replicas[index + 3].address}`,
   ]);
-  const gateway = await serve(["gateway", ...targets], {}, { keepLogs: false });
+  const gateway = await serve(["gateway", ...targets, "--admin-port", "0"], {}, { keepLogs: false });
   const jobs = await jobsFor(gateway.address, puzzle);
   await capacityOf(jobs); // Cold processes would make the capacity look lower than it is.
   const rate = 2 * (await capacityOf(jobs));
@@ -112,7 +112,12 @@ export async function soak(options: BenchOptions): Promise<void> {
   ]);
   const count = (outcome: string): unknown => outcomes.set(outcome, (outcomes.get(outcome) ?? 0) + 1);
   const memory: number[] = [];
-  const sampler = setInterval(() => memory.push(residentMegabytes(gateway)), 1000);
+  const inFlight: number[] = [];
+  const sampler = setInterval(async () => {
+    memory.push(residentMegabytes(gateway));
+    const metrics = await (await fetch(`${gateway.adminUrl}/metrics`)).text();
+    inFlight.push(Number(/^puzzled_calls_in_flight (\d+)/m.exec(metrics)?.[1]));
+  }, 1000);
   const begin = Date.now();
   const end = begin + seconds * 1000;
 
@@ -141,16 +146,22 @@ export async function soak(options: BenchOptions): Promise<void> {
   await Promise.all(running);
   await Promise.all([gateway, ...replicas].map((server) => server.stop("SIGKILL")));
 
-  const fifth = Math.floor(memory.length / 5);
+  function byFifths(samples: number[]): number[] {
+    const fifth = Math.floor(samples.length / 5);
+    return [0, 1, 2, 3, 4].map((part) => median(samples.slice(part * fifth, (part + 1) * fifth)));
+  }
   printTable(
     `${seconds} s at ${Math.round(rate)} calls a second, twice the capacity`,
     ["Outcome", "Count"],
     [...outcomes],
   );
   printTable(
-    "The gateway's median MB in each fifth of that time",
-    ["1", "2", "3", "4", "5"],
-    [[0, 1, 2, 3, 4].map((part) => median(memory.slice(part * fifth, (part + 1) * fifth)))],
+    "The gateway's medians in each fifth of that time",
+    ["", "1", "2", "3", "4", "5"],
+    [
+      ["MB", ...byFifths(memory)],
+      ["Calls in flight", ...byFifths(inFlight)],
+    ],
   );
   if (outcomes.get("wrong")) throw new Error("there were wrong results");
   if (outcomes.get("REPLICA_LOST")) throw new Error("calls were lost, though each service always had a replica");

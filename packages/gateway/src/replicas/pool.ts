@@ -8,6 +8,8 @@ import { LocalReplica, type Replica } from "./replica.js";
 import { type Lookup, resolveTargets, systemLookup, type Target } from "./targets.js";
 
 const REFRESH_MS = 1000;
+/** For each replica, the uploads that a caller may have under way besides those that run or wait for a worker. */
+export const SLOW_UPLOADS = 16;
 /** For a replica that does not report its own number. */
 const ASSUMED_WORKERS = 2;
 
@@ -90,6 +92,14 @@ export class ReplicaPool {
   /** How many calls of one caller may wait, as the replicas' own settings add up. */
   get maxQueuedCalls(): number {
     return this.usable.reduce((sum, { capacity }) => sum + (capacity?.maxQueuedCalls ?? 0), 0);
+  }
+
+  /** How many uploads of one caller the replicas can hold. */
+  get maxUploads(): number {
+    const held = this.usable.map(({ capacity }) =>
+      capacity ? capacity.workers + SLOW_UPLOADS + capacity.maxQueuedCalls : Infinity,
+    );
+    return held.reduce((sum, calls) => sum + calls, 0) || Infinity;
   }
 
   get isConfigured(): boolean {

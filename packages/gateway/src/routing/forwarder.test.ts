@@ -7,6 +7,7 @@ import { busy, single } from "@puzzled/rpc/service";
 import { collect, readMetric } from "@puzzled/rpc/testing";
 import { InputError } from "@puzzled/runtime";
 import { expect, onTestFinished, test } from "vitest";
+import { SLOW_UPLOADS } from "../replicas/pool.js";
 import { gate, startGateway, startReplica, untilCancelled } from "../test-support/cluster.js";
 
 const SLOWLY = { timeout: 30_000 };
@@ -245,4 +246,21 @@ test("a draining replica takes calls only while no other serves, even once DNS h
   addresses = [];
   await expect.poll(() => knightReplicas(gateway), SLOWLY).toEqual([]);
   expect(await answerer(knight)).toBe(0);
+});
+
+test("a caller's large uploads are refused once they are more than the replicas could hold", async () => {
+  let arrived = 0;
+  async function* reconstructUpload(_, call) {
+    arrived++;
+    yield await untilCancelled(call);
+  }
+  const capacity = { workers: 1, maxQueuedCalls: 1 };
+  const { jigsaw } = await startGateway({
+    jigsaw: [await startReplica(JigsawService, { reconstructUpload }, { capacity })],
+  });
+  const upload = () =>
+    collect(jigsaw.reconstructUpload([{ chunk: { content: { case: "data", value: new Uint8Array(2 ** 17) } } }]));
+  for (let count = 0; count < 2 + SLOW_UPLOADS; count++) upload().catch(() => {});
+  await expect.poll(() => arrived, SLOWLY).toBe(2 + SLOW_UPLOADS);
+  await expect(upload()).rejects.toMatchObject({ reason: "BUSY", message: expect.stringContaining("uploads") });
 });

@@ -1,6 +1,6 @@
 import type { DescMethod, DescService } from "@bufbuild/protobuf";
 import { InputError, type PuzzledError, toPuzzledError } from "@puzzled/runtime";
-import type { MemoryBudget } from "../service/memory.js";
+import { busy, type MemoryBudget } from "../service/memory.js";
 import { single, streamsIn } from "../service/methods.js";
 import { Bag } from "../wire/bag.js";
 import { abortError, CANCELLED, type Call, type Invoke, metadataValue } from "../wire/call.js";
@@ -30,6 +30,8 @@ export interface Route {
   /** Health checks report it, so that a gateway knows when a waiting call could start. */
   capacity?: { workers: number; maxQueuedCalls: number };
   backlog?: Backlog;
+  /** How many large uploads one caller may have under way. Default: as many as the memory budget holds. */
+  maxUploads?(): number;
   /** Whether a gateway may say who the caller is. That is believed only of a call whose token has no name. */
   acceptsForwardedCaller?: boolean;
   /** Told a moment before a shutdown fails the running calls, so that they can return their best answers so far. */
@@ -107,6 +109,7 @@ export class Router {
       if (access !== "open") call.caller = this.options.tokens.check(authorization);
       if (call.caller === ANONYMOUS && route.acceptsForwardedCaller) call.caller = forwardedCaller(call) ?? ANONYMOUS;
       checkMetadata(call);
+      if (route.maxUploads && streamsIn(call.method)) this.checkUploads(call, route.maxUploads());
       const reserve = (bytes: number): void => call.admission.memory.reserve(bytes);
       const reservedBytes = (): number => call.admission.reservedBytes;
       const requests = streamsIn(call.method) ? await afterFirst(watchUpload(call)) : [await onlyRequest(call)];
@@ -123,6 +126,20 @@ export class Router {
       this.running.remove(key);
       record?.(outcome && call.signal.aborted ? abortError(call.signal) : outcome);
     }
+  }
+
+  /**
+   * Refuses an upload before its first message is read. An overloaded client would otherwise start more and more of them,
+   * each slower than the last. One that has sent nothing large holds no memory, and does not count.
+   */
+  private checkUploads(call: IncomingCall, max: number): void {
+    const isRival = (other: IncomingCall): boolean =>
+      other !== call &&
+      other.caller === call.caller &&
+      other.method.parent === call.method.parent &&
+      streamsIn(other.method);
+    const uploads = [...this.running].filter((other) => isRival(other) && other.admission.reservedBytes > 0).length;
+    if (uploads >= max) throw busy(`${uploads} of your uploads are under way`);
   }
 
   private endStalledCalls(): void {

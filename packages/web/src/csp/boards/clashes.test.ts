@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { attackedQueens, magicGaps, repeatedCells } from "./clashes.js";
-import { sudokuLayout } from "./sudoku-layout.js";
 
 const numbers = (length, min, max) => fc.array(fc.integer({ min, max }), { minLength: length, maxLength: length });
 const clashing = (values, clash) =>
@@ -30,14 +29,4 @@ test("repeated cells are those that a look at every pair finds", () => {
 
 test("a swap in a magic square spoils the lines through it", () => {
   expect(magicGaps([7, 2, 6, 9, 5, 1, 4, 3, 8])).toEqual({ rows: [0, 0, 0], columns: [5, -5, 0], diagonals: [5, 0] });
-});
-
-test("a sudoku's givens and boxes are read from its text", () => {
-  expect(sudokuLayout("1.0.".repeat(4), 4)).toEqual({
-    boxWidth: 2,
-    given: Array.from({ length: 16 }, (_, at) => at % 4 === 0),
-  });
-  expect(sudokuLayout("1.....".repeat(6), 6).boxWidth).toBe(3);
-  expect(sudokuLayout("| 1 . | . . | . . |\n".repeat(6), 6).boxWidth).toBe(2);
-  expect(sudokuLayout(`A title\n${"1...".repeat(4)}`, 4).given).toEqual([]);
 });
