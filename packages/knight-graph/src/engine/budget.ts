@@ -13,7 +13,10 @@ import {
 } from "@puzzled/runtime";
 import { KNIGHT_LIMITS, type KnightLimits } from "./limits.js";
 
-/** What every question accepts. When it is cancelled, one with no partial answer throws, with the reason `STOPPED`. */
+/**
+ * The options of every query, such as `distance` or `countWalks`. A cancelled query that has no partial answer throws,
+ * with the reason `STOPPED`.
+ */
 export interface Options extends Cancellable {
   /** Limits that differ from their defaults. */
   limits?: Partial<KnightLimits>;
@@ -21,7 +24,7 @@ export interface Options extends Cancellable {
   reserve?: (bytes: number) => void;
 }
 
-/** What a question accepts when it searches for as long as it is allowed. */
+/** The options of a query that searches for as long as it is allowed. */
 export interface TimedOptions extends Options {
   /** Default: 30. */
   timeLimitSeconds?: number;
@@ -39,7 +42,10 @@ export function wasStopped(error: unknown): boolean {
   return error instanceof PuzzledError && error.reason === "STOPPED";
 }
 
-/** Holds one question to its limits on work, memory and output, and polls its stop. Work is counted in steps of about a nanosecond. */
+/**
+ * Holds one query to its limits on work, memory and output, and polls its stop. Work is counted in steps of about a
+ * nanosecond.
+ */
 export class Budget {
   readonly limits: KnightLimits;
   private readonly meter = new WorkMeter(STEPS_BETWEEN_POLLS);

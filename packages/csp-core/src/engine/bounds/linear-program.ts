@@ -4,8 +4,9 @@ import { domainSize, valueAt } from "../model/domain.js";
 import type { Model } from "../model/types.js";
 
 /**
- * Minimise row 0 subject to every other row being at most 0, where row r is `constants[r] + Σ coefficient × column`. The
- * columns come in blocks, one for each variable: they are the shares of its values, which are at least 0 and add up to 1.
+ * Minimise row 0 subject to every other row being at most 0, where row r is `constants[r] + Σ coefficient × column`.
+ * The columns come in blocks, one for each variable: a column, or *share*, is the indicator of `variable = value`
+ * relaxed to a fraction. The shares of a block are at least 0 and add up to 1.
  */
 export interface LinearProgram {
   readonly constants: Float64Array;

@@ -14,7 +14,7 @@ const MAX_ENTRIES = 1_000_000;
 const MAX_DISTINCT_ENTRIES = 5000;
 /** The row comes from a definition or a domain, which always applies. */
 const NO_CONSTRAINT = -1;
-/** The row follows from several constraints, which are not known by name. */
+/** In `LinearProgram.sources`, a row that follows from several constraints, which are not known by name. */
 export const IMPLIED = -2;
 
 /** `coefficient × expression`. */

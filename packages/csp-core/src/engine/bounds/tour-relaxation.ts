@@ -28,7 +28,10 @@ const MAX_NODES = 1000;
 /** A tour given as a permutation has a cost table for each position, so reading it takes cubic time. */
 const MAX_POSITIONS = 250;
 
-/** Finds a tour that the objective prices: successors under `circuit` or `routes`, or a permutation of the places to visit. */
+/**
+ * Finds a tour whose arcs have costs in the objective: successors under `circuit` or `routes`, or a permutation of the
+ * places to visit.
+ */
 export function* findTour(
   model: Model,
   meter: WorkMeter,
@@ -78,15 +81,15 @@ class TourReader {
     const { model, meter } = this;
     const size = successors.length;
     const termsOf = this.termsByInputs((inputs) => inputs.length === 1);
-    const priced = Array.from(successors, (variable) => termsOf.get(`${variable}`) ?? []);
+    const arcTerms = Array.from(successors, (variable) => termsOf.get(`${variable}`) ?? []);
     const open = successors.filter((variable) => model.min[variable] < model.max[variable]).length;
-    if (2 * priced.filter(({ length }) => length > 0).length <= open) return undefined;
+    if (2 * arcTerms.filter(({ length }) => length > 0).length <= open) return undefined;
     const costs = this.newCosts(size);
     for (let from = 0; from < size; from++) {
       for (let to = 0; to < size; to++) {
         const head = to < depots ? (to + 1) % depots : to;
         if (head !== from && inDomain(model, successors[from], to + first))
-          costs[from * size + head] = this.total(priced[from], to + first);
+          costs[from * size + head] = this.total(arcTerms[from], to + first);
       }
       if (meter.spend(size)) yield;
     }
@@ -98,12 +101,13 @@ class TourReader {
         values[successors[node]] = first + (next < depots ? depot : next);
       });
     };
-    return { size, costs, constant: this.constantBeside(priced.flat()), assign };
+    return { size, costs, constant: this.constantBeside(arcTerms.flat()), assign };
   }
 
   /**
-   * The nodes are the values, and a term of two neighbouring positions prices an arc. If the last position is not tied to
-   * the first, a further node closes the path, and terms of the end positions alone price its arcs.
+   * The nodes are the values, and a term of two neighbouring positions, such as `distance[order[2]][order[3]]`, gives
+   * the cost of an arc. If the last position is not tied to the first, a further node closes the path, and terms of the
+   * end positions alone give the costs of its arcs.
    */
   *fromPermutation(variables: Int32Array): Work<TourRelaxation | undefined> {
     const { model, meter } = this;
@@ -174,10 +178,10 @@ class TourReader {
     return Number.isNaN(total) ? Infinity : total;
   }
 
-  /** The least that the terms which price no arc can add. */
-  private constantBeside(priced: readonly CostTerm[]): number {
-    const isPriced = new Set(priced);
-    return this.terms.reduce((total, term) => total + (isPriced.has(term) ? 0 : term.least), this.constant);
+  /** The least that the terms which are no arc's cost can add. */
+  private constantBeside(arcTerms: readonly CostTerm[]): number {
+    const isArcTerm = new Set(arcTerms);
+    return this.terms.reduce((total, term) => total + (isArcTerm.has(term) ? 0 : term.least), this.constant);
   }
 
   private newCosts(size: number): Float64Array {

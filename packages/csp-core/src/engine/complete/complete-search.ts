@@ -13,10 +13,15 @@ import { SLICE, Subsolver, TICKS_PER_WORK } from "./subsolver.js";
 const TIME_SLICE = 4_000_000;
 /** Ticks that the learning search has to itself, beyond four times its set-up, before a second engine is built. */
 const LEARNING_HEAD_START = 12_000_000;
-/** Depth-first search gets a larger share once it estimates that it has covered these fractions of its tree. */
+/**
+ * Depth-first search gets a larger share of the work once it estimates that it has covered these fractions of its tree.
+ */
 const NEARLY_DONE = 1 / 4;
 const WITHIN_REACH = 1 / 100;
-/** It follows a model's annotations at a large share for this many ticks whatever its estimate, since one solution may end it. */
+/**
+ * On a model with search annotations and no solution yet, depth-first search gets a large share for this many ticks
+ * whatever its estimate, since one solution may end the search.
+ */
 const ANNOTATION_TRIAL = 800_000_000;
 
 /**

@@ -1,7 +1,7 @@
 import type { Random, WorkMeter } from "@puzzled/runtime";
 import type { LocalOptions } from "../search.js";
 
-/** What each engine of local search is given. */
+/** What each *engine* of local search is given. The engines are `searchAssignments` and `searchSequences`. */
 export interface SearchContext {
   readonly incumbent: LocalIncumbent;
   readonly random: Random;

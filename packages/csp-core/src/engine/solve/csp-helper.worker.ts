@@ -1,4 +1,7 @@
-/** A further thread of a solve. It runs a portfolio of its own, and trades solutions and bounds with the calling thread. */
+/**
+ * A further thread of a solve. It runs a portfolio of its own, and exchanges solutions and bounds with the calling
+ * thread.
+ */
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { limitExceeded, Stop } from "@puzzled/runtime";
 import { verified } from "./incumbent.js";

@@ -23,7 +23,7 @@ export interface Tally {
 export type EnumerateEvent =
   ({ readonly type: "solution" } & CheckedAssignment) | { readonly type: "result"; readonly result: Tally };
 
-/** Yields each solution once, checked, whatever its cost, and last the count. */
+/** Yields each solution once, whatever its cost, after the checker has accepted it. The last event is the count. */
 export async function* allSolutions(model: Model, options: EnumerateOptions = {}): AsyncGenerator<EnumerateEvent> {
   const run = beginCompleteRun(options, "find every solution");
   const { maxSolutions = Infinity } = options;

@@ -27,9 +27,12 @@ export interface MemberPlan {
 /** The work that annotated search does alone, since it settles most easy MiniZinc models. */
 const ANNOTATED_HEAD_START = 10_000_000;
 const BOUND_DELAY = 300_000;
-/** Without costs, the linear relaxation can only prove that there is no solution, which is the rarer case. */
+/**
+ * Without costs, the linear relaxation can only prove that there is no solution (a *counting* proof: see
+ * `LinearBound`). That is the rarer case, so it joins after this much work for each term of the model.
+ */
 const COUNTING_DELAY_PER_TERM = 50;
-/** Counting is rarer still as the way to refute a model built on all-different, which propagation already counts. */
+/** It joins later still on a model built on all-different, where propagation already sees that values are too few. */
 const PUZZLE_COUNTING_DELAY = 40_000_000;
 const LNS_DELAY = 2_000_000;
 const LNS_DELAY_PER_TERM = 20;

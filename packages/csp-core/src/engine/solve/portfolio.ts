@@ -11,8 +11,9 @@ interface Member {
 }
 
 /**
- * The searches of one thread. They take turns by counted work and never by the clock, so every run is the same. The caller
- * must check each solution that `run` announces and `offer` it back, which is how the other members hear of it.
+ * The searches of one thread, its *members*. They take turns by counted work and never by the clock, so every run is
+ * the same. The caller must check each solution that `run` announces and `offer` it back, which is how the other
+ * members hear of it.
  */
 export class Portfolio implements Search {
   readonly profile: ModelProfile;
@@ -99,7 +100,9 @@ export class Portfolio implements Search {
     for (const { search } of this.members) search.offerBound?.(bound);
   }
 
-  /** Notes that other threads now run the heuristic searches. */
+  /**
+   * Notes that other threads now run the heuristic searches, so that this one gives more work to the complete search.
+   */
   relieve(): void {
     this.weights.relieved = true;
   }
@@ -129,7 +132,10 @@ export class Portfolio implements Search {
     }
   }
 
-  /** A search that cannot have the memory it wants makes way for the others. The last that could find a solution may not. */
+  /**
+   * A search that is refused memory gives up, and the others go on. If there is no solution yet and no other search
+   * could find one, the error is thrown.
+   */
   private runMember(search: Search, budget: Budget): Outcome {
     try {
       return search.run(budget);

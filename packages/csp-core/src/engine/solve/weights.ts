@@ -20,20 +20,28 @@ const PROGRESS = 0.003;
 /** Sequence search gains at the end of each cooling, so it keeps a large share unless another member overtakes it. */
 const SEQUENCE_WEIGHT = 4;
 const BOUND_WEIGHT = 0.25;
-/** A bound gets this many times its weight for its first work, which is often all it needs, and when it is near a proof. */
+/**
+ * A search that only proves bounds gets this many times its weight at first, which is often all that it needs, and
+ * again when its bound is within NEAR_PROOF of the best cost.
+ */
 const BOUND_BOOST = 8;
 const FIRST_BOUND_WORK = 300_000;
 /** Reading a model and reaching a first bound may take this much for each term. */
 const BOUND_SET_UP = 300;
 const NEAR_PROOF = 0.02;
-/** A member that has found nothing in twice the work of its last find, plus this much, is stale. */
+/**
+ * A member is *stale*, and loses weight, once its work passes twice what it had done at its last find, plus this much.
+ */
 const PATIENCE = 5_000_000;
 const STALE_FACTOR = 1 / 3;
 /** The work for each term of the model that the heuristics get at their full weight, even if they find nothing. */
 const TRIAL_PER_TERM = 3000;
 /** What a member keeps of its weight when another member, or another thread, does its job better. */
 const RELIEVED_FACTOR = 0.1;
-/** Before any solution, a stale local search gives way to annotated search for this much of that search's work. */
+/**
+ * While a model with search annotations has no solution, a stale local search loses weight until the complete search
+ * has done this much work.
+ */
 const ANNOTATION_TRIAL = 600_000_000;
 /** Setting local search up costs about this much for each term. */
 const LOCAL_SET_UP = 200;
@@ -122,8 +130,11 @@ export class PortfolioWeights {
     return Math.min(1, (this.totalWork - work) / (work / 4 + PATIENCE));
   }
 
-  /** From 1 while better solutions are likely, down towards 0 when the last came early in the run. */
-  private get hope(): number {
+  /**
+   * A factor on the heuristic searches' weights. It is 1 while better solutions are likely, and falls towards 0 when
+   * the last came early in the run.
+   */
+  private get improvementFactor(): number {
     const { workAtGain, profile } = this;
     const horizon = this.proofInReach
       ? 1.5 * workAtGain + PATIENCE
@@ -140,13 +151,16 @@ export class PortfolioWeights {
       case "complete":
         return completeShare;
       case "lns":
-        return 2 * completeShare * this.hope * relief;
+        return 2 * completeShare * this.improvementFactor * relief;
       case "local":
         return this.localWeight(staleness);
       case "sequence":
         if (workAtFind === 0) return SEQUENCE_WEIGHT * staleness ** 2 * relief;
         return (
-          SEQUENCE_WEIGHT * Math.sqrt(this.hope) * (this.lastProgress.finder === "sequence" ? 1 : staleness) * relief
+          SEQUENCE_WEIGHT *
+          Math.sqrt(this.improvementFactor) *
+          (this.lastProgress.finder === "sequence" ? 1 : staleness) *
+          relief
         );
       default:
         return BOUND_WEIGHT * this.boundFactor(kind, staleness);
@@ -171,7 +185,7 @@ export class PortfolioWeights {
     if (this.lastProgress.finder === "sequence") return share * RELIEVED_FACTOR;
     if (completeShare < 0.5) return share;
     if (this.relieved) return share * RELIEVED_FACTOR;
-    if (this.cost < Infinity) return (share * staleness + this.stall / 2) * this.hope;
+    if (this.cost < Infinity) return (share * staleness + this.stall / 2) * this.improvementFactor;
     const annotationOnTrial =
       annotated &&
       this.historyOf("local").work > PATIENCE + LOCAL_SET_UP * size &&

@@ -9,7 +9,10 @@ const MIN_LEAD = 4;
 const STEPS_PER_WEIGHING = 8;
 const MAX_NARROW_SHARE = 1 / 16;
 
-/** How far to look: along links alone, or also in the index, with the two kinds of `MateIndex.lookUp`. */
+/**
+ * How far to look: along links alone, or also in the `MateIndex`, where a `deep` lookup allows more wrong characters
+ * than a `shallow` one.
+ */
 export type Reach = "links" | "shallow" | "deep";
 
 /** Lists the poses that could fill a cell of a patch. */

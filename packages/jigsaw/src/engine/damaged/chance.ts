@@ -12,7 +12,10 @@ const EXTRAPOLATION_DISCOUNT = 0.9;
 export interface Chance {
   /** For each distance up to the tolerance, −log₂ of the probability that two unrelated sides are at least that close. */
   readonly matchBits: Float64Array;
-  /** For each number of marks up to the tolerance, the same for an inner side that has no more. */
+  /**
+   * For each number of marks (`+` or `-`) up to the tolerance, −log₂ of the probability that an inner side has at most
+   * that many, and so looks nearly flat.
+   */
   readonly flatBits: Float64Array;
 }
 

@@ -9,7 +9,7 @@ import { MateIndex } from "./mate-index.js";
 export const MISFIT = -10;
 /** A seam of at least this weight counts as one that fits. */
 export const MIN_FIT = 3;
-/** The weight of a seam that is beyond doubt, such as a link in a puzzle where no false link is to be expected. */
+/** The weight of a seam that is surely true, such as a link in a puzzle where no false link is to be expected. */
 export const CERTAIN = 64;
 const MAX_SAFETY_BITS = 10;
 /** Two misread flat sides look alike, so a seam is worth at most this much for each mark that its sides share, after the first. */

@@ -3,6 +3,10 @@ import type { Region } from "../puzzle/arena.js";
 import type { PackedPuzzle } from "../puzzle/puzzle.js";
 import { type LinkPlan, LinkWork } from "./link-work.js";
 
+/**
+ * Two sides are *mates* if one's word is the reversal of the other's, so that they fit. A *link* joins a side to its
+ * only mate. Where no word repeats, following links from one piece rebuilds the whole puzzle without a search.
+ */
 export interface Links {
   /** For each side, its only possible mate plus one, or else NO_MATE or AMBIGUOUS. Flat sides have no mate. */
   region: Region;

@@ -63,7 +63,10 @@ export function bytesToRebuild(pieceCount: number, wordLength: number): number {
   return (pieceCount + 1) * (16 * halvesPerWord(wordLength) + WORKING_BYTES_PER_PIECE) + 4 * wordLength + FIXED_BYTES;
 }
 
-/** A puzzle as the kernel holds it (see kernel/words.ts). Side `4 × piece + rank` names a word. */
+/**
+ * A puzzle as the kernel holds it (see kernel/words.ts). A side's *rank* is its place, 0 to 3, in its piece's clockwise
+ * list, and side `4 × piece + rank` names a word.
+ */
 export class PackedPuzzle implements Puzzle {
   readonly width: number;
   readonly height: number;

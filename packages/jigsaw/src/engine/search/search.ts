@@ -6,7 +6,7 @@ import { PlacementLog } from "./placement-log.js";
 import { relax } from "./relaxation.js";
 import type { CodedPuzzle, PlacedPieces, Search, SearchOutcome } from "./types.js";
 
-/** Slices without a proved piece after which the rebuilding of a damaged puzzle is given up. */
+/** Slices without a proved piece after which `salvage` gives up its search of the relaxed puzzle. */
 const SALVAGE_PATIENCE = 600;
 
 /**
@@ -84,7 +84,10 @@ class SlicedSearch implements Search {
     return yield* this.conclude(this.diagnosis);
   }
 
-  /** Rebuilds what it can of a puzzle whose census shows damage. */
+  /**
+   * Rebuilds what it can of a puzzle whose census rules out an assembly, in order to name the pieces to blame. A puzzle
+   * that was read as damaged is rebuilt by damaged/rebuilder.ts.
+   */
   private *salvage(census: Census): Work<SearchOutcome> {
     const { puzzle, log, meter, seed, reserve } = this;
     const cause = census.shapeSurplus.some((surplus) => surplus !== 0) ? "shapes" : "unmatched-side";
@@ -96,7 +99,7 @@ class SlicedSearch implements Search {
     const relaxed = yield* relax(puzzle, census, meter);
     const { counts, isConsistent } = relaxed.census;
     const sink = (position: number, pose: number, hasDuplicates: boolean): void => {
-      // Pieces that only the mending made alike could be anywhere.
+      // Pieces that are duplicates only because the relaxation merged their codes could be anywhere.
       if (!hasDuplicates || !relaxed.hasMergedCode(pose >> 2)) diagnosis.offer(position, pose);
     };
     const assembler = yield* Assembler.of({ puzzle: relaxed.puzzle, counts, seed, meter, reserve, sink });

@@ -17,7 +17,7 @@ export interface PathDag extends IndexedVertices {
   rank(id: number): number;
 }
 
-/** By searching the whole graph. Absent when the target is out of reach. */
+/** Builds the DAG by searching the whole graph. Absent when the target is out of reach. */
 export function searchedPathDag(graph: Graph, start: Vertex, end: Vertex, budget: Budget): PathDag | undefined {
   const space = searchGraphOf(graph, budget, start);
   const source = space.locate(start, "source");
@@ -44,7 +44,7 @@ export function searchedPathDag(graph: Graph, start: Vertex, end: Vertex, budget
   };
 }
 
-/** On a board without a map, however large, given the two squares' `distance`. */
+/** Builds the DAG on a board without a map, however large, given the two squares' `distance`. */
 export function sparsePathDag(board: Board, start: Square, end: Square, distance: number, budget: Budget): PathDag {
   const empty = new EmptyBoard(board, budget);
   const reach = distance * board.leaper.b;

@@ -37,7 +37,10 @@ function linksThrough(width: number, height: number, places: number[]): Links {
   return links;
 }
 
-/** Some of a small rectangle's squares, with the paths through all of them, found as they are needed. */
+/**
+ * A block of the board, or part of one, that can be spliced into a tour. It caches the knight's paths that visit each
+ * of its squares once, by their two ends.
+ */
 export class Patch {
   private readonly graph: SquaresGraph;
   private readonly paths = new Map<number, Links | undefined>();

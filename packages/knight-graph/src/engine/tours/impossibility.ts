@@ -23,7 +23,7 @@ export function noTour(reason: NoTourReason, explanation: string): NoTour {
   return { status: "impossible", reason, explanation };
 }
 
-/** From the board's size and its listed squares alone, so at once however large it is. */
+/** Rules a tour out from the board's size and its listed squares alone, and so at once however large the board is. */
 export function ruleOutByShape(board: Board, closed: boolean, start: Square | undefined): NoTour | undefined {
   if (board.cells) return undefined;
   const { a, b, spacing, isKnight } = board.leaper;
@@ -62,7 +62,10 @@ export function ruleOutByShape(board: Board, closed: boolean, start: Square | un
   return undefined;
 }
 
-/** `surplus` is how many more vertices have the sign 1 than the sign -1, where each move changes the sign. */
+/**
+ * Rules a tour out by the counts of the two colours of a bipartite graph. `surplus` is how many more vertices have the
+ * sign 1 than the sign -1, where each move changes the sign.
+ */
 export function ruleOutByColour(surplus: number, closed: boolean, startSign: number | undefined): NoTour | undefined {
   const excess = Math.abs(surplus);
   if (excess > (closed ? 0 : 1)) {
@@ -88,7 +91,7 @@ export interface TourGraph {
   start: number | undefined;
 }
 
-/** From the vertices' degrees, and from what can be reached. */
+/** Rules a tour out from the vertices' degrees, and from what can be reached. */
 export function ruleOutByDegrees(graph: TourGraph, nameOf: (id: number) => string): NoTour | undefined {
   const { edges, incoming, directed, closed, start } = graph;
   if (edges.size === 1) return closed ? noTour("DEAD_ENDS", "there is no move to close a tour with") : undefined;

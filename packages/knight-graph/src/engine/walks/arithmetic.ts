@@ -14,7 +14,7 @@ export function reduce(value: bigint, modulus: bigint | undefined): bigint {
   return remainder < 0n ? remainder + modulus : remainder;
 }
 
-/** Absent when the two share a factor. */
+/** The modular inverse, by the extended Euclidean algorithm. Absent when the value and the modulus share a factor. */
 export function inverse(value: bigint, modulus: bigint): bigint | undefined {
   let [divisor, remainder] = [modulus, reduce(value, modulus)];
   let [coefficient, next] = [0n, 1n];

@@ -10,7 +10,7 @@
 import type { Budget } from "../budget.js";
 import { additionWork, bitLength, multiplicationWork } from "./arithmetic.js";
 
-/** Whole numbers, or remainders. */
+/** The arithmetic to count in: exact, or modulo a number. */
 interface Numbers {
   /** The steps of work in one round of the identities. */
   roundWork: number;
@@ -19,7 +19,7 @@ interface Numbers {
   divide(value: bigint, first: number, second: number): bigint;
 }
 
-/** For x, y ≥ 0, with x + y + length even. */
+/** The number of knight's walks of `length` moves from 0,0 to x,y, for x, y ≥ 0 with x + y + length even. */
 export function knightWalks(x: number, y: number, length: number, budget: Budget): bigint {
   budget.reserve(length ** 2 / 16);
   return sumOverSplits(x, y, length, budget, {
@@ -29,7 +29,7 @@ export function knightWalks(x: number, y: number, length: number, budget: Budget
   });
 }
 
-/** Absent when the modulus has a factor small enough to spoil a division. */
+/** As `knightWalks`, modulo a number. Absent when the modulus has a factor small enough to spoil a division. */
 export function knightWalksModulo(
   x: number,
   y: number,

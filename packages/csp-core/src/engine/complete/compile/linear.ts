@@ -50,7 +50,7 @@ export function atMostZero(encoder: Encoder, sum: Sum): Literal {
 
 /** Posts `condition → sum = 0`, on bounds. */
 export function postZero(encoder: Encoder, sum: Sum, condition: Literal): void {
-  // Bounds fix a lone variable at once, for later rules to see. A value's value literal would do so only when the engine runs.
+  // Bounds fix a lone variable at once, for later rules to see. A value literal would do so only when the engine runs.
   const known = condition === TRUE && sum.views.length === 1 ? undefined : asEquality(encoder, sum);
   if (known) encoder.clause([not(condition), known]);
   else {

@@ -20,7 +20,10 @@ const MAX_GRAPH_SIZE = 512;
 /** The longest list whose bounds can be sorted between two looks at the stop signal. */
 const MAX_SORTED_SIZE = 20_000;
 
-/** Every term must be an object of its own. */
+/**
+ * No `Term` object may occur twice, even for a repeated variable: `ValueElimination` skips its own term by identity,
+ * and would miss the clash in `all_different(x, x)`.
+ */
 export function postAllDifferent(encoder: Encoder, terms: readonly Term[]): void {
   const store = encoder.store;
   if (terms.length < 2) return;
@@ -63,7 +66,7 @@ export function postDiffersFrom(encoder: Encoder, term: Term, others: readonly T
   encoder.add(new ValueElimination(encoder.store, term, others));
 }
 
-/** The successors count nodes from 0, and each must be an object of its own. */
+/** The successors count nodes from 0, and no `Term` object may occur twice (see `postAllDifferent`). */
 export function postCircuit(encoder: Encoder, successors: readonly Term[]): void {
   const store = encoder.store;
   for (const successor of successors) encoder.restrict(successor, 0, successors.length - 1);
@@ -78,7 +81,7 @@ export function postCircuit(encoder: Encoder, successors: readonly Term[]): void
     encoder.add(new ThrottledPropagator(store, new StronglyConnected(store, successors)));
 }
 
-/** The successors count nodes from 0, and each must be an object of its own. */
+/** The successors count nodes from 0, and no `Term` object may occur twice (see `postAllDifferent`). */
 export function postSubcircuit(encoder: Encoder, successors: readonly Term[]): void {
   postCycles(encoder, successors, 0, new Subcircuit(encoder.store, successors));
 }
@@ -102,7 +105,10 @@ function postCycles(encoder: Encoder, successors: readonly Term[], depots: numbe
     encoder.add(new ThrottledPropagator(store, new Reachability(store, successors, depots)));
 }
 
-/** Both lists count positions from 0, and each term must be an object of its own. Says whether the rule could be posted whole. */
+/**
+ * Both lists count positions from 0, and no `Term` object may occur twice (see `postAllDifferent`). Says whether the
+ * rule could be posted whole.
+ */
 export function postInverse(encoder: Encoder, forward: readonly Term[], backward: readonly Term[]): boolean {
   const all = [...forward, ...backward];
   for (const term of all) encoder.restrict(term, 0, forward.length - 1);

@@ -38,7 +38,10 @@ import { rowLiterals, type Tables } from "./tables.js";
 /** The longest soft all-different that is stated pair by pair. */
 const MAX_PAIRWISE = 40;
 
-/** Turns a model's rules into propagators: hard ones by `post`, and soft ones by `holds`. */
+/**
+ * Turns a model's rules into propagators: hard ones by `post`, and soft ones by `holds`, which reifies a rule as a
+ * literal.
+ */
 export class Rules {
   /** For each variable, those that it must differ from. They are gathered so that each needs one propagator. */
   private readonly neighbours = new Map<number, Term[]>();
@@ -239,7 +242,7 @@ export class Rules {
     return this.terms(variables).map((term, i) => (offsets ? term.plus(offsets[i]) : term));
   }
 
-  /** A new object for each variable. */
+  /** A new `Term` object for each entry, even where a variable repeats, as `postAllDifferent` requires. */
   private terms(variables: Int32Array, offset = 0): Term[] {
     return Array.from(variables, (variable) => {
       this.encoder.spend(8);

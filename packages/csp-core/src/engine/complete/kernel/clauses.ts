@@ -20,7 +20,7 @@ const FIRST_QUOTA = 1500;
 const QUOTA_GROWTH = 150;
 const MAX_QUOTA = 30_000;
 const MAX_LEARNED_SLOTS = 1 << 23;
-/** A clause with this much glue or less ages more slowly. */
+/** A clause whose LBD is at most this ages more slowly. */
 const LOW_LBD = 4;
 
 /** Disjunctions of literals, given or learned, each propagated by watching two of its literals. */

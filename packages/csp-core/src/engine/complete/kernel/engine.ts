@@ -25,7 +25,11 @@ const MAX_LEVEL_SLOTS = (1 << 16) * ENTRY;
 
 export type Propagation = "stable" | "failed" | "paused";
 
-/** A store with all its rules. Add variables and rules, `seal` it, then choose, propagate and backtrack. */
+/**
+ * The propagation engine: a store of bounds, with the clauses, linear rules and propagators that narrow them. Add
+ * variables and rules, `seal` it, then choose, propagate and backtrack. It is *stable* when propagation has reached its
+ * fixed point without a failure.
+ */
 export class Engine {
   readonly store: Store;
   readonly encoding: DirectEncoding;
@@ -129,8 +133,9 @@ export class Engine {
   }
 
   /**
-   * Confines a stable engine at level 0 to a subproblem. Bounds set at level 1 then count as facts, which keeps learned
-   * clauses short, but makes them true of the subproblem alone. The engine must have learned nothing outside one.
+   * Confines a stable engine at level 0 to a subproblem. Bounds set at level 1 then count as root bounds and are left
+   * out of reasons, which keeps learned clauses short, but makes them true of the subproblem alone. The engine must
+   * have learned nothing outside one.
    */
   enterSubproblem(): void {
     this.store.openLevel();

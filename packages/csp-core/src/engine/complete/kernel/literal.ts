@@ -1,6 +1,7 @@
 /**
  * The statement `view ≥ value`, which is the only kind the kernel knows. Variable x has two views: 2x is x itself and
- * 2x + 1 is -x, so an upper bound is a lower bound of `view ^ 1`. Hot code passes the two numbers apart.
+ * 2x + 1 is -x, so an upper bound is a lower bound of `view ^ 1`. For example, x ≤ 5 is the literal `-x ≥ -5`. Hot code
+ * passes the two numbers apart.
  */
 export interface Literal {
   readonly view: number;

@@ -4,7 +4,10 @@ import type { Term } from "./term.js";
 /** After this many ticks of work, a run that has just narrowed a term should return, so that the search can be stopped. */
 export const LONG_RUN = 200_000;
 
-/** A rule that narrows terms. */
+/**
+ * Enforces a constraint by removing values from its terms. A *redundant* propagator only prunes sooner: some other
+ * propagator already rejects every assignment that breaks the constraint.
+ */
 export interface Propagator {
   /** A costly propagator runs only when all the cheap ones have reached their fixed point. */
   readonly costly: boolean;

@@ -46,7 +46,10 @@ export class Store {
   trailEnd = 0;
   /** The number of open decisions. */
   level = 0;
-  /** The level whose bounds count as facts. It is 0, or 1 while the engine is confined to a subproblem. */
+  /**
+   * The level whose bounds are taken as given, and need no explanation. It is 0, or 1 while the engine is confined to a
+   * subproblem.
+   */
   rootLevel = 0;
 
   /** Literals as pairs of view and value. */
@@ -249,7 +252,10 @@ export class Store {
     this.trailEnd = this.reasonsEnd = 0;
   }
 
-  /** At the root level, makes facts of the entries from `start` on. They stay on the trail, so that they can be undone. */
+  /**
+   * At the root level, makes root bounds of the entries from `start` on. They stay on the trail, so that they can be
+   * undone.
+   */
   assumeFrom(start: number): void {
     for (let position = start; position < this.trailEnd; position += ENTRY) {
       const view = this.trail[position + VIEW];

@@ -4,7 +4,7 @@ import type { Random } from "@puzzled/runtime";
 const DESCENT = 5;
 /** Then this share of the attempts look for a different solution, which need not be cheaper. */
 const MOVE_SHARE = 0.7;
-/** After this many, it may even cost more. */
+/** After this many attempts without a gain, annealing begins, and a solution that costs more may be accepted. */
 const PLATEAU = 30;
 /** The temperature then falls to 0 over this many attempts. */
 const COOLING = 90;
@@ -13,7 +13,7 @@ const MOST_HEAT = 0.1;
 /** Those counts are for neighbourhoods that relax this fraction. Larger ones cover the solution in fewer attempts. */
 const USUAL_FRACTION = 0.3;
 
-/** What the next attempt asks for. */
+/** What a solution of the next subproblem must meet to be accepted. */
 export interface Demand {
   /** How much more than the current solution the next may cost. It is -1 when the next must be cheaper. */
   readonly slack: number;

@@ -9,7 +9,9 @@ export interface Precedence {
   readonly after: Term;
 }
 
-/** Precedences that hold in the present subproblem alone. Being facts there, they appear in no reason. */
+/**
+ * Precedences that hold in the present subproblem alone. They are taken as given there, so they appear in no reason.
+ */
 export class TemporaryPrecedences implements Propagator {
   readonly costly = false;
   /** In topological order, so that one pass each way reaches the fixed point. */

@@ -44,7 +44,7 @@ export const byValue: Selector = ({ values }, count, random) => {
     else holders.set(values[position], [position]);
   }
   const lists = random.shuffle([...holders.values()]);
-  // Freeing the holders of one value alone would leave them nothing to trade with.
+  // Freeing the holders of one value alone would leave them nothing to swap with.
   return lists.flatMap((list) => list.slice(0, Math.ceil(count / 2))).slice(0, count);
 };
 

@@ -74,7 +74,7 @@ export class SubproblemSearch extends TreeSearch {
     this.tickLimit = Infinity;
   }
 
-  /** Makes a literal a fact of the subproblem. */
+  /** Makes a literal true throughout the subproblem. */
   assume({ view, value }: Literal): void {
     if (!this.store.failed) this.store.set(view, value, DECISION, 0, 0);
   }

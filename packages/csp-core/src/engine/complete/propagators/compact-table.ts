@@ -34,7 +34,10 @@ export class CompactTable implements Propagator, Explainer {
   private readonly mask: Int32Array;
   private readonly cause: number;
 
-  /** `value literals` has each cell's value literal, or ZERO for a value that is out of reach. The terms have no other values. */
+  /**
+   * `valueLiterals` has each cell's value literal, or ZERO for a value that is out of reach. The terms have no other
+   * values.
+   */
   constructor(
     private readonly store: Store,
     private readonly terms: readonly Term[],

@@ -5,8 +5,9 @@ import type { Term } from "../kernel/term.js";
 const NONE = -1;
 
 /**
- * All-different on whole domains, after Régin (1994). It matches each term to a value of its own, and removes the values that
- * no such matching uses. Redundant beside `ValueElimination`, which must be at rest. Recursion is as deep as the list is long.
+ * All-different on whole domains, after Régin (1994). It matches each term to a value of its own, and removes the
+ * values that no such matching uses. Redundant beside `ValueElimination`, which must be at its fixed point. Recursion
+ * is as deep as the list is long.
  */
 export class Matching implements Propagator {
   readonly costly = true;

@@ -2,7 +2,10 @@ import type { Propagator, Triggers } from "../kernel/propagator.js";
 import type { Store } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 
-/** No chain of fixed successors closes before it has visited every node. `ValueElimination` on the successors must be at rest. */
+/**
+ * No chain of fixed successors closes before it has visited every node. `ValueElimination` on the successors must be at
+ * its fixed point.
+ */
 export class NoSubtour implements Propagator {
   readonly costly = true;
   private readonly entered: Uint8Array;

@@ -9,7 +9,7 @@ const WEIGHT_DECAY = 0.995;
 const RESCALE_AT = 1e100;
 const MAX_ATOMS = 1 << 20;
 
-/** How much each variable, and each of its bounds, has had to do with recent conflicts. */
+/** How much each variable, and each of its bounds, has taken part in recent conflicts. */
 export class Activity implements ConflictListener {
   /** By variable. This is the weight of dom/wdeg. A value literal's share goes to the variable that it encodes. */
   readonly weights: Float64Array;

@@ -35,7 +35,10 @@ export interface LearningOptions {
   readonly restarts: RestartPolicy | undefined;
 }
 
-/** Branch and bound that learns a clause from every failure. If it is free to, it restarts, and takes turns among styles. */
+/**
+ * Branch and bound that learns a clause from every failure. Where it may depart from the search annotations, it
+ * restarts, and its runs take turns among the ways to branch in `Style`.
+ */
 export class LearningSearch extends TreeSearch {
   readonly phases: Phases;
   private readonly probing: ObjectiveProbing;

@@ -3,7 +3,10 @@ import { type Literal, not } from "../kernel/literal.js";
 import { ENTRY, VALUE, VIEW } from "../kernel/store.js";
 import type { Term } from "../kernel/term.js";
 
-/** The values that a free search leans toward: those of the best solution, or those it last held. Both are by variable. */
+/**
+ * Phase saving: the values that a search which is free of annotations tries first. They are those of the best solution,
+ * or those it last held. Both are by variable.
+ */
 export class Phases {
   private readonly recent: Float64Array;
   /** NaN where it is unknown. */

@@ -37,7 +37,10 @@ export function directVariables(expression: Expression, found = new Set<number>(
   return found;
 }
 
-/** A condition that depends on one decision variable. With a `value`, it is true whenever the variable has another. */
+/**
+ * A condition that depends on one decision variable, its *driver*. With a `value`, it is true whenever the driver has
+ * another: `next[3] == 7 -> time[7] >= time[3] + 5` has the driver `next[3]` and the value 7.
+ */
 export interface DrivenCondition {
   readonly condition: Expression;
   readonly driver: number;

@@ -21,7 +21,7 @@ export interface Candidate {
   undo(): void;
   /** Writes the decision variables into an assignment. */
   store(values: Int32Array): void;
-  /** Takes the shape of an assignment's decision variables, as nearly as it can. */
+  /** Rebuilds the routes or the schedule from an assignment's decision variables, as nearly as it can. */
   load(values: Int32Array): Work;
 }
 
@@ -46,9 +46,10 @@ const PATIENCE = 60_000_000;
 const MAX_SAMPLE = 1000;
 
 /**
- * Simulated annealing over routes or schedules, in coolings that grow longer and each start from the best solution.
- * While the verifier confirms the candidate's own view, only new best solutions are verified. Once it does not, every
- * move that might be accepted is verified, and the verdict decides.
+ * Simulated annealing over routes or schedules, in coolings that grow longer and each start from the best solution. A
+ * candidate knows only part of the model. While the verifier has always agreed with it on feasibility and cost, only
+ * new bests and a few spot checks are verified. After a disagreement, such as a broken side constraint that the
+ * candidate does not know, every move that might be accepted is verified, and the verdict decides.
  */
 export class Annealer {
   private readonly scratch: Int32Array;

@@ -17,7 +17,10 @@ import {
   sharedList,
 } from "./operators.js";
 
-/** A condition is graded through the definitions of the variables it mentions, down to this depth. */
+/**
+ * A condition's violation is measured through the definitions of its variables, down to this depth. If `b` is defined
+ * as `x ≤ 3` and x is 7, then requiring `b` has the violation 4, and not just 1.
+ */
 const MAX_INLINED_DEPTH = 24;
 
 /** The work of building one operator. */

@@ -6,7 +6,7 @@ import { ExpressionLowering } from "./expressions.js";
 import { isZero, type LinearForm, NetworkBuilder } from "./network-builder.js";
 import { RuleLowering, type ViolationTerm } from "./rules.js";
 
-/** A model as invariants. */
+/** A model after *lowering*, which compiles its constraints and its cost into invariants. */
 export interface Lowering {
   readonly builder: NetworkBuilder;
   /** An assignment is a solution exactly when none of these is violated. */

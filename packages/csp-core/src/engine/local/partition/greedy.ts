@@ -5,8 +5,8 @@ import type { PartitionProblem } from "./problem.js";
 export const UNPLACED = -1;
 
 /**
- * Completes a partition into `count` classes, in place. The vertex whose neighbours constraint out the most classes
- * goes next, into the first class that has the fewest of them (DSATUR: Brélaz, 1979). That is exact for two classes.
+ * Completes a partition into `count` classes, in place. The vertex whose neighbours rule out the most classes goes
+ * next, into the first class that has the fewest of them (DSATUR: Brélaz, 1979). That is exact for two classes.
  */
 export function* completeGreedily(
   { graph, forbidden }: PartitionProblem,

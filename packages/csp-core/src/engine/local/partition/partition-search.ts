@@ -9,8 +9,8 @@ import { PartitionTabu } from "./partition-tabu.js";
 import type { PartitionProblem } from "./problem.js";
 
 /**
- * The weighted form's share of the work, by worker index. It wins on graphs with hidden implicit constraint, and loses
- * on random ones.
+ * The share of the work for tabu search with edge weights, by worker index. It wins on graphs with hidden structure,
+ * and loses on random ones.
  */
 const WEIGHTED_SHARES = [0.12, 0, 0.75, 0];
 

@@ -131,7 +131,7 @@ class Narrowing {
 
   /**
    * Where variables that all differ have only as many values as they need, a value that only one of them can take is
-   * its.
+   * given to it (a hidden single, in sudoku).
    */
   private *placeLoneValues(variables: readonly number[]): Work {
     const takers = new Map<number, number>();

@@ -13,7 +13,7 @@ export interface FixedLabels {
   readonly before: Float64Array;
 }
 
-/** Whether a quantity stays the same along every arc, as the number of the vehicle does. */
+/** Whether a quantity is a *label*: one that stays the same along every arc, as the number of the vehicle does. */
 export function isLabel(up: Dimension, down: Dimension): boolean {
   return [up, down].every(({ leastTransit, greatestTransit }) => leastTransit === 0 && greatestTransit === 0);
 }
@@ -59,7 +59,7 @@ export function findRoutes(
   const customers = nodes.filter((node) => !depots.has(node));
   const opensRoute = nodes.map((node) => depots.has(node) && customers.some((customer) => allows(node, customer)));
   const closesRoute = nodes.map((node) => depots.has(node) && customers.some((customer) => allows(customer, node)));
-  const misfit = (start: number, end: number): number => {
+  const pairingPenalty = (start: number, end: number): number => {
     const canServe = opensRoute[start] && closesRoute[end];
     const labelsDiffer = labels !== undefined && Math.abs(labels.after[start] - labels.before[end]) > 0;
     return Number(!allows(start, end)) + 2 * Number(canServe !== opensRoute[start]) + 4 * Number(labelsDiffer);
@@ -68,7 +68,10 @@ export function findRoutes(
   const routes: RouteEnds[] = [];
   let start = first;
   while (rest.length > 0) {
-    const best = rest.reduce((best, end, index) => (misfit(start, end) < misfit(start, rest[best]) ? index : best), 0);
+    const best = rest.reduce(
+      (best, end, index) => (pairingPenalty(start, end) < pairingPenalty(start, rest[best]) ? index : best),
+      0,
+    );
     const [end] = rest.splice(best, 1);
     routes.push({ start, end });
     start = end;

@@ -2,7 +2,7 @@ import type { Work, WorkMeter } from "@puzzled/runtime";
 import { CAP, FLOOR, TRANSIT } from "./dimensions.js";
 import type { RoutingProblem } from "./problem.js";
 
-/** The tables by which moves are chosen. */
+/** The arc costs and neighbour lists by which routing moves are chosen. */
 export interface Geometry {
   /**
    * Each arc's cost, or `penalty` if it is forbidden. `incoming` is the same table transposed, for the cache's sake.

@@ -3,7 +3,11 @@ import { asDifference, type Difference } from "../decoding/linearizer.js";
 import { UnionFind } from "../union-find.js";
 import type { ArcConditions } from "./arc-conditions.js";
 
-/** Variables that arcs tie to each other, one or two for each node: its load, its time, or its vehicle. */
+/**
+ * Variables that arcs tie to each other, one or two for each node: its load, its time, or its vehicle. A *quantity* is
+ * one such family over all the nodes, as the model states it. `readDimensions` turns it into the `Dimension`s that the
+ * search uses.
+ */
 export interface Quantities {
   readonly count: number;
   /** For each variable, its quantity and its node, or -1. */

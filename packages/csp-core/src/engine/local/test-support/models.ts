@@ -136,7 +136,7 @@ export function knapsack(size: number, seed = 1): { model: Model; best: number }
   return { model: game.build(), best: table[capacity] };
 }
 
-/** Nurses in multiples of 8 work one of three shifts or rest (0), with cover, rest constraints and soft wishes. */
+/** Nurses in multiples of 8 work one of three shifts or rest (0), with cover, rules on rest and soft wishes. */
 export function roster(nurses: number, days: number, wishes: number, seed = 1): Model {
   const random = new Random(seed);
   const game = new Game();
@@ -259,7 +259,7 @@ export function costasArray(size: number): Model {
   return game.build();
 }
 
-/** A closed tour of a square state by knight's moves: a circuit with few arcs to choose from. */
+/** A closed tour of a square board by knight's moves: a circuit with few arcs to choose from. */
 export function sparseCircuit(side: number): Model {
   const game = new Game();
   const squares = range(side * side);

@@ -7,7 +7,11 @@ import { Framer, type Picture } from "./frames.js";
 import { Merger } from "./merge.js";
 import { improveBySwaps } from "./swaps.js";
 
-/** Runs the stages of the search in turn. It can be abandoned at any yield, and `pictures` then has the best so far. */
+/**
+ * Lays out the tiles in four stages: it merges them into fragments (merge.ts), frames the fragments that are pictures
+ * (frames.ts), fills the frames with the loose tiles (fill.ts), and swaps misplaced ones (swaps.ts). It can be
+ * abandoned at any yield, and `pictures` then has the best so far.
+ */
 export class Assembler {
   readonly fragments: Fragments;
   /** For each tile, what the layout's score would lose if another took its cell. */

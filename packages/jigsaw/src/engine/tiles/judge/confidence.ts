@@ -5,9 +5,9 @@ import type { Picture } from "../assemble/frames.js";
 import { MaxHeap } from "../assemble/heap.js";
 import { cellKey, cellsOf, NONE } from "../geometry.js";
 
-/** Anchors beyond this are not told apart. */
+/** The cap on a tile's anchor, which is how firmly it is tied to the core of its picture (see `findAnchors`). */
 const STRONG = 30;
-/** A tie of this strength is taken as right when the core is sought. */
+/** A seam whose tie (see `tieOf`) is this strong is taken as right when the core of a picture is sought. */
 const FIRM_TIE = 6;
 const UNREACHED = Number.NEGATIVE_INFINITY;
 
