@@ -93,25 +93,27 @@ export function pairPartition(partition: u32, table: usize, slotCount: u32): i32
   return unpaired;
 }
 
+function holdsAnother(slot: usize, hash: u32): bool {
+  // A product, in place of `&&`, makes one branch that is rarely taken.
+  return <u64>load<u32>(slot) * <u64>(load<u32>(slot, 4) ^ hash) !== 0;
+}
+
 function pairBucket(bucket: u32, table: usize, mask: u32): i32 {
   let unpaired = 0;
   for (let entry = startOf(bucket), end = endOf(bucket); entry < end; entry += 8) {
     const hash = load<u32>(entry, ENTRY_LINK);
     let slot = table + ((hash & mask) << 3);
-    for (let next = hash + 1; load<u32>(slot) !== 0 && load<u32>(slot, 4) !== hash; next++) {
-      slot = table + ((next & mask) << 3);
-    }
+    for (let next = hash + 1; inline.always(holdsAnother(slot, hash)); next++) slot = table + ((next & mask) << 3);
     const held = load<u32>(slot);
-    if (held === 0) {
-      store<u32>(slot, entry);
+    if ((held & PAIRED) === 0) {
+      // Whether the mate came earlier is a coin toss, so a branch on it would be mispredicted half the time.
+      const found = -(<u32>(held !== 0));
+      const mate = held | (<u32>entry & ~found);
+      store<u32>(slot, mate | (PAIRED & found));
       store<u32>(slot, hash, 4);
-      store<u32>(entry, NO_MATE, ENTRY_LINK);
-      unpaired++;
-    } else if ((held & PAIRED) === 0) {
-      store<u32>(slot, held | PAIRED);
-      store<u32>(entry, load<u32>(held) + 1, ENTRY_LINK);
-      store<u32>(held, load<u32>(entry) + 1, ENTRY_LINK);
-      unpaired--;
+      store<u32>(mate, load<u32>(entry) + 1, ENTRY_LINK);
+      store<u32>(entry, (load<u32>(mate) + 1) & found, ENTRY_LINK);
+      unpaired += <i32>(found | 1);
     } else {
       const first = held - PAIRED;
       const link = load<u32>(first, ENTRY_LINK);
@@ -136,8 +138,10 @@ function entryOf(side: u32, lastBucket: u32): usize {
   return low;
 }
 
-/** Writes the links of a segment's next sides, those below `end`, into the zeroed array at `links`. */
-export function gatherLinks(segment: u32, end: u32, links: usize): void {
+/** Writes the links of a segment's next sides, from `first` up to `end`, into the array at `links`. */
+export function gatherLinks(segment: u32, first: u32, end: u32, links: usize): void {
+  // Flat sides have no entry, and keep this NO_MATE.
+  memory.fill(links + (first << 2), 0, (end - first) << 2);
   for (let bucket = segment * partitionCount; bucket < (segment + 1) * partitionCount; bucket++) {
     const gatheredAt = counters + (bucket << 3) + 4;
     let entry = startOf(bucket) + load<u32>(gatheredAt);

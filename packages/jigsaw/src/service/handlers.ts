@@ -5,6 +5,7 @@ import { checkOptions, type ReconstructOptions, reconstruct } from "../engine/as
 import { solve } from "../engine/assemble/solve.js";
 import { Checker, type Verdict } from "../engine/check/checker.js";
 import { type Bounds, checkSize, type JigsawLimits, throwIfStopped } from "../engine/limits.js";
+import { LinkHeadStart } from "../engine/links/links.js";
 import { PackedPuzzle } from "../engine/puzzle/puzzle.js";
 import type { ReadOptions } from "../formats/options.js";
 import { encodePgm } from "../formats/picture/pgm.js";
@@ -95,8 +96,16 @@ export const handlers: Handlers<typeof wire.JigsawService, JigsawLimits> = {
   async *reconstructUpload(requests, context) {
     const upload = new Upload(requests);
     const options = optionsOf((await upload.take("settings")) ?? {}, context);
-    const puzzle = await uploadedPuzzle(upload, await uploadedOptions(upload, options));
-    yield* eventMessages(reconstruct(puzzle, options));
+    const readOptions = await uploadedOptions(upload, options);
+    // In a server, helper threads would wait on a slow upload, and shared memory would outlast the call.
+    const { threads = 1 } = options;
+    const observer = context.isLocal && threads > 1 && !readOptions.damaged ? new LinkHeadStart(threads) : undefined;
+    try {
+      const observed = { ...readOptions, observer };
+      yield* eventMessages(reconstruct(await uploadedPuzzle(upload, observed), options));
+    } finally {
+      observer?.release();
+    }
   },
 
   async solve(request, context) {

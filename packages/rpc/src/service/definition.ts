@@ -12,6 +12,8 @@ export interface CallContext<L> {
   limits: L;
   /** The most threads that this call should keep busy, its own included. */
   threads: number;
+  /** Whether the call runs in its caller's own process, as a command's does, and not in a server. */
+  isLocal?: boolean;
   /**
    * Adds `bytes` to the memory set aside for this call, until it ends. Call it before allocating.
    * It throws LIMIT_EXCEEDED if the call could never fit, and BUSY if it does not fit just now.

@@ -31,6 +31,7 @@ export async function createLocalClient<S extends DescService, T extends LimitTa
     const context = {
       stop,
       limits,
+      isLocal: true,
       get threads(): number {
         return options.threads ?? availableCpus();
       },

@@ -24,7 +24,12 @@ const JOBS_DONE = 1;
 const UNMATCHED_SIDES = 2;
 /** Not zero once a bucket has overflowed, or the links are no longer wanted. */
 const ABORTED = 3;
-const HELPERS_AT_WORK = 4;
+/** Scattering may begin while the puzzle is being read, and stays behind this count. */
+const SIDES_READ = 4;
+const HELPERS_AT_WORK = 5;
+
+/** Links are written over the entries of segments that are already gathered, so only this many are gathered at once. */
+export const SEGMENTS_PER_WAVE = 2;
 
 /** The links of this many sides fit the cache. */
 const SIDES_PER_GATHER = 2 ** 17;
@@ -52,6 +57,11 @@ export class LinkWork {
   /** Sides that are not flat and have no mate. */
   get unmatchedSides(): number {
     return Atomics.load(this.progress, UNMATCHED_SIDES);
+  }
+
+  /** Lets the threads scatter the sides below `count`. */
+  noteSidesRead(count: number): void {
+    Atomics.store(this.progress, SIDES_READ, count);
   }
 
   /** Returns whether the links are whole. */
@@ -106,7 +116,7 @@ export class LinkWork {
       if (job < firstPairing) {
         yield* this.scatter(job);
       } else if (job < firstGathering) {
-        yield* this.untilDone(firstPairing);
+        yield* this.until(JOBS_DONE, firstPairing);
         Atomics.add(
           progress,
           UNMATCHED_SIDES,
@@ -114,19 +124,20 @@ export class LinkWork {
         );
         yield;
       } else {
-        yield* this.untilDone(firstGathering);
-        yield* this.gather(job - firstGathering);
+        const segment = job - firstGathering;
+        yield* this.until(JOBS_DONE, job - (segment % SEGMENTS_PER_WAVE));
+        yield* this.gather(segment);
       }
       Atomics.add(progress, JOBS_DONE, 1);
       Atomics.notify(progress, JOBS_DONE);
     }
-    yield* this.untilDone(this.jobCount);
+    yield* this.until(JOBS_DONE, this.jobCount);
   }
 
-  private *untilDone(jobs: number): Work<void> {
+  private *until(counter: number, least: number): Work<void> {
     const { progress } = this;
-    for (let done = Atomics.load(progress, JOBS_DONE); done < jobs; done = Atomics.load(progress, JOBS_DONE)) {
-      Atomics.wait(progress, JOBS_DONE, done, WAIT_MS);
+    for (let value = Atomics.load(progress, counter); value < least; value = Atomics.load(progress, counter)) {
+      Atomics.wait(progress, counter, value, WAIT_MS);
       yield;
     }
   }
@@ -139,15 +150,17 @@ export class LinkWork {
     const { sidesPerSlice } = this.plan;
     const end = this.firstSideOf(segment + 1);
     for (let first = this.firstSideOf(segment); first < end; first += sidesPerSlice) {
-      if (!this.kernel.scatterSides(segment, first, Math.min(first + sidesPerSlice, end)))
-        Atomics.store(this.progress, ABORTED, 1);
+      const stop = Math.min(first + sidesPerSlice, end);
+      yield* this.until(SIDES_READ, stop);
+      if (!this.kernel.scatterSides(segment, first, stop)) Atomics.store(this.progress, ABORTED, 1);
       yield;
     }
   }
 
   private *gather(segment: number): Work<void> {
-    for (let first = this.firstSideOf(segment); first < this.firstSideOf(segment + 1); first += SIDES_PER_GATHER) {
-      this.kernel.gatherLinks(segment, first + SIDES_PER_GATHER, this.plan.links);
+    const end = this.firstSideOf(segment + 1);
+    for (let first = this.firstSideOf(segment); first < end; first += SIDES_PER_GATHER) {
+      this.kernel.gatherLinks(segment, first, Math.min(first + SIDES_PER_GATHER, end), this.plan.links);
       yield;
     }
   }

@@ -1,7 +1,7 @@
 import type { Work } from "@puzzled/runtime";
-import type { Region } from "../puzzle/arena.js";
-import type { PackedPuzzle } from "../puzzle/puzzle.js";
-import { type LinkPlan, LinkWork } from "./link-work.js";
+import type { Arena, Region } from "../puzzle/arena.js";
+import type { PackedPuzzle, ReadObserver } from "../puzzle/puzzle.js";
+import { type LinkPlan, LinkWork, SEGMENTS_PER_WAVE } from "./link-work.js";
 
 /**
  * Two sides are *mates* if one's word is the reversal of the other's, so that they fit. A *link* joins a side to its
@@ -38,7 +38,7 @@ const SIDES_PER_PARTITION = 2 ** 14;
 /** Scattering to more partitions than this misses the TLB, which costs more than a larger table does. */
 const MAX_PARTITIONS = 2 ** 9;
 const SIDES_PER_SLICE = 2 ** 15;
-/** The most threads that can scatter or gather at once. */
+/** The most threads that can scatter at once. */
 const SEGMENTS = 8;
 const MIN_SIDES_PER_SEGMENT = 2 ** 16;
 const ENTRY_BYTES = 8;
@@ -66,40 +66,95 @@ function startHelper(plan: LinkPlan, table: Region): void {
   helper.on("error", () => {}).unref();
 }
 
+/** The memory and the threads that find one puzzle's links. Helpers start at once, on the sides that have been read. */
+class LinkFinder {
+  readonly work: LinkWork;
+  private readonly arena: Arena;
+  private readonly sideCount: number;
+  /** Holds the entries, and later the links, which are written over them from the start of the region. */
+  private entries: Region | undefined;
+  private readonly scratch: Region[];
+
+  constructor(puzzle: PackedPuzzle, threads: number) {
+    const { arena } = puzzle;
+    const sideCount = 4 * puzzle.pieceCount;
+    const sizes = sizeBuckets(sideCount);
+    const buckets = sizes.partitions * sizes.segments;
+    // The first wave needs room of its own. A link is half an entry, so later waves never reach entries still in use.
+    const firstWaveBytes = ENTRY_BYTES * Math.ceil((SEGMENTS_PER_WAVE * sideCount) / sizes.segments / 2);
+    const entries = arena.allocate(firstWaveBytes + buckets * sizes.room * ENTRY_BYTES);
+    const counters = arena.allocate(8 * buckets);
+    const threadCount = arena.isShared ? Math.min(threads, sizes.segments) : 1;
+    const tables = Array.from({ length: threadCount }, () => arena.allocate(sizes.slotCount * ENTRY_BYTES));
+    const plan: LinkPlan = {
+      ...sizes,
+      kernel: puzzle.kernelSetup,
+      sideCount,
+      sidesPerSlice: puzzle.scaled(SIDES_PER_SLICE),
+      entries: entries.at + firstWaveBytes,
+      counters: counters.at,
+      links: entries.at,
+      progress: LinkWork.newProgress(),
+    };
+    this.arena = arena;
+    this.sideCount = sideCount;
+    this.entries = entries;
+    this.scratch = [counters, ...tables];
+    this.work = new LinkWork(plan, tables[0].at);
+    for (const table of tables.slice(1)) startHelper(plan, table);
+  }
+
+  /** Call it once the whole puzzle is read. */
+  *finish(): Work<Links | undefined> {
+    const { work, entries, sideCount } = this;
+    try {
+      work.noteSidesRead(sideCount);
+      if (!entries || !(yield* work.run())) return undefined;
+      this.entries = undefined;
+      return { region: this.arena.shrink(entries, 4 * sideCount), hasUnmatchedSides: work.unmatchedSides > 0 };
+    } finally {
+      this.release();
+    }
+  }
+
+  release(): void {
+    this.work.stopHelpers();
+    for (const region of this.scratch.splice(0)) this.arena.free(region);
+    if (this.entries) this.arena.free(this.entries);
+    this.entries = undefined;
+  }
+}
+
+/** The finders that began during the reading, until `findLinks` takes them over. */
+const begun = new WeakMap<PackedPuzzle, LinkFinder>();
+
+/** Has other threads begin on a puzzle's links while it is being read. Release it however the work ends. */
+export class LinkHeadStart implements ReadObserver {
+  private finder: LinkFinder | undefined;
+
+  constructor(private readonly threads: number) {}
+
+  piecesRead(puzzle: PackedPuzzle, count: number): void {
+    // The number of a damaged puzzle's pieces is known only at the end.
+    if (puzzle.damaged || !puzzle.arena.isShared) return;
+    if (!this.finder) {
+      this.finder = new LinkFinder(puzzle, this.threads);
+      begun.set(puzzle, this.finder);
+    }
+    this.finder.work.noteSidesRead(4 * Math.min(count, puzzle.pieceCount));
+  }
+
+  release(): void {
+    this.finder?.release();
+  }
+}
+
 /**
  * Finds the links, unless codes repeat so much that they would be of no use. The caller frees them.
  * kernel/link.ts explains the method.
  */
 export function* findLinks(puzzle: PackedPuzzle, threads = 1): Work<Links | undefined> {
-  const { arena } = puzzle;
-  const sideCount = 4 * puzzle.pieceCount;
-  const sizes = sizeBuckets(sideCount);
-  const buckets = sizes.partitions * sizes.segments;
-  const region = arena.allocate(4 * sideCount);
-  const entries = arena.allocate(buckets * sizes.room * ENTRY_BYTES);
-  const counters = arena.allocate(8 * buckets);
-  const threadCount = arena.isShared ? Math.min(threads, sizes.segments) : 1;
-  const tables = Array.from({ length: threadCount }, () => arena.allocate(sizes.slotCount * ENTRY_BYTES));
-  const plan: LinkPlan = {
-    ...sizes,
-    kernel: puzzle.kernelSetup,
-    sideCount,
-    sidesPerSlice: puzzle.scaled(SIDES_PER_SLICE),
-    entries: entries.at,
-    counters: counters.at,
-    links: region.at,
-    progress: LinkWork.newProgress(),
-  };
-
-  const work = new LinkWork(plan, tables[0].at);
-  let links: Links | undefined;
-  try {
-    for (const table of tables.slice(1)) startHelper(plan, table);
-    if (yield* work.run()) links = { region, hasUnmatchedSides: work.unmatchedSides > 0 };
-    return links;
-  } finally {
-    work.stopHelpers();
-    for (const scratch of [entries, counters, ...tables]) arena.free(scratch);
-    if (!links) arena.free(region);
-  }
+  const finder = begun.get(puzzle) ?? new LinkFinder(puzzle, threads);
+  begun.delete(puzzle);
+  return yield* finder.finish();
 }

@@ -47,6 +47,14 @@ export class Arena {
     return this.reuse(bytes) ?? this.extend(bytes);
   }
 
+  /** Keeps the first `wanted` bytes of a region, with zeros after them as `allocate` gives, and frees the rest. */
+  shrink(region: Region, wanted: number): Region {
+    const kept = { at: region.at, bytes: roundUp(wanted, CACHE_LINE_BYTES) };
+    this.uint8(kept).fill(0, wanted);
+    if (kept.bytes < region.bytes) this.free({ at: kept.at + kept.bytes, bytes: region.bytes - kept.bytes });
+    return kept;
+  }
+
   free(region: Region): void {
     const before = this.takeFreed(({ at, bytes }) => at + bytes === region.at);
     const after = this.takeFreed(({ at }) => at === region.at + region.bytes);

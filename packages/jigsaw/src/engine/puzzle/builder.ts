@@ -2,7 +2,7 @@ import { checkLimit, type ErrorFacts, InputError, option } from "@puzzled/runtim
 import { type Bounds, checkSize, type JigsawLimits, limitsOf, type Size } from "../limits.js";
 import { checkAddressable, type Region } from "./arena.js";
 import { createKernel, type Kernel } from "./kernel.js";
-import { bytesToRebuild, PackedPuzzle, type Piece, type Shape } from "./puzzle.js";
+import { bytesToRebuild, PackedPuzzle, type Piece, type ReadObserver, type Shape } from "./puzzle.js";
 
 /** Text is parsed in blocks of this size, which stay in the cache between the copy and the parse. */
 export const BLOCK_BYTES = 2 ** 17;
@@ -55,7 +55,7 @@ export class PuzzleBuilder {
   /** Checks the limits before it takes memory. `origin` says where the shape was given. */
   constructor(
     shape: Shape,
-    private readonly bounds: Bounds,
+    private readonly bounds: Bounds & { observer?: ReadObserver },
     origin: ErrorFacts,
   ) {
     const { wordLength } = shape;
@@ -69,7 +69,7 @@ export class PuzzleBuilder {
     const capacity = Math.ceil(shape.width * shape.height * (shape.damaged ? ROOM_FOR_STRAYS : 1));
     this.reserve(capacity, wordLength);
 
-    this.puzzle = new PackedPuzzle(shape, capacity);
+    this.puzzle = new PackedPuzzle(shape, capacity, bounds.observer !== undefined);
     this.packedPieceBytes = 4 * Math.ceil(wordLength / 4) + 1;
     this.kernel = createKernel(this.puzzle.kernelSetup);
     const { arena } = this.puzzle;
@@ -101,7 +101,9 @@ export class PuzzleBuilder {
   addLines(offset: number): number {
     this.makeRoom(Math.floor((this.blockLength - offset) / (4 * this.puzzle.wordLength + 6)));
     const { at } = this.blockRegion;
-    return (this.kernel.parseLines(at + offset, at + this.blockLength) >>> 0) - at;
+    const next = (this.kernel.parseLines(at + offset, at + this.blockLength) >>> 0) - at;
+    this.bounds.observer?.piecesRead(this.puzzle, this.count);
+    return next;
   }
 
   /** Adds a block's worth of packed pieces from the start of `bytes`, up to any bad one. Returns how many. */

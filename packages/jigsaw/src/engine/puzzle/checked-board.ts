@@ -92,7 +92,8 @@ export class CheckedBoard {
   placements(offset: number, count: number): Placements {
     this.kernel.writeColumns(offset, count, this.columns.at);
     const written = this.puzzle.arena.uint8(this.columns).subarray(0, count * PLACEMENT_BYTES);
-    return placementsIn(count, new Uint8Array(written).buffer);
+    // `fill` copies at full speed from shared memory too.
+    return placementsIn(count, Buffer.allocUnsafeSlow(written.length).fill(written).buffer);
   }
 
   /** Gives the memory back to the puzzle's arena. The board cannot be used afterwards. */

@@ -17,7 +17,7 @@ export interface Kernel {
   useBuckets(partitions: number, segments: number, room: number, entries: number, counters: number): void;
   scatterSides(segment: number, first: number, end: number): number;
   pairPartition(partition: number, table: number, slotCount: number): number;
-  gatherLinks(segment: number, end: number, links: number): void;
+  gatherLinks(segment: number, first: number, end: number, links: number): void;
 
   useBoard(cells: number, order: number, usedBits: number): void;
   place(top: number, x: number, y: number): number;

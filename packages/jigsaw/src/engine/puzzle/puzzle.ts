@@ -48,11 +48,19 @@ export interface Shape extends Size {
   damaged: boolean;
 }
 
+/** Lets other threads work on the first pieces of a puzzle while the rest are being read. */
+export interface ReadObserver {
+  /** The first `count` pieces are stored, and will not change. It may exceed the puzzle's size. */
+  piecesRead(puzzle: PackedPuzzle, count: number): void;
+}
+
 /** Besides its words, rebuilding takes this much a piece: a grey, links, and the partitions that find them. */
 const WORKING_BYTES_PER_PIECE = 1 + 16 + 42;
 const FIXED_BYTES = 2 ** 19;
 /** Below this, the work is over too soon after a thread has started. */
 const MIN_PIECES_FOR_THREADS = 2 ** 21;
+/** A thread that starts during the reading pays off sooner. */
+const MIN_PIECES_FOR_OBSERVER = 800_000;
 
 function halvesPerWord(wordLength: number): number {
   return 2 * Math.ceil(wordLength / 32);
@@ -92,7 +100,7 @@ export class PackedPuzzle implements Puzzle {
   /** Pairs of a piece and its line, for each piece that does not lie right below the one before. */
   private readonly lineBreaks: number[] = [];
 
-  constructor(shape: Shape, capacity: number) {
+  constructor(shape: Shape, capacity: number, isObserved = false) {
     this.width = shape.width;
     this.height = shape.height;
     this.wordLength = shape.wordLength;
@@ -102,7 +110,8 @@ export class PackedPuzzle implements Puzzle {
     this.pieceCount = this.cellCount;
     this.capacity = capacity;
     this.halvesPerWord = halvesPerWord(shape.wordLength);
-    this.arena = new Arena(bytesToRebuild(capacity, shape.wordLength), this.pieceCount >= MIN_PIECES_FOR_THREADS);
+    const isShared = this.pieceCount >= (isObserved ? MIN_PIECES_FOR_OBSERVER : MIN_PIECES_FOR_THREADS);
+    this.arena = new Arena(bytesToRebuild(capacity, shape.wordLength), isShared);
     const slots = capacity + 1; // The parser writes surplus pieces to a spare slot.
     this.wordsRegion = this.arena.allocate(slots * 16 * this.halvesPerWord);
     this.greysRegion = this.arena.allocate(slots);
