@@ -5,5 +5,5 @@ export { gatherLinks, pairPartition, scatterSides, useBuckets } from "./link";
 export { packLines } from "./pack";
 export { fingerprint, parsedCount, parseLines } from "./parse";
 export { unpackPieces } from "./unpack";
-export { flood, sweep, useLinks } from "./walk";
+export { flood, scoutRow, sweep, useLinks } from "./walk";
 export { usePuzzle } from "./words";

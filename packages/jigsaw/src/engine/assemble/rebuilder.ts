@@ -58,17 +58,19 @@ export class Rebuilder {
 
   release(): void {
     this.slices.return(undefined);
+    this.links?.scout?.release();
     this.board?.release();
     if (this.links) this.puzzle.arena.free(this.links.region);
   }
 
   private *run(): Work<SearchOutcome> {
     const { puzzle, bounds } = this;
-    this.links = yield* findLinks(puzzle, this.threads);
+    this.links = yield* findLinks(puzzle, this.threads, { wantsScout: puzzle.firstPieceFixed });
     const board = new CheckedBoard(puzzle);
     this.board = board;
     // With an unmatched side there is no assembly, and the search's diagnosis decides which pieces to leave out.
     if (this.links && !this.links.hasUnmatchedSides && puzzle.firstPieceFixed) yield* walk(board, this.links);
+    this.links?.scout?.release();
     if (board.isFull) return { status: "complete", uniqueness: "unique" };
 
     bounds.reserve?.(bytesToEncode(puzzle));
@@ -101,7 +103,7 @@ export class Rebuilder {
 function* walk(board: CheckedBoard, links: Links): Work<void> {
   const { kernel, puzzle } = board;
   if ([0, 1, 2, 3].every((turns) => board.place(0, 0, 0, turns) !== undefined)) return;
-  kernel.useLinks(links.region.at);
+  kernel.useLinks(links.region.at, links.scout?.forecast.at ?? 0);
   const { width, height } = puzzle;
   const cells = puzzle.scaled(CELLS_PER_SLICE);
   const tileHeight = Math.ceil(cells / Math.min(width, TILE_WIDTH));

@@ -8,6 +8,9 @@ export interface LinkPlan {
   kernel: KernelSetup;
   sideCount: number;
   sidesPerSlice: number;
+  /** Where the words lie. */
+  words: number;
+  wordBytes: number;
   partitions: number;
   segments: number;
   room: number;
@@ -34,11 +37,16 @@ export const SEGMENTS_PER_WAVE = 2;
 /** The links of this many sides fit the cache. */
 const SIDES_PER_GATHER = 2 ** 17;
 const WAIT_MS = 2;
+const PAGE_BYTES = 4096;
+/** How far ahead of the reader the pages of the words are made ready. */
+const PREFAULT_BYTES = 2 ** 23;
 
 /** One thread's part. The jobs are to scatter each segment, then pair each partition, then gather each segment. */
 export class LinkWork {
   private readonly kernel: Kernel;
   private readonly progress: Int32Array;
+  /** The address up to which this thread has made the pages of the words ready. */
+  private prefaulted = 0;
 
   /** `table` is the address of this thread's own scratch space. */
   constructor(
@@ -151,10 +159,23 @@ export class LinkWork {
     const end = this.firstSideOf(segment + 1);
     for (let first = this.firstSideOf(segment); first < end; first += sidesPerSlice) {
       const stop = Math.min(first + sidesPerSlice, end);
+      this.prefault();
       yield* this.until(SIDES_READ, stop);
       if (!this.kernel.scatterSides(segment, first, stop)) Atomics.store(this.progress, ABORTED, 1);
       yield;
     }
+  }
+
+  /** Takes the page faults that the reader is about to meet, which are a third of its time. */
+  private prefault(): void {
+    const { kernel, words, wordBytes, sideCount } = this.plan;
+    const reader = words + wordBytes * Atomics.load(this.progress, SIDES_READ);
+    const end = Math.min(reader + PREFAULT_BYTES, words + wordBytes * sideCount);
+    const memory = new Uint8Array(kernel.memory.buffer);
+    // This write changes nothing, even if the reader is there first. `Atomics.or` would read first, and fault twice.
+    for (let at = Math.max(reader, this.prefaulted); at < end; at += PAGE_BYTES)
+      Atomics.compareExchange(memory, at, 0, 0);
+    this.prefaulted = end;
   }
 
   private *gather(segment: number): Work<void> {

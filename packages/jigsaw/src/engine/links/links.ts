@@ -1,7 +1,9 @@
+import type { Worker } from "node:worker_threads";
 import type { Work } from "@puzzled/runtime";
-import type { Arena, Region } from "../puzzle/arena.js";
+import type { Region } from "../puzzle/arena.js";
 import type { PackedPuzzle, ReadObserver } from "../puzzle/puzzle.js";
 import { type LinkPlan, LinkWork, SEGMENTS_PER_WAVE } from "./link-work.js";
+import { Scout } from "./scout.js";
 
 /**
  * Two sides are *mates* if one's word is the reversal of the other's, so that they fit. A *link* joins a side to its
@@ -12,6 +14,8 @@ export interface Links {
   region: Region;
   /** Whether some side that is not flat has no mate, so that there is no assembly. */
   hasUnmatchedSides: boolean;
+  /** Already under way, if one was asked for and a thread is free. The caller releases it. */
+  scout?: Scout;
 }
 
 export const NO_MATE = 0;
@@ -41,6 +45,8 @@ const SIDES_PER_SLICE = 2 ** 15;
 /** The most threads that can scatter at once. */
 const SEGMENTS = 8;
 const MIN_SIDES_PER_SEGMENT = 2 ** 16;
+/** A thread with less to do is not worth its start and its memory. */
+const SIDES_PER_THREAD = 2 ** 21;
 const ENTRY_BYTES = 8;
 
 function powerOfTwoFrom(value: number): number {
@@ -57,25 +63,28 @@ function sizeBuckets(sideCount: number): Pick<LinkPlan, "partitions" | "segments
   return { partitions, segments, room, slotCount: powerOfTwoFrom(1.25 * segments * room) };
 }
 
-function startHelper(plan: LinkPlan, table: Region): void {
+function startHelper(plan: LinkPlan, table: Region): Worker {
   const { Worker } = process.getBuiltinModule("node:worker_threads");
   const helper = new Worker(new URL("./jigsaw-link.worker.js", import.meta.url), {
     workerData: { plan, table: table.at },
   });
   // One that fails to start has taken no job, and the others do its share.
   helper.on("error", () => {}).unref();
+  return helper;
 }
 
 /** The memory and the threads that find one puzzle's links. Helpers start at once, on the sides that have been read. */
 class LinkFinder {
   readonly work: LinkWork;
-  private readonly arena: Arena;
-  private readonly sideCount: number;
+  private readonly helpers: Worker[];
   /** Holds the entries, and later the links, which are written over them from the start of the region. */
   private entries: Region | undefined;
   private readonly scratch: Region[];
 
-  constructor(puzzle: PackedPuzzle, threads: number) {
+  constructor(
+    private readonly puzzle: PackedPuzzle,
+    threads: number,
+  ) {
     const { arena } = puzzle;
     const sideCount = 4 * puzzle.pieceCount;
     const sizes = sizeBuckets(sideCount);
@@ -84,11 +93,13 @@ class LinkFinder {
     const firstWaveBytes = ENTRY_BYTES * Math.ceil((SEGMENTS_PER_WAVE * sideCount) / sizes.segments / 2);
     const entries = arena.allocate(firstWaveBytes + buckets * sizes.room * ENTRY_BYTES);
     const counters = arena.allocate(8 * buckets);
-    const threadCount = arena.isShared ? Math.min(threads, sizes.segments) : 1;
+    const threadCount = arena.isShared ? Math.min(threads, sizes.segments, Math.ceil(sideCount / SIDES_PER_THREAD)) : 1;
     const tables = Array.from({ length: threadCount }, () => arena.allocate(sizes.slotCount * ENTRY_BYTES));
     const plan: LinkPlan = {
       ...sizes,
       kernel: puzzle.kernelSetup,
+      words: puzzle.words().byteOffset,
+      wordBytes: 4 * puzzle.halvesPerWord,
       sideCount,
       sidesPerSlice: puzzle.scaled(SIDES_PER_SLICE),
       entries: entries.at + firstWaveBytes,
@@ -96,22 +107,23 @@ class LinkFinder {
       links: entries.at,
       progress: LinkWork.newProgress(),
     };
-    this.arena = arena;
-    this.sideCount = sideCount;
     this.entries = entries;
     this.scratch = [counters, ...tables];
     this.work = new LinkWork(plan, tables[0].at);
-    for (const table of tables.slice(1)) startHelper(plan, table);
+    this.helpers = tables.slice(1).map((table) => startHelper(plan, table));
   }
 
   /** Call it once the whole puzzle is read. */
-  *finish(): Work<Links | undefined> {
-    const { work, entries, sideCount } = this;
+  *finish(wantsScout: boolean): Work<Links | undefined> {
+    const { work, entries, puzzle } = this;
+    const sideCount = 4 * puzzle.pieceCount;
     try {
       work.noteSidesRead(sideCount);
       if (!entries || !(yield* work.run())) return undefined;
       this.entries = undefined;
-      return { region: this.arena.shrink(entries, 4 * sideCount), hasUnmatchedSides: work.unmatchedSides > 0 };
+      const region = puzzle.arena.shrink(entries, 4 * sideCount);
+      const helper = wantsScout ? this.helpers.shift() : undefined;
+      return { region, hasUnmatchedSides: work.unmatchedSides > 0, scout: helper && new Scout(puzzle, region, helper) };
     } finally {
       this.release();
     }
@@ -119,8 +131,9 @@ class LinkFinder {
 
   release(): void {
     this.work.stopHelpers();
-    for (const region of this.scratch.splice(0)) this.arena.free(region);
-    if (this.entries) this.arena.free(this.entries);
+    for (const helper of this.helpers.splice(0)) helper.postMessage(null);
+    for (const region of this.scratch.splice(0)) this.puzzle.arena.free(region);
+    if (this.entries) this.puzzle.arena.free(this.entries);
     this.entries = undefined;
   }
 }
@@ -153,8 +166,8 @@ export class LinkHeadStart implements ReadObserver {
  * Finds the links, unless codes repeat so much that they would be of no use. The caller frees them.
  * kernel/link.ts explains the method.
  */
-export function* findLinks(puzzle: PackedPuzzle, threads = 1): Work<Links | undefined> {
+export function* findLinks(puzzle: PackedPuzzle, threads = 1, { wantsScout = false } = {}): Work<Links | undefined> {
   const finder = begun.get(puzzle) ?? new LinkFinder(puzzle, threads);
   begun.delete(puzzle);
-  return yield* finder.finish();
+  return yield* finder.finish(wantsScout);
 }

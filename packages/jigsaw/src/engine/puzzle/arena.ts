@@ -5,6 +5,8 @@ const PAGE_BYTES = 2 ** 16;
 const CACHE_LINE_BYTES = 64;
 /** WebAssembly's addresses have 32 bits. */
 const MAX_BYTES = MAX_PAGES * PAGE_BYTES;
+/** Shared memory is filled from a pattern at full speed, but with a number only a byte at a time. */
+const ZEROS = new Uint8Array(CACHE_LINE_BYTES);
 
 export interface Region {
   readonly at: number;
@@ -81,7 +83,7 @@ export class Arena {
     if (!whole) return undefined;
     if (whole.bytes > bytes) this.free({ at: whole.at + bytes, bytes: whole.bytes - bytes });
     const region = { at: whole.at, bytes };
-    this.uint8(region).fill(0);
+    this.uint8(region).fill(ZEROS);
     return region;
   }
 

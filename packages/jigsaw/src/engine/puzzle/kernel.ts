@@ -24,7 +24,8 @@ export interface Kernel {
   placedCount(): number;
   writeColumns(first: number, count: number, out: number): void;
 
-  useLinks(links: number): void;
+  useLinks(links: number, forecast: number): void;
+  scoutRow(y: number): void;
   sweep(left: number, top: number, right: number, bottom: number): void;
   flood(first: number, end: number): number;
 }
