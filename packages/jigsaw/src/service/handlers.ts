@@ -46,6 +46,14 @@ function optionsOf(
   return chosen;
 }
 
+/** Whether threads may begin on a puzzle while it is being read. */
+function mayStartEarly({ isLocal }: Context): boolean {
+  // In a server they would wait on a slow upload, and their shared memory would outlast the call.
+  if (!isLocal) return false;
+  // This flag is for `ulimit -v`, under which a thread that finds no address space ends the process.
+  return ![...process.execArgv, process.env.NODE_OPTIONS].join().includes("--disable-wasm-trap-handler");
+}
+
 function unknownValue(field: string, value: number, expected: string): InputError {
   return new InputError("UNKNOWN_VALUE", `${field} is ${value}; expected ${expected}`, { field, value, expected });
 }
@@ -97,9 +105,9 @@ export const handlers: Handlers<typeof wire.JigsawService, JigsawLimits> = {
     const upload = new Upload(requests);
     const options = optionsOf((await upload.take("settings")) ?? {}, context);
     const readOptions = await uploadedOptions(upload, options);
-    // In a server, helper threads would wait on a slow upload, and shared memory would outlast the call.
     const { threads = 1 } = options;
-    const observer = context.isLocal && threads > 1 && !readOptions.damaged ? new LinkHeadStart(threads) : undefined;
+    const observer =
+      mayStartEarly(context) && threads > 1 && !readOptions.damaged ? new LinkHeadStart(threads) : undefined;
     try {
       const observed = { ...readOptions, observer };
       yield* eventMessages(reconstruct(await uploadedPuzzle(upload, observed), options));

@@ -67,6 +67,8 @@ function startHelper(plan: LinkPlan, table: Region): Worker {
   const { Worker } = process.getBuiltinModule("node:worker_threads");
   const helper = new Worker(new URL("./jigsaw-link.worker.js", import.meta.url), {
     workerData: { plan, table: table.at },
+    // Under `ulimit -v` there may be no address space for the default, and that would end the process.
+    resourceLimits: { codeRangeSizeMb: 8 },
   });
   // One that fails to start has taken no job, and the others do its share.
   helper.on("error", () => {}).unref();
