@@ -45,6 +45,16 @@ export function fetchPiece(side: u32): void {
   load<u8>(usedBits + (side >> 5));
 }
 
+/** Does the same for a run of occupants, as `occupant` gives them. */
+export function fetchOccupants(start: usize, end: usize): void {
+  const wordsAt = words;
+  const pieceBytes = blockCount << 5;
+  const usedAt = usedBits;
+  // An empty cell stands for piece 0.
+  for (let at = start; at < end; at += 4) load<u8>(wordsAt + ((max(load<u32>(at), 1) - 1) >> 2) * pieceBytes);
+  for (let at = start; at < end; at += 4) load<u8>(usedAt + (load<u32>(at) >> 5));
+}
+
 /** `neighbourAt` is the address of the cell that the side faces, or 0 at the border. */
 function checkSide(top: u32, direction: u32, neighbourAt: usize, wordsAt: usize, wordBytes: u32): u32 {
   const word = wordsAt + turned(top, direction) * wordBytes;
@@ -58,6 +68,12 @@ function checkSide(top: u32, direction: u32, neighbourAt: usize, wordsAt: usize,
 
 /** Lays a piece at (x, y) with side `top` up, unless that breaks a rule. All three are in range. */
 export function place(top: u32, x: u32, y: u32): u32 {
+  // Most words take one block, and with that as a constant the loops over blocks compile to nothing.
+  if (blockCount === 1) return inline.always(checkAndLay(top, x, y, 8));
+  return checkAndLay(top, x, y, blockCount << 3);
+}
+
+function checkAndLay(top: u32, x: u32, y: u32, wordBytes: u32): u32 {
   const columns = width;
   const cell = y * columns + x;
   const cellAt = cells + (cell << 2);
@@ -68,7 +84,6 @@ export function place(top: u32, x: u32, y: u32): u32 {
   if (load<u32>(cellAt) !== 0) return CELL_TAKEN;
 
   const wordsAt = words;
-  const wordBytes = blockCount << 3;
   const row = columns << 2;
   let fault = inline.always(checkSide(top, 0, y > 0 ? cellAt - row : 0, wordsAt, wordBytes));
   if (fault !== PLACED) return fault;

@@ -1,6 +1,6 @@
 // Grows the board along links. A side with one possible mate forces its neighbour, so every piece
 // laid here lies there in every assembly.
-import { fetchPiece, filledCell, occupant, PLACED, place, placedCount } from "./board";
+import { fetchOccupants, fetchPiece, filledCell, occupant, PLACED, place, placedCount } from "./board";
 import { AMBIGUOUS, NO_MATE } from "./link";
 import { height, turned, width } from "./words";
 
@@ -73,7 +73,7 @@ function layForecast(left: u32, right: u32, y: u32): u32 {
   const expected = forecast + ((y * columns) << 2);
   const expectedAbove = expected - (columns << 2);
   if (load<u32>(expected + ((right - 1) << 2)) === 0) return left;
-  for (let x = left; x < right; x++) inline.always(fetchPiece(max(load<u32>(expected + (x << 2)), 1) - 1));
+  fetchOccupants(expected + (left << 2), expected + (right << 2));
   for (let x = left; x < right; x++) {
     const next = load<u32>(expected + (x << 2));
     const above = occupant((y - 1) * columns + x);

@@ -61,9 +61,11 @@ function connectHere(options: PuzzleOptions): Promise<Client<typeof JigsawServic
 }
 
 function paint({ count, x, y, grey }: Batch, width: number, greys: Uint8Array, present: Uint8Array): void {
-  // A loop for each picture keeps fewer pages in use at a time.
-  for (let row = 0; row < count; row++) greys[y[row] * width + x[row]] = grey[row];
-  for (let row = 0; row < count; row++) present[y[row] * width + x[row]] = 1;
+  for (let row = 0; row < count; row++) {
+    const pixel = y[row] * width + x[row];
+    greys[pixel] = grey[row];
+    present[pixel] = 1;
+  }
 }
 
 export function pixelWriter(
