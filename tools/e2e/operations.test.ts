@@ -104,7 +104,7 @@ test("one call shows in the logs, metrics and traces of both hops, and its token
     stderr: expect.stringContaining("token"),
   });
   const metrics = await (await fetch(`${knight.adminUrl}/metrics`)).text();
-  expect(metrics).toMatch(/^puzzled_calls_total\{.*GetDistance.*"OK"\} 1$/m);
+  expect(metrics).toMatch(/^puzzled_calls_total\{.*GetDistance.*"OK",caller="anonymous"\} 1$/m);
   for (const name of ["call_duration_seconds_bucket", "queue_depth", "busy_workers"])
     expect(metrics).toContain(`\npuzzled_${name}{`);
   expect(

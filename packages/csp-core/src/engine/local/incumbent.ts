@@ -14,6 +14,8 @@ export class LocalIncumbent {
   steps = 0;
   /** The engine takes no step past this count. The caller raises it. */
   stepLimit = 0;
+  /** Whether the engine has asked for a step, which shows that its set-up is over. */
+  hasAskedForStep = false;
   /** How badly the engine's current assignment breaks the hard constraints. */
   conflicts: number | undefined;
 
@@ -30,6 +32,14 @@ export class LocalIncumbent {
   fewestConflicts = Infinity;
   /** Whether `best` is a solution that the caller has not been told of. */
   hasNews = false;
+
+  /** Counts a step if the limit allows one. Otherwise the engine must yield and ask again. */
+  takeStep(): boolean {
+    this.hasAskedForStep = true;
+    if (this.steps >= this.stepLimit) return false;
+    this.steps++;
+    return true;
+  }
 
   /** Whether an assignment should replace `best`. The cost counts only if there are no conflicts. */
   wants(conflicts: number, cost: number): boolean {

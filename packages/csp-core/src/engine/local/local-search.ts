@@ -37,8 +37,9 @@ export class LocalSearch implements Search {
     incumbent.stepLimit = incumbent.steps + budget.steps;
     const until = meter.steps + budget.work;
     while (this.ending === undefined && meter.steps < until && !this.options.stop.requested) {
-      // Set-up takes no steps, and goes on until there is an assignment to show.
-      if (incumbent.steps >= incumbent.stepLimit && incumbent.best !== undefined) break;
+      // Set-up takes no steps, so the step limit does not end it.
+      const isSetUp = incumbent.best !== undefined || incumbent.hasAskedForStep;
+      if (isSetUp && incumbent.steps >= incumbent.stepLimit) break;
       meter.sliceEnd = Math.min(until, meter.steps + SLICE);
       const next = this.computation.next();
       if (next.done) this.ending = next.value;

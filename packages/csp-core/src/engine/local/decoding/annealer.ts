@@ -82,8 +82,7 @@ export class Annealer {
       yield* this.returnToBest();
       const factor = candidate.cooling.range ** (-1 / steps);
       for (let step = 0, temperature = hottest; step < steps; step++, temperature *= factor) {
-        while (incumbent.steps >= incumbent.stepLimit) yield;
-        incumbent.steps++;
+        while (!incumbent.takeStep()) yield;
         yield* this.step(temperature);
         if (this.isPending && verifier.isDue) yield* this.verifyBest();
         if (!verifier.hasFoundSolution && !verifier.confirmsFeasibility && meter.steps > giveUpAt) return "gave-up";

@@ -50,8 +50,7 @@ export class ShopSearch {
       for (let idle = 0; idle < PATIENCE; idle++) {
         if (this.isPending && (verifier.isDue || this.isSatisfied)) yield* this.verifyBest();
         if (this.isSatisfied || !verifier.confirmsFeasibility || !verifier.confirmsCost) return;
-        while (incumbent.steps >= incumbent.stepLimit) yield;
-        incumbent.steps++;
+        while (!incumbent.takeStep()) yield;
         const hasMoved = moves.step(this.bestLength, kicks-- > 0);
         if (meter.spend(4)) yield;
         if (!hasMoved) break;
