@@ -33,7 +33,7 @@ test("both searches solve each ready-made problem, and the plot rewinds them", a
   expect(new Set(cells).size).toBe(144);
   expect(cells.slice(0, 12).reduce((sum, cell) => sum + cell)).toBe(870);
   const lines = await page
-    .locator(".series polyline:last-child")
+    .locator(".series polyline:not(.ahead, .bound)")
     .evaluateAll((all) => all.map((line) => [...line.points].map(({ y }) => y)));
   expect(lines.map((heights) => heights.at(-1))).toEqual([1, 1]);
   expect(Math.min(...lines[1])).toBeLessThan(1);
