@@ -18,6 +18,7 @@ import {
   RaceStreamRequestSchema,
   RaceStreamResponseSchema,
 } from "@puzzled/api/gateway";
+import { type Bound, judgedBy, tightest } from "@puzzled/api/resumed-search";
 import { type Call, contentOf, decodeRequest, encode, splitOff, withField } from "@puzzled/rpc/server";
 import { MAX_REPLY_BYTES, replyTooLarge, single } from "@puzzled/rpc/service";
 import { checkLimit, PuzzledError, toPuzzledError } from "@puzzled/runtime";
@@ -58,19 +59,6 @@ function isBetter(a: Result, b: Result): boolean {
   if (hasSolution(a) !== hasSolution(b)) return hasSolution(a);
   if (!a.verdict || !b.verdict) return a.verdict !== undefined;
   return hasSolution(a) ? a.verdict.cost < b.verdict.cost : a.verdict.conflicts < b.verdict.conflicts;
-}
-
-/** A bound holds whichever entrant proved it, so the winner's solution is judged by the tightest. */
-function withBestBound(result: Result, entrants: readonly Entrant[]): Result {
-  let { bound, costBound } = result;
-  for (const { result: other } of entrants) {
-    if (other?.costBound !== undefined && costBound !== undefined && other.costBound > costBound)
-      ({ bound, costBound } = other);
-  }
-  const cost = hasSolution(result) ? result.verdict?.cost : undefined;
-  if (cost === undefined || costBound === undefined) return { ...result, bound, costBound };
-  const gap = Number(cost - costBound) / Math.max(1, Math.abs(Number(cost)));
-  return { ...result, bound, costBound, gap, ...(gap === 0 && { status: Status.OPTIMAL, ending: Ending.FINISHED }) };
 }
 
 /** Runs races. It judges by what the services report, and never reads the model. */
@@ -142,7 +130,8 @@ export class Racer {
     await Promise.all(searches);
     subcalls.cancel();
     if (!winner) throw refusal ?? entrants[0].error;
-    winner.result = withBestBound(winner.result, entrants);
+    const bound = entrants.reduce<Bound>((best, { result }) => tightest(best, result ?? {}), {});
+    winner.result = { ...winner.result, ...judgedBy(winner.result, bound) };
     return { winner, entrants };
   }
 

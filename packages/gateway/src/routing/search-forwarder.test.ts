@@ -90,3 +90,61 @@ test.each(["replica", "gateway"])("the best solution is the answer when the only
     { case: "result", value: { status: Status.FOUND, ending: Ending.STOPPED, values: [3], gap: 0.5, seed: 4 } },
   ]);
 });
+
+const printed = (value) => `x = ${value};\n----------\n`;
+const improved = (cost) => [
+  event("output", printed(cost)),
+  event("checkpoint", { values: [cost], verdict: verdict(BigInt(cost)) }),
+];
+
+/** Its first replica sends `events` and is then lost. Returns the output, and the last event. */
+async function flatZincAcross(events, request, others = []) {
+  const first = await startReplica(CspService, {
+    async *solveFlatZinc(_, call) {
+      yield* [event("warning", "odd"), ...events, event("log", "now")];
+      await untilCancelled(call);
+    },
+  });
+  const { csp, server } = await startGateway({ csp: [first, ...others] }, { settings: { graceSeconds: 0 } });
+  const seen = [];
+  for await (const { event } of csp.solveFlatZinc(request)) {
+    if (event.case === "log") void (others.length > 0 ? first.close() : server.shutdown());
+    else seen.push(event.value);
+  }
+  return { summary: seen.pop(), text: seen.join("") };
+}
+
+async function startSecondFlatZinc() {
+  const requests = [];
+  function* solveFlatZinc(request) {
+    requests.push(request);
+    yield* [event("warning", "odd"), ...improved(8), ...improved(5), event("output", "==========\n")];
+    yield* [event("output", "%%%mzn-stat: nSolutions=2\n"), event("summary", { status: Status.OPTIMAL })];
+  }
+  return { ...(await startReplica(CspService, { solveFlatZinc }, { load: () => 1 })), requests };
+}
+
+test.for([
+  [false, [5]],
+  [true, [9, 8, 5]],
+])("FlatZinc goes on from its best solution (each one printed: %s)", async ([allSolutions, costs]) => {
+  const second = await startSecondFlatZinc();
+  const events = [...improved(9), ...improved(8), event("output", printed(7)), event("output", "x = ")];
+  const { text, summary } = await flatZincAcross(events, { allSolutions, options: REQUEST.options }, [second]);
+  expect(text).toBe(`odd${costs.map(printed).join("")}==========\n%%%mzn-stat: nSolutions=${costs.length}\n`);
+  expect(summary).toMatchObject({ status: Status.OPTIMAL, solutionCount: BigInt(costs.length) });
+  expect(second.requests[0].options.start).toEqual([8]);
+  expect(second.requests[0].options.timeLimitSeconds).toBeLessThan(500);
+});
+
+test("FlatZinc prints its best solution when the gateway shuts down", async () => {
+  expect(await flatZincAcross([...improved(9), ...improved(8)], {})).toMatchObject({
+    text: `odd${printed(8)}`,
+    summary: { status: Status.FOUND, ending: Ending.STOPPED, solutionCount: 1n },
+  });
+});
+
+test("a FlatZinc listing that has printed a solution is not started again", async () => {
+  const listing = flatZincAcross([event("output", printed(1))], { allSolutions: true }, [await startSecondFlatZinc()]);
+  await expect(listing).rejects.toMatchObject({ code: "UNAVAILABLE" });
+});

@@ -21,8 +21,11 @@ import {
 import { MAX_REPLY_BYTES, replyTooLarge, single } from "@puzzled/rpc/service";
 import { now, PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import { REPLICA_LOST } from "../replicas/remote-replica.js";
+import type { Replica } from "../replicas/replica.js";
 import { isBusy, MAX_LOSSES, NO_REPLICA, RESUME_POLL_MS, RESUME_WAIT_MS } from "./attempts.js";
+import { FlatZincState } from "./flatzinc-state.js";
 import { Forwarder, type ForwardOptions } from "./forwarder.js";
+import type { JoinedSearch } from "./search-budget.js";
 import { SearchState, valuesOfChunk } from "./search-state.js";
 
 const NOTHING = new Uint8Array(0);
@@ -40,15 +43,15 @@ export class SearchForwarder extends Forwarder {
   private readonly running = new Set<() => void>();
 
   override async *invoke(call: Call, options: ForwardOptions = {}): AsyncGenerator<Uint8Array> {
-    const { solve, solveStream } = CspService.method;
-    if (this.pool.isLocal || options.failover === false || (call.method !== solve && call.method !== solveStream)) {
-      return yield* super.invoke(call, options);
-    }
+    const { solve, solveStream, solveFlatZinc } = CspService.method;
+    const isSearch = [solve, solveStream, solveFlatZinc].some((method) => method === call.method);
+    if (this.pool.isLocal || options.failover === false || !isSearch) return yield* super.invoke(call, options);
     const request = await single(call.requests);
-    if (call.method === solveStream) return yield* this.search(call, request, options);
+    if (call.method === solveFlatZinc) return yield* this.search(call, new FlatZincState(request), options);
+    if (call.method === solveStream) return yield* this.search(call, new SearchState(request), options);
     if (!mayBeOptimisation(request)) return yield* super.invoke({ ...call, requests: [request] }, options);
     // Only the streaming form shows the gateway the solutions on the way.
-    yield await asSolveResponse(this.search(call, request, options));
+    yield await asSolveResponse(this.search({ ...call, method: solveStream }, new SearchState(request), options));
   }
 
   override wrapUp(): void {
@@ -56,8 +59,7 @@ export class SearchForwarder extends Forwarder {
     for (const cutShort of this.running) cutShort();
   }
 
-  private async *search(call: Call, request: Uint8Array, options: ForwardOptions): AsyncGenerator<Uint8Array> {
-    const state = new SearchState(request);
+  private async *search(call: Call, state: JoinedSearch, options: ForwardOptions): AsyncGenerator<Uint8Array> {
     const controller = new AbortController();
     const stopListening = onAbort(call.signal, (error) => controller.abort(error));
     const cutShort = (): void => {
@@ -65,7 +67,8 @@ export class SearchForwarder extends Forwarder {
     };
     let timer: NodeJS.Timeout | undefined;
     const onLoss = (): void => {
-      const ms = Math.min(call.deadline - Date.now() - DEADLINE_MARGIN_MS, state.secondsLeft * 1000 + RESULT_WAIT_MS);
+      const { secondsLeft } = state.budget;
+      const ms = Math.min(call.deadline - Date.now() - DEADLINE_MARGIN_MS, secondsLeft * 1000 + RESULT_WAIT_MS);
       timer ??= setTimeout(cutShort, Math.min(ms, 2 ** 31 - 1));
     };
     this.running.add(cutShort);
@@ -84,22 +87,29 @@ export class SearchForwarder extends Forwarder {
 
   private async *attempts(
     call: Call,
-    state: SearchState,
+    state: JoinedSearch,
     options: ForwardOptions,
     onLoss: () => void,
   ): AsyncGenerator<Uint8Array> {
+    function onReplica(replica: Replica): void {
+      state.budget.noteSent();
+      options.onReplica?.(replica);
+    }
     let losses = 0;
     let giveUpAt = 0;
     for (;;) {
       const solutionsBefore = state.solutions;
       try {
-        const attempt = { ...call, method: CspService.method.solveStream, requests: [state.nextRequest()] };
-        for await (const response of super.invoke(attempt, options)) yield* state.accept(response);
+        const attempt = { ...call, requests: [state.nextRequest()] };
+        for await (const response of super.invoke(attempt, { ...options, onReplica })) {
+          state.budget.noteResponse();
+          yield* state.accept(response);
+        }
         throw new PuzzledError("UNAVAILABLE", REPLICA_LOST, "a replica ended the search early");
       } catch (error) {
         if (state.isFinished) return;
         const failure = toPuzzledError(error);
-        if (call.signal.aborted || !state.hasStarted) throw failure;
+        if (call.signal.aborted || !state.budget.hasStarted || !state.canContinue) throw failure;
         if (failure.reason === NO_REPLICA || isBusy(failure)) {
           if (now() > giveUpAt) throw failure;
           await untilAborted(call.signal, sleep(RESUME_POLL_MS));
