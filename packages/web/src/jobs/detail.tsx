@@ -1,4 +1,4 @@
-import { type Job, Kind, State } from "@puzzled/api/jobs";
+import { type Job, Kind } from "@puzzled/api/jobs";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { jobs } from "../api/clients.js";
@@ -6,14 +6,14 @@ import { duration, sentence, whole } from "../ui/format.js";
 import { FailureNotice, Figures, StatusLine } from "../ui/panels.js";
 import { useJob } from "../ui/use-job.js";
 import { JigsawReplay } from "./jigsaw-replay.js";
-import { TilesResult } from "./tiles-result.js";
+import { TilesReplay } from "./tiles-replay.js";
 import { TranscriptReplay } from "./transcript-replay.js";
 import { usePolling } from "./use-polling.js";
 import { KIND_TITLES, labelsOf, moment, progressOf, STANDINGS } from "./words.js";
 
 function Replay({ job }: { job: Job }): JSX.Element | null {
   if (job.kind === Kind.JIGSAW) return job.error && !job.progress?.total ? null : <JigsawReplay id={job.id} />;
-  if (job.kind === Kind.TILES) return job.state === State.SUCCEEDED ? <TilesResult id={job.id} /> : null;
+  if (job.kind === Kind.TILES) return <TilesReplay job={job} />;
   return <TranscriptReplay id={job.id} />;
 }
 
@@ -50,7 +50,7 @@ export function JobDetail({ id, visible, onChange }: { id: string; visible: bool
           <h2>{KIND_TITLES[job.kind]}</h2>
           <code>{job.id}</code>
           <div class="row">
-            {job.kind === Kind.JIGSAW && job.done && (
+            {(job.kind === Kind.JIGSAW || job.kind === Kind.TILES) && job.done && (
               <button type="button" onClick={() => setReplays(replays + 1)}>
                 Replay
               </button>
