@@ -57,9 +57,25 @@ test("job watch and the downloads give the files of a direct call", async () => 
   await expectSameFiles(["jigsaw", "solve", "tiles"], "png");
 });
 
+test("the ids of structured pieces are a last column of the placements", async () => {
+  const pieceList = { width: 1, height: 1, pieces: [{ sides: ["=", "=", "=", "="], grey: 7, id: "a,b" }] };
+  const submitted = await fetch(`${server.httpUrl}/puzzled.jobs.v1.JobService/Submit`, {
+    method: "POST",
+    headers: { authorization: "Bearer ann-secret-token", "content-type": "application/json" },
+    body: JSON.stringify({ jigsaw: { puzzle: { pieceList } } }),
+  });
+  const { id } = (await submitted.json()).job;
+  const csv = 'piece,x,y,turns,grey,id\n0,0,0,0,7,"a,b"\n';
+  expect((await remote(["job", "watch", id, "--placements", "-"])).stdout).toBe(csv);
+  expect(await (await http(`${id}/placements`)).text()).toBe(csv);
+});
+
 test.for([
   ["a solution", ["csp", "queens", "8", "--threads", "1"], 0],
   ["no solution", ["csp", "queens", "3"], 1],
+  ["a count", ["csp", "queens", "6", "--count"], 0],
+  ["a listing", ["csp", "queens", "6", "--all", "--max-solutions", "3"], 0],
+  ["an explanation", ["csp", "queens", "3", "--explain"], 1],
   ["a race", ["csp", "queens", "1", "--race", "2"], 0],
   ["FlatZinc", ["csp", "flatzinc", "-a", "model.fzn"], 0],
   ["a batch", ["gateway", "batch", "batch.jsonl"], 0],

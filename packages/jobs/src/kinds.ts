@@ -26,6 +26,9 @@ export const KINDS: ReadonlyMap<Kind, KindInfo> = new Map([
   [Kind.FLAT_ZINC, { name: "flat_zinc", field: "flatZinc", method: CspService.method.solveFlatZinc }],
   [Kind.RACE, { name: "race", field: "race", method: GatewayService.method.raceStream }],
   [Kind.BATCH, { name: "batch", field: "batch", method: GatewayService.method.batch }],
+  [Kind.COUNT, { name: "count", field: "count", method: CspService.method.countSolutions }],
+  [Kind.LISTING, { name: "listing", field: "listing", method: CspService.method.listSolutions }],
+  [Kind.EXPLANATION, { name: "explanation", field: "explanation", method: CspService.method.explainConflict }],
 ]);
 
 export function infoOf(kind: Kind): KindInfo {

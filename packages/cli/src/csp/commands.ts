@@ -72,9 +72,7 @@ export function addCommands(group: Command): void {
     .option("--box-width <n>", "the columns in a box (default: as drawn, or else as square as can be)", size)
     .option("--symbols <characters>", "the characters that stand for 1, 2, 3 and so on, such as 0123456789ABCDEF")
     .option("--puzzle <n>", "which sudoku of a file that holds several, from 1 (default: each in turn)", size);
-  addCspOptions(sudoku).action((path: string, options: SudokuOptions) =>
-    forEachSudoku(path, options, (problem) => runTask(problem, options)),
-  );
+  addCspOptions(sudoku).action((path: string, options: SudokuOptions) => forEachSudoku(path, options, runTask));
 
   const solve = define(
     "solve",

@@ -1,6 +1,13 @@
 /** The tasks that need the complete search: `--count`, `--all` and `--explain`. */
 
-import { Ending, Status, type Tally } from "@puzzled/api/csp";
+import {
+  type CountSolutionsResponse,
+  Ending,
+  type ExplainConflictResponse,
+  type ListSolutionsResponse,
+  Status,
+  type Tally,
+} from "@puzzled/api/csp";
 import { cspService, nameOf, STATUS_CODES } from "@puzzled/csp-core/service";
 import { PuzzledError, printable } from "@puzzled/runtime";
 import { connect, noAnswer, note, print } from "../shared/index.js";
@@ -9,9 +16,13 @@ import { type CspOptions, type Problem, searchOptions } from "./options.js";
 import { endingName, valuesJson, warnAll, whyEnded } from "./report.js";
 
 export async function countSolutions(problem: Problem, options: CspOptions): Promise<void> {
+  const value = { problem, options: searchOptions(options), maxSolutions: BigInt(options.maxSolutions ?? 0) };
+  if (options.detach) return (await import("../shared/detach.js")).detach({ case: "count", value }, options);
   const client = await connect(cspService, options, { keepBestOnInterrupt: true });
-  const maxSolutions = BigInt(options.maxSolutions ?? 0);
-  const response = await client.countSolutions({ problem, options: searchOptions(options), maxSolutions });
+  showCount(await client.countSolutions(value), options);
+}
+
+export function showCount(response: CountSolutionsResponse, options: CspOptions): void {
   const tally = required(response.tally);
   warnAll(response.warnings);
   // A bare number that is only a lower bound would pass for the count.
@@ -22,11 +33,20 @@ export async function countSolutions(problem: Problem, options: CspOptions): Pro
 }
 
 export async function listSolutions(problem: Problem, options: CspOptions): Promise<void> {
+  const value = { problem, options: searchOptions(options), maxSolutions: BigInt(options.maxSolutions ?? 0) };
+  if (options.detach) return (await import("../shared/detach.js")).detach({ case: "listing", value }, options);
   const client = await connect(cspService, options, { keepBestOnInterrupt: true });
-  const maxSolutions = BigInt(options.maxSolutions ?? 0);
+  await showListing(problem, client.listSolutions(value), options);
+}
+
+export async function showListing(
+  problem: Problem,
+  responses: AsyncIterable<ListSolutionsResponse>,
+  options: CspOptions,
+): Promise<void> {
   const assembly = new Assembly();
   let last: Tally | undefined;
-  for await (const { event } of client.listSolutions({ problem, options: searchOptions(options), maxSolutions })) {
+  for await (const { event } of responses) {
     if (event.case === "header") assembly.addHeader(event.value);
     else if (event.case === "chunk") assembly.addChunk(event.value);
     else if (event.case === "tally") last = event.value;
@@ -44,8 +64,13 @@ export async function listSolutions(problem: Problem, options: CspOptions): Prom
 }
 
 export async function explainConflict(problem: Problem, options: CspOptions): Promise<void> {
+  const value = { problem, options: searchOptions(options) };
+  if (options.detach) return (await import("../shared/detach.js")).detach({ case: "explanation", value }, options);
   const client = await connect(cspService, options, { keepBestOnInterrupt: true });
-  const response = await client.explainConflict({ problem, options: searchOptions(options) });
+  showConflict(await client.explainConflict(value), options);
+}
+
+export function showConflict(response: ExplainConflictResponse, options: CspOptions): void {
   const { status, constraints, constraintCount, minimal, ending } = response;
   warnAll(response.warnings);
   if (options.json) {

@@ -49,7 +49,7 @@ export function addCspOptions(command: Command): Command {
     .conflicts(["count", "all", "explain", "check"]);
   addCommonOptions(command, cspService.limits, "json", "seed", "threads", "steps", "timeLimit", "encoding");
   command.addOption(race.helpGroup("Calling a server:"));
-  addDetachOptions(command, "count", "all", "explain", "check");
+  addDetachOptions(command);
   for (const task of tasks) command.addOption(task.helpGroup("Instead of finding one solution:"));
   return command;
 }

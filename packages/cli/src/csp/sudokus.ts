@@ -14,7 +14,7 @@ export interface SudokuOptions extends CspOptions {
 export async function forEachSudoku(
   path: string,
   options: SudokuOptions,
-  run: (problem: Problem) => Promise<void>,
+  run: (problem: Problem, options: CspOptions) => Promise<void>,
 ): Promise<void> {
   const { boxWidth, symbols, puzzle, encoding } = options;
   const file = readInput(path, limitsOf(cspService.limits, options).maxSudokuBytes, "maxSudokuBytes");
@@ -22,8 +22,8 @@ export async function forEachSudoku(
   const sudokus: ListedSudoku[] = [];
   const problem = { kind: { case: "sudoku", value: { file, boxWidth, symbols, puzzle } }, encoding } as const;
   for await (const part of reader.readProblem({ problem })) sudokus.push(...warnOf(part).sudokus);
-  const runOne = ({ cells, boxWidth }: ListedSudoku): Promise<void> =>
-    run({ kind: { case: "sudoku", value: { cells, boxWidth } } });
+  const runOne = ({ cells, boxWidth }: ListedSudoku, { idempotencyKey } = options): Promise<void> =>
+    run({ kind: { case: "sudoku", value: { cells, boxWidth } } }, { ...options, idempotencyKey });
   if (sudokus.length === 1) return runOne(sudokus[0]);
   if (options.out !== undefined || options.check !== undefined) {
     throw new InputError(
@@ -34,8 +34,9 @@ export async function forEachSudoku(
   note(`the file holds ${sudokus.length} sudokus`);
   let unanswered = 0;
   for (const [index, sudoku] of sudokus.entries()) {
-    if (index > 0 && !options.json && !options.count) print("");
-    await runOne(sudoku);
+    if (index > 0 && !options.json && !options.count && !options.detach) print("");
+    // Each is a job of its own, and so needs a key of its own.
+    await runOne(sudoku, { idempotencyKey: options.idempotencyKey && `${options.idempotencyKey}/${index + 1}` });
     if (process.exitCode === EXIT.interrupted) return;
     if (process.exitCode !== EXIT.noAnswer) continue;
     note(`that was sudoku ${index + 1}, on line ${sudoku.line}`);

@@ -5,6 +5,7 @@ import type { Batch, Header, JigsawService, PictureFormat, PuzzleSchema } from "
 import { jigsawService } from "@puzzled/jigsaw/service";
 import type { Client } from "@puzzled/rpc/service";
 import { checkLimit } from "@puzzled/runtime";
+import { csvField } from "@puzzled/text";
 import { connect, limitsOf, type Output } from "../shared/index.js";
 import type { PuzzleOptions } from "./puzzle-input.js";
 
@@ -36,10 +37,17 @@ function writeField(bytes: Uint8Array, start: number, value: number, after: numb
 }
 
 export function csvWriter(output: Output): Writer {
-  output.write("piece,x,y,turns,grey\n");
+  /** Waits for the first batch, which shows whether the pieces have ids. A job's may, though a file's never do. */
+  let heading = "piece,x,y,turns,grey";
   let bytes = new Uint8Array(0);
   return {
-    add({ count, piece, x, y, turns, grey }) {
+    add({ count, piece, x, y, turns, grey, id }) {
+      if (heading) output.write(`${heading}${id.length > 0 ? ",id" : ""}\n`);
+      heading = "";
+      if (id.length > 0) {
+        const rows = id.map((name, row) => `${[piece[row], x[row], y[row], turns[row], grey[row], csvField(name)]}\n`);
+        return output.write(rows.join(""));
+      }
       if (bytes.length < count * MAX_ROW_BYTES) bytes = new Uint8Array(count * MAX_ROW_BYTES);
       let at = 0;
       for (let row = 0; row < count; row++) {
@@ -51,7 +59,9 @@ export function csvWriter(output: Output): Writer {
       }
       output.write(bytes.subarray(0, at));
     },
-    async end() {},
+    async end() {
+      if (heading) output.write(`${heading}\n`);
+    },
   };
 }
 

@@ -78,6 +78,7 @@ export async function show(jobs: Jobs, id: string, { json }: CommonOptions): Pro
     kind: KIND_NAMES.get(job.kind),
     state: [STATE_NAMES.get(job.state), job.detail || job.error?.message].filter(Boolean).join(": "),
     progress: progressOf(job),
+    bound: job.progress?.bound?.toString(),
     caller: job.caller,
     labels: labelsOf(job),
     priority: job.priority,

@@ -1,8 +1,9 @@
 import { create, fromBinary } from "@bufbuild/protobuf";
 import { puzzleIn } from "@puzzled/api/job-input";
 import { FileKind, type Input, InputSchema, type JobService, Kind, SubmitRequestSchema } from "@puzzled/api/jobs";
-import type { Client } from "@puzzled/rpc/service";
+import { type Client, single } from "@puzzled/rpc/service";
 import { InputError, PuzzledError } from "@puzzled/runtime";
+import { showConflict, showCount, showListing } from "../csp/complete.js";
 import { showFlatZinc } from "../csp/minizinc-solver.js";
 import { checkPicture } from "../csp/options.js";
 import { followRace } from "../csp/race.js";
@@ -46,6 +47,7 @@ async function watchSearch(jobs: Jobs, id: string, options: WatchOptions): Promi
 
 async function show(jobs: Jobs, id: string, options: WatchOptions): Promise<void> {
   const { job } = await jobs.get({ id });
+  if (job && ![Kind.JIGSAW, Kind.TILES, Kind.CSP, Kind.RACE].includes(job.kind)) refuse(options, "out", "placements");
   switch (job?.kind) {
     case Kind.JIGSAW: {
       checkOutputs(options);
@@ -59,11 +61,18 @@ async function show(jobs: Jobs, id: string, options: WatchOptions): Promise<void
     case Kind.RACE:
       return watchSearch(jobs, id, options);
     case Kind.FLAT_ZINC:
-      refuse(options, "out", "placements");
       return void (await showFlatZinc(responsesOf(jobs, id, "flatZinc")));
     case Kind.BATCH:
-      refuse(options, "out", "placements");
       return showBatch(responsesOf(jobs, id, "batch"));
+    case Kind.COUNT:
+      return showCount(await single(responsesOf(jobs, id, "count")), options);
+    case Kind.LISTING: {
+      const task = (await inputOf(jobs, id)).request?.task;
+      const problem = task?.case === "listing" ? task.value.problem : undefined;
+      return showListing(problem ?? {}, responsesOf(jobs, id, "listing"), options);
+    }
+    case Kind.EXPLANATION:
+      return showConflict(await single(responsesOf(jobs, id, "explanation")), options);
     default:
       throw new PuzzledError("UNIMPLEMENTED", "UNKNOWN_KIND", "this command is too old for that kind of job");
   }

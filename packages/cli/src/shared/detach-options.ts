@@ -22,28 +22,30 @@ function priority(text: string): number {
   throw new InvalidArgumentError("Expected a whole number, which may be negative.");
 }
 
-function check({
+function checkUsage({
   detach,
   idempotencyKey,
   priority,
   label,
   out,
   placements,
+  check,
 }: DetachOptions & Record<string, unknown>): void {
   if (!detach && (idempotencyKey ?? priority ?? label) !== undefined)
     throw new InputError("USAGE", "--idempotency-key, --priority and --label describe a job, and need --detach");
   if (detach && (out ?? placements) !== undefined)
     throw new InputError("USAGE", "--detach writes no files; give --out and --placements to `puzzled job watch`");
+  if (detach && check !== undefined)
+    throw new InputError("USAGE", "--check does no search and answers at once, so it makes no job; leave out --detach");
 }
 
-/** `conflicts` names the command's options that ask for something which no job does. */
-export function addDetachOptions(command: Command, ...conflicts: string[]): Command {
+export function addDetachOptions(command: Command): Command {
   const options = [
-    new Option("--detach", "submit a job to the gateway at --server, and print its id").conflicts(conflicts),
+    new Option("--detach", "submit a job to the gateway at --server, and print its id"),
     new Option("--idempotency-key <key>", "if you have a job with this key already, print its id instead"),
     new Option("--priority <n>", "of your waiting jobs, the highest starts first (default: 0)").argParser(priority),
     new Option("--label <key=value>", "a label for `puzzled job list`; repeatable").argParser(labels),
   ];
   for (const option of options) command.addOption(option.helpGroup("As a job:"));
-  return command.hook("preAction", () => check(command.opts()));
+  return command.hook("preAction", () => checkUsage(command.opts()));
 }

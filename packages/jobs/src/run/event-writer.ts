@@ -21,12 +21,14 @@ const REPLACEABLE_LINGER_MS = 250;
 const SEGMENT_BYTES = 2 ** 20;
 /** With this much unwritten, the solver waits for the store. */
 const MAX_PENDING_BYTES = 8 * 2 ** 20;
+/** What an entry counts for beyond its bytes, so that tiny ones are bounded too. */
+const ENTRY_OVERHEAD_BYTES = 256;
 /** The quotas are checked each time that a job's events have grown by this much. */
 const QUOTA_STEP_BYTES = 64 * 2 ** 10;
 const RETRY_MS = 1000;
 
 function sizeOf({ responses }: Entry): number {
-  return responses.reduce((sum, { length }) => sum + length, 0);
+  return responses.reduce((sum, { length }) => sum + length, ENTRY_OVERHEAD_BYTES);
 }
 
 /** Appends one attempt's entries to a job's events, in as few writes as keep viewers up to date. */

@@ -118,7 +118,7 @@ export class JobRun {
     return {
       job,
       history: (offset) => (job.attempts > 0 ? storedResponses(this.repository.segments, job, offset) : nothing()),
-      call: (rewrite) => {
+      call: (rewrite = (request) => request) => {
         const responses = this.call(rewrite);
         this.responses = responses;
         // It has no `return`, so a task that stops reading leaves the call open.

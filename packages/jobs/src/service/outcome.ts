@@ -25,9 +25,11 @@ async function find(
   offset: number | undefined,
   cases: string[],
 ): Promise<Found | undefined> {
+  const { method } = infoOf(job.kind);
   let isChunked = false;
   for await (const response of offset === undefined ? [] : storedResponses(segments, job, offset)) {
-    const { name = "", content } = eventOf(infoOf(job.kind).method.output, response);
+    if (method.methodKind === "unary") return { content: response, isChunked };
+    const { name = "", content } = eventOf(method.output, response);
     if (cases.includes(name)) return { content, isChunked };
     isChunked ||= name === "chunk";
   }
@@ -45,7 +47,7 @@ function resultWithoutValues(kind: Kind, result: Uint8Array): Uint8Array {
 export async function describe(segments: Segments, job: Job): Promise<Uint8Array> {
   const [best, result] = await Promise.all([
     find(segments, job, job.bestSolutionOffset, ["solution", "checkpoint"]),
-    find(segments, job, job.resultOffset, ["summary", "result", "race"]),
+    find(segments, job, job.resultOffset, ["summary", "result", "race", "tally"]),
   ]);
   const bytes = (best?.content.length ?? 0) + (result?.content.length ?? 0);
   const valuesOmitted = best?.isChunked || result?.isChunked || bytes > MAX_OUTCOME_BYTES;

@@ -5,14 +5,20 @@ import { yieldToEventLoop } from "@puzzled/runtime";
 import { csvField } from "@puzzled/text";
 
 export async function* jigsawCsv(responses: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  /** Waits for the first batch, which shows whether the pieces have ids. */
+  let heading = "";
   for await (const response of responses) {
     const { event } = fromBinary(ReconstructResponseSchema, response);
-    if (event.case === "header") yield "piece,x,y,turns,grey\n";
+    if (event.case === "header") heading = "piece,x,y,turns,grey";
     if (event.case !== "batch") continue;
-    const { piece, x, y, turns, grey } = event.value;
-    yield piece.map((number, at) => `${number},${x[at]},${y[at]},${turns[at]},${grey[at]}\n`).join("");
+    const { piece, x, y, turns, grey, id } = event.value;
+    if (heading) yield `${heading}${id.length > 0 ? ",id" : ""}\n`;
+    heading = "";
+    const idAt = (at: number): string => (id.length > 0 ? `,${csvField(id[at])}` : "");
+    yield piece.map((number, at) => `${number},${x[at]},${y[at]},${turns[at]},${grey[at]}${idAt(at)}\n`).join("");
     await yieldToEventLoop();
   }
+  if (heading) yield `${heading}\n`;
 }
 
 export async function* tilesCsv(responses: AsyncIterable<Uint8Array>): AsyncGenerator<string> {

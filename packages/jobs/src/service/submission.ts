@@ -3,7 +3,7 @@ import { type Kind, type SubmitRequest, SubmitRequestSchema, SubmitUploadRequest
 import { type Call, contentOf, decodeRequest, splitOff } from "@puzzled/rpc/server";
 import { single, streamsIn } from "@puzzled/rpc/service";
 import { InputError, quote } from "@puzzled/runtime";
-import { fieldFor, infoOf } from "../kinds.js";
+import { fieldFor, infoOf, KINDS } from "../kinds.js";
 import { taskOf } from "../messages.js";
 import { Fingerprint } from "./fingerprint.js";
 
@@ -100,7 +100,8 @@ export class Submission {
     const task = taskOf(message, this.isUpload);
     if (!task) {
       if (this.isUpload && message === this.first) return false;
-      const expected = this.isUpload ? "jigsaw or tiles" : "one of jigsaw, tiles, csp, flat_zinc, race and batch";
+      const names = [...KINDS.values()].map(({ name }) => name);
+      const expected = this.isUpload ? "jigsaw or tiles" : `one of ${names.join(", ")}`;
       throw new InputError("MISSING_FIELD", `the request has no task; expected ${expected}`, {
         field: "task",
         expected,

@@ -1,5 +1,6 @@
 import { Kind } from "@puzzled/api/jobs";
 import { batchTask } from "./batch.js";
+import { countTask, explanationTask, listingTask } from "./complete.js";
 import { flatZincTask } from "./flatzinc.js";
 import { jigsawTask } from "./jigsaw.js";
 import { raceTask, searchTask } from "./search.js";
@@ -13,4 +14,7 @@ export const TASKS: Partial<Record<Kind, Task>> = {
   [Kind.FLAT_ZINC]: flatZincTask,
   [Kind.RACE]: raceTask,
   [Kind.BATCH]: batchTask,
+  [Kind.COUNT]: countTask,
+  [Kind.LISTING]: listingTask,
+  [Kind.EXPLANATION]: explanationTask,
 };

@@ -28,11 +28,7 @@ export async function* jigsawTask(attempt: Attempt): AsyncGenerator<Entry> {
       resume = { offset: offset + count, token };
     }
   }
-  if (!header)
-    return yield* entriesOf(
-      attempt.call((request) => request),
-      false,
-    );
+  if (!header) return yield* entriesOf(attempt.call(), false);
   if (resume.token) {
     try {
       // The field has the same number in an upload's first message.
@@ -107,7 +103,7 @@ async function unstoredPlacements(
 
   return (async function* () {
     let offset = storedCount;
-    for await (const response of attempt.call((request) => request)) {
+    for await (const response of attempt.call()) {
       const batch = batchIn(response);
       if (!batch) {
         yield response;

@@ -1,14 +1,14 @@
 import { type DescField, type DescMessage, fromBinary } from "@bufbuild/protobuf";
 import { Ending, SearchOptionsSchema, SolutionSchema, Status, type Verdict, VerdictSchema } from "@puzzled/api/csp";
+import { DEFAULT_TIME_LIMIT_SECONDS, stepsLeft } from "@puzzled/api/resumed-search";
 import { contentOf, decodeRequest, encode, withField } from "@puzzled/rpc/server";
 import { eventOf, without } from "../messages.js";
 import { type Attempt, type Entry, interrupted } from "./task.js";
 
-const DEFAULT_TIME_LIMIT_SECONDS = 60;
 /** A search with no time left still needs some to read its model. This doubles with each attempt. */
 const LEAST_SECONDS = 0.25;
 
-/** What searches of every kind share: going on from the best stored solution, with the time that is left. */
+/** What searches of every kind share: going on from the best stored solution, with the time and steps that are left. */
 export class ResumedSearch {
   /** The cost of the best solution, stored or found since. */
   private cost: bigint | undefined;
@@ -34,7 +34,7 @@ export class ResumedSearch {
 
   /** `request` with its SearchOptions, in `field`, changed to go on from earlier attempts. */
   rewrite(request: Uint8Array, field: DescField): Uint8Array {
-    const { attempts, runSeconds } = this.attempt.job;
+    const { attempts, runSeconds, progress } = this.attempt.job;
     if (attempts === 0) return request;
     const options = decodeRequest(SearchOptionsSchema, contentOf(request, field));
     const limit = options.timeLimitSeconds || DEFAULT_TIME_LIMIT_SECONDS;
@@ -42,6 +42,7 @@ export class ResumedSearch {
     if (limit > 0)
       options.timeLimitSeconds = Math.min(limit, Math.max(limit - runSeconds, LEAST_SECONDS * 2 ** attempts));
     this.isTimeShort = options.timeLimitSeconds < limit;
+    options.steps = stepsLeft(options, progress?.steps ?? 0n);
     if (this.start.length > 0) options.start = this.start;
     return withField(without(request, field), field, encode(SearchOptionsSchema, options));
   }

@@ -8,7 +8,7 @@ export interface Attempt {
   /** The solver's responses that earlier attempts stored, from the event at `offset`. */
   history(offset?: number): AsyncIterable<Uint8Array>;
   /** Calls the solver with the stored input, after `rewrite` has changed its first request. */
-  call(rewrite: (request: Uint8Array) => Uint8Array): AsyncIterable<Uint8Array>;
+  call(rewrite?: (request: Uint8Array) => Uint8Array): AsyncIterable<Uint8Array>;
 }
 
 /** Responses that are stored together or not at all, such as a solution and the chunks of its values. */

@@ -66,6 +66,41 @@ test("an optimisation goes on from its best whole solution, with the time that i
   expect([job.progress.cost, job.attempts, bestSolution.values]).toEqual([5n, 2, [4, 5, 6]]);
 });
 
+test("a resumed search keeps the steps that it has spent and the bound that it has proved", async () => {
+  const first = [solution(9, [1]), event("progress", { steps: 600n, bound: 5n, costBound: 5n })];
+  const verdict = { feasible: true, cost: 5n };
+  const second = [
+    event("progress", { steps: 10n, cost: 8n, bound: 1n, costBound: 1n }),
+    result({ steps: 20n, bound: 2n, costBound: 2n, verdict }),
+  ];
+  const submission = search(0, { steps: 1000n, threads: 2 });
+  const { requests, responses, job, result: last } = await run("solveStream", submission, first, second);
+  expect(requests[1].options.steps).toBe(700n);
+  expect(responses.at(-2).event.value).toMatchObject({ steps: 610n, bound: 5n, gap: 3 / 8 });
+  expect(last.value).toMatchObject({ status: Status.OPTIMAL, steps: 620n, bound: 5n, gap: 0 });
+  expect(job.progress).toMatchObject({ steps: 620n, bound: 5n });
+});
+
+test("a count that a shutdown stopped starts over", async () => {
+  const answers = [Ending.STOPPED, Ending.FINISHED].map((ending) => ({ tally: { count: `${ending}`, ending } }));
+  const { client } = await startGateway(await newStore(), { countSolutions: () => answers.shift() });
+  const { id } = (await client.submit({ task: { case: "count", value: {} } })).job;
+  expect((await watched(client, id)).responses).toMatchObject([{ tally: { ending: Ending.FINISHED } }]);
+  expect((await client.get({ id })).result.value.tally.count).toBe(`${Ending.FINISHED}`);
+});
+
+test("a listing has each solution once, and fails if another engine lists in another order", async () => {
+  const listing = { task: { case: "listing", value: {} } };
+  const listed = (...values) => [event("header", {}), ...values.map((value) => solution(0, [value]))];
+  const tally = event("tally", { count: "3", exact: true });
+  const first = [...listed(1, 2), event("chunk", { values: [3] })];
+  const { responses, result: last } = await run("listSolutions", listing, first, [...listed(1, 2, 3), tally]);
+  expect(responses.map(({ event }) => event.value.values?.[0] ?? event.case)).toEqual(["header", 1, 2, 3, "tally"]);
+  expect(last).toMatchObject({ case: "listing", value: { count: "3", exact: true } });
+  const { job } = await run("listSolutions", listing, first, [...listed(1, 3, 2), tally]);
+  expect(job.error.reason).toBe("ENGINE_CHANGED");
+});
+
 test("a search that a shutdown stopped, or that had no time to read its model again, is not the answer", async () => {
   const stopped = [solution(9, [1]), result({ ending: Ending.STOPPED })];
   const { responses, result: last } = await run(

@@ -11,6 +11,9 @@ export const KIND_TITLES: Record<Kind, string> = {
   [Kind.FLAT_ZINC]: "FlatZinc",
   [Kind.RACE]: "Race",
   [Kind.BATCH]: "Batch",
+  [Kind.COUNT]: "Count",
+  [Kind.LISTING]: "Listing",
+  [Kind.EXPLANATION]: "Explanation",
 };
 
 export const STANDINGS: Record<State, Standing> = {
@@ -28,7 +31,8 @@ export function moment(time: Timestamp | undefined): string | undefined {
 
 export function progressOf({ progress }: Job): string | undefined {
   if (progress?.cost !== undefined) return `Best ${whole(progress.objective ?? progress.cost)}`;
-  return progress?.total ? `${whole(progress.completed)} of ${whole(progress.total)}` : undefined;
+  if (progress?.total) return `${whole(progress.completed)} of ${whole(progress.total)}`;
+  return progress?.completed ? `${whole(progress.completed)} found` : undefined;
 }
 
 export function labelsOf({ labels }: Job): string {
