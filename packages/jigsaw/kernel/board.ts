@@ -1,6 +1,6 @@
 // The checked board. Whatever proposes a placement, it is laid only after these checks on the words themselves, which
 // know nothing of links, codes or search.
-import { blockCount, fits, greys, height, isFlat, turned, width, wordAt, words } from "./words";
+import { blockCount, fits, greys, height, isFlat, reversed, turned, width, words } from "./words";
 
 // The results of `place`. The last two have the direction of the side at fault added to them.
 export const PLACED: u32 = 0;
@@ -29,9 +29,13 @@ export function placedCount(): u32 {
   return placed;
 }
 
+export function occupantAt(cell: u32): usize {
+  return cells + (cell << 2);
+}
+
 /** The top side of the piece in `cell`, plus one; 0 if the cell is empty. */
 export function occupant(cell: u32): u32 {
-  return load<u32>(cells + (cell << 2));
+  return load<u32>(occupantAt(cell));
 }
 
 /** The cell that was filled `index`th. */
@@ -39,13 +43,7 @@ export function filledCell(index: u32): u32 {
   return load<u32>(order + (index << 2));
 }
 
-/** Brings into the cache what `place` will need to know of the piece that has this side. */
-export function fetchPiece(side: u32): void {
-  load<u8>(wordAt(side));
-  load<u8>(usedBits + (side >> 5));
-}
-
-/** Does the same for a run of occupants, as `occupant` gives them. */
+/** Brings into the cache what `place` will need to know of a run of occupants, as `occupant` gives them. */
 export function fetchOccupants(start: usize, end: usize): void {
   const wordsAt = words;
   const pieceBytes = blockCount << 5;
@@ -98,6 +96,42 @@ function checkAndLay(top: u32, x: u32, y: u32, wordBytes: u32): u32 {
   store<u32>(cellAt, top + 1);
   store<u32>(order + (placed++ << 2), cell);
   return PLACED;
+}
+
+/**
+ * The fast path of `place`, for words of one block and cells off the border. It lays the occupants at `next` from `cell`
+ * to the right, while each has neighbours above and to its left, fits both, and has none below or to its right. Returns
+ * the first cell that it leaves, at most `end`.
+ */
+export function placeRun(next: usize, cell: u32, end: u32): u32 {
+  const wordsAt = words;
+  const usedAt = usedBits;
+  const row = width << 2;
+  let cellAt = cells + (cell << 2);
+  const left = load<u32>(cellAt - 4);
+  if (blockCount !== 1 || left === 0 || load<u32>(cellAt) !== 0) return cell;
+  let leftWord = load<u64>(wordsAt + (turned(left - 1, 1) << 3));
+  let orderAt = order + (placed << 2);
+  for (; cell < end; cell++, cellAt += 4, next += 4, orderAt += 4) {
+    const top = load<u32>(next) - 1;
+    const above = load<u32>(cellAt - row) - 1;
+    if (<i32>(top | above) < 0 || (load<u32>(cellAt, 4) | load<u32>(cellAt + row)) !== 0) break;
+    const up = load<u64>(wordsAt + (top << 3));
+    const right = load<u64>(wordsAt + (turned(top, 1) << 3));
+    const down = load<u64>(wordsAt + (turned(top, 2) << 3));
+    const back = load<u64>(wordsAt + (turned(top, 3) << 3));
+    if (up === 0 || right === 0 || down === 0 || back === 0) break;
+    if (reversed(back) !== leftWord || reversed(up) !== load<u64>(wordsAt + (turned(above, 2) << 3))) break;
+    const usedBit: u32 = 1 << ((top >> 2) & 7);
+    const used: u32 = load<u8>(usedAt + (top >> 5));
+    if ((used & usedBit) !== 0) break;
+    store<u8>(usedAt + (top >> 5), used | usedBit);
+    store<u32>(cellAt, top + 1);
+    store<u32>(orderAt, cell);
+    leftWord = right;
+  }
+  placed = <u32>((orderAt - order) >> 2);
+  return cell;
 }
 
 /** Writes `count` placements, from the `first`, as columns: piece, x and y in 32 bits, then turns and grey in 8. */

@@ -61,6 +61,14 @@ function lineEndLength(at: usize): u32 {
   return load<u8>(at, 1) === RETURN && load<u8>(at, 2) === LINE_FEED ? 3 : 1;
 }
 
+// V8 rebuilds a constant vector at each use. Read from a global, it stays in a register.
+// biome-ignore-start lint/style/useConst: see above.
+let plusVector = i8x16.splat(0x2b);
+let minusVector = i8x16.splat(0x2d);
+let levelVector = i8x16.splat(0x3d);
+let reversalVector = i8x16(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+// biome-ignore-end lint/style/useConst: see above.
+
 /** The complement of a half block. A character that is none of the three is marked as both `+` and `-`. */
 function unmarked(text: v128, plus: v128, minus: v128, level: v128): u64 {
   const isLevel = i8x16.eq(text, level);
@@ -70,11 +78,67 @@ function unmarked(text: v128, plus: v128, minus: v128, level: v128): u64 {
 }
 
 /** The block of the 16 characters from `front` on, and the 16 before `back`. */
-function packBlock(front: usize, back: usize, plus: v128, minus: v128, level: v128): u64 {
-  const tail = v128.load(back - 16);
-  const backwards = i8x16.shuffle(tail, tail, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+function packBlock(front: usize, back: usize, plus: v128, minus: v128, level: v128, reversal: v128): u64 {
+  const backwards = i8x16.swizzle(v128.load(back - 16), reversal);
   const low = inline.always(unmarked(v128.load(front), plus, minus, level));
   return ~(low | (inline.always(unmarked(backwards, plus, minus, level)) << 32));
+}
+
+/** The bits of a word's last block that are in use, when it holds `characters` from each end. */
+function bitsFor(characters: u32): u64 {
+  return ((ONE << characters) - 1) * 0x0001000100010001;
+}
+
+/**
+ * The fast path of `parseLines`, with no loop inside a line: for words of one block, single spaces, a grey of up to
+ * three digits, and LF or CRLF. Returns the address of the first line that is otherwise.
+ */
+function parsePlainLines(start: usize, end: usize): usize {
+  const plus = plusVector;
+  const minus = minusVector;
+  const level = levelVector;
+  const reversal = reversalVector;
+  const length = wordLength;
+  const step = length + 1;
+  const used = inline.always(bitsFor(step >> 1));
+  let line = start;
+  while (line + 4 * step < end) {
+    const second = line + step;
+    const third = second + step;
+    const fourth = third + step;
+    const greyAt = fourth + step;
+    const gaps =
+      (<u32>load<u8>(second - 1) ^ SPACE) |
+      (<u32>load<u8>(third - 1) ^ SPACE) |
+      (<u32>load<u8>(fourth - 1) ^ SPACE) |
+      (<u32>load<u8>(greyAt - 1) ^ SPACE);
+    if (gaps !== 0) break;
+
+    // A branch on the number of digits would often be mispredicted. Digits have bit 4 set, and line ends do not.
+    const text = load<u32>(greyAt);
+    const digitCount = ctz(~text & 0x10101010) >> 3;
+    const digits = (text ^ 0x30303030) << (32 - 8 * digitCount);
+    const grey = 100 * ((digits >> 8) & 0xff) + 10 * ((digits >> 16) & 0xff) + (digits >> 24);
+    const nonDigits = ((digits + 0x76767676) | digits) & 0x80808080;
+    if (digitCount - 1 > 2 || (nonDigits | (grey >> 8)) !== 0) break;
+    let lineEnd = greyAt + digitCount;
+    if (<u32>load<u8>(lineEnd) === RETURN) lineEnd++;
+    if (<u32>load<u8>(lineEnd) !== LINE_FEED) break;
+
+    const a = inline.always(packBlock(line, second - 1, plus, minus, level, reversal)) & used;
+    const b = inline.always(packBlock(second, third - 1, plus, minus, level, reversal)) & used;
+    const c = inline.always(packBlock(third, fourth - 1, plus, minus, level, reversal)) & used;
+    const d = inline.always(packBlock(fourth, greyAt - 1, plus, minus, level, reversal)) & used;
+    if ((((a & (a >> 16)) | (b & (b >> 16)) | (c & (c >> 16)) | (d & (d >> 16))) & PLUS_BITS) !== 0) break;
+    const out = inline.always(nextWords());
+    store<u64>(out, a);
+    store<u64>(out, b, 8);
+    store<u64>(out, c, 16);
+    store<u64>(out, d, 24);
+    inline.always(addPiece(grey, absorb(absorb(absorb(absorb(0, a), b), c), d)));
+    line = lineEnd + 1;
+  }
+  return line;
 }
 
 /**
@@ -87,12 +151,13 @@ export function parseLines(start: usize, end: usize): usize {
   // Whole blocks take this many characters from each end. The last block takes what is left of each
   // half, the middle character going to both.
   const wholeReach = (blockCount - 1) << 4;
-  const lastBlockBits = ((ONE << (((length + 1) >> 1) - wholeReach)) - 1) * 0x0001000100010001;
-  const plus = i8x16.splat(0x2b);
-  const minus = i8x16.splat(0x2d);
-  const level = i8x16.splat(0x3d);
+  const lastBlockBits = bitsFor(((length + 1) >> 1) - wholeReach);
+  const plus = plusVector;
+  const minus = minusVector;
+  const level = levelVector;
+  const reversal = reversalVector;
 
-  let line = start;
+  let line = blockCount === 1 ? parsePlainLines(start, end) : start;
   while (line < end) {
     let out = inline.always(nextWords());
     let doubleMarks: u64 = 0;
@@ -103,12 +168,13 @@ export function parseLines(start: usize, end: usize): usize {
       const wordEnd = at + length;
       if (wordEnd >= end) return line;
       for (let reach: u32 = 0; reach < wholeReach; reach += 16, out += 8) {
-        const block = inline.always(packBlock(at + reach, wordEnd - reach, plus, minus, level));
+        const block = inline.always(packBlock(at + reach, wordEnd - reach, plus, minus, level, reversal));
         store<u64>(out, block);
         doubleMarks |= block & (block >> 16);
         hash = absorb(hash, block);
       }
-      const block = inline.always(packBlock(at + wholeReach, wordEnd - wholeReach, plus, minus, level)) & lastBlockBits;
+      const block =
+        inline.always(packBlock(at + wholeReach, wordEnd - wholeReach, plus, minus, level, reversal)) & lastBlockBits;
       store<u64>(out, block);
       out += 8;
       doubleMarks |= block & (block >> 16);

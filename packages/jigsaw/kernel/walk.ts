@@ -1,11 +1,11 @@
 // Grows the board along links. A side with one possible mate forces its neighbour, so every piece
 // laid here lies there in every assembly.
-import { fetchOccupants, fetchPiece, filledCell, occupant, PLACED, place, placedCount } from "./board";
+import { fetchOccupants, filledCell, occupant, occupantAt, PLACED, place, placedCount, placeRun } from "./board";
 import { AMBIGUOUS, NO_MATE } from "./link";
 import { height, turned, width } from "./words";
 
 /** The scout fetches the links of 128 cells at a time. */
-const SCOUT_STRIDE_BYTES: u32 = 4 * 128;
+const SCOUT_STRIDE_BYTES: usize = 4 * 128;
 
 let links: usize = 0;
 /**
@@ -29,22 +29,25 @@ function linkedOccupant(neighbour: u32, direction: u32): u32 {
   return turned(link - 1, 2 - direction) + 1;
 }
 
+/** Writes at `out` the occupants that links give to the cells below those whose occupants lie at `above`. */
+function followDown(above: usize, out: usize, bytes: usize): void {
+  const linksAt = links;
+  // WebAssembly has no prefetch, but in a loop this short the processor overlaps the cache misses. A load may trap, so
+  // neither compiler drops it for being unused. Side 0 stands in for none.
+  for (let at = above; at < above + bytes; at += 4) load<u32>(linksAt + ((max(load<u32>(at), 1) - 1) << 2));
+  for (let at: usize = 0; at < bytes; at += 4)
+    store<u32>(out + at, inline.always(linkedOccupant(load<u32>(above + at), 2)));
+}
+
 /** Forecasts row `y`: the first from its left cell, which the host has filled in, and any other from the row above. */
 export function scoutRow(y: u32): void {
-  const linksAt = links;
   const rowBytes = width << 2;
   const row = forecast + y * rowBytes;
-  if (y === 0) {
-    for (let at = row + 4; at < row + rowBytes; at += 4) store<u32>(at, linkedOccupant(load<u32>(at - 4), 1));
-    return;
-  }
-  for (let start = row; start < row + rowBytes; start += SCOUT_STRIDE_BYTES) {
-    const end = min(start + SCOUT_STRIDE_BYTES, row + rowBytes);
-    // As in `fetchBelow`, a short loop overlaps the cache misses.
-    for (let at = start - rowBytes; at < end - rowBytes; at += 4)
-      load<u32>(linksAt + ((max(load<u32>(at), 1) - 1) << 2));
-    for (let at = start; at < end; at += 4) store<u32>(at, inline.always(linkedOccupant(load<u32>(at - rowBytes), 2)));
-  }
+  const end = row + rowBytes;
+  if (y === 0) for (let at = row + 4; at < end; at += 4) store<u32>(at, linkedOccupant(load<u32>(at - 4), 1));
+  else
+    for (let at = row; at < end; at += SCOUT_STRIDE_BYTES)
+      followDown(at - rowBytes, at, min(SCOUT_STRIDE_BYTES, end - at));
 }
 
 /** Fills the empty cell (x, y) from the cell `source`, from which it lies in `direction`. */
@@ -53,45 +56,37 @@ function follow(source: u32, direction: u32, x: u32, y: u32): bool {
   return next !== 0 && place(next - 1, x, y) === PLACED;
 }
 
+function areEqual(first: usize, second: usize, bytes: u32): bool {
+  let differences: u32 = 0;
+  for (let at: u32 = 0; at < bytes; at += 4) differences |= load<u32>(first + at) ^ load<u32>(second + at);
+  return differences === 0;
+}
+
+/** Where the occupants lie that links give to `count` cells from `cell` on: in the forecast, or else in `scratch`. */
+function expectedAt(cell: u32, count: u32, scratch: usize): usize {
+  const bytes = count << 2;
+  const above = occupantAt(cell - width);
+  const expected = forecast + (cell << 2);
+  const isForecast = forecast !== 0 && load<u32>(expected + bytes - 4) !== 0;
+  if (isForecast && areEqual(above, expected - (width << 2), bytes)) return expected;
+  followDown(above, scratch, bytes);
+  return scratch;
+}
+
 /**
- * WebAssembly has no prefetch. In a loop this short, the processor overlaps the cache misses that
- * the sweep would meet one at a time.
+ * Fills a rectangle in reading order, each cell from the one above or else the one to its left. `scratch` has room for
+ * 32 bits for each of its columns.
  */
-function fetchBelow(start: u32, stop: u32): void {
-  const linksAt = links;
-  // A load may trap, so neither compiler drops it for being unused. Side 0 stands in for none.
-  for (let cell = start; cell < stop; cell++) load<u32>(linksAt + ((max(occupant(cell), 1) - 1) << 2));
-  for (let cell = start; cell < stop; cell++) {
-    const link = load<i32>(linksAt + (turned(max(occupant(cell), 1) - 1, 2) << 2));
-    inline.always(fetchPiece(max(link, 1) - 1));
-  }
-}
-
-/** Lays part of a row as it is forecast, for as long as `follow` would do the same. Returns the column it stops at. */
-function layForecast(left: u32, right: u32, y: u32): u32 {
-  const columns = width;
-  const expected = forecast + ((y * columns) << 2);
-  const expectedAbove = expected - (columns << 2);
-  if (load<u32>(expected + ((right - 1) << 2)) === 0) return left;
-  fetchOccupants(expected + (left << 2), expected + (right << 2));
-  for (let x = left; x < right; x++) {
-    const next = load<u32>(expected + (x << 2));
-    const above = occupant((y - 1) * columns + x);
-    if (next === 0 || above === 0 || above !== load<u32>(expectedAbove + (x << 2))) return x;
-    if (inline.always(place(next - 1, x, y)) !== PLACED) return x;
-  }
-  return right;
-}
-
-/** Fills a rectangle in reading order, each cell from the one above or else the one to its left. */
-export function sweep(left: u32, top: u32, right: u32, bottom: u32): void {
+export function sweep(left: u32, top: u32, right: u32, bottom: u32, scratch: usize): void {
   for (let y = top; y < bottom; y++) {
     const row = y * width;
-    const rowAbove = row - width;
-    const start = y > 0 && forecast !== 0 ? layForecast(left, right, y) : left;
-    if (y > 0) fetchBelow(rowAbove + start, rowAbove + right);
-    for (let x = start; x < right; x++) {
-      const filled = y > 0 && inline.always(follow(rowAbove + x, 2, x, y));
+    const expected = y > 0 ? expectedAt(row + left, right - left, scratch) : 0;
+    if (y > 0) fetchOccupants(expected, expected + ((right - left) << 2));
+    const runEnd = y > 0 && y + 1 < height ? min(right, width - 1) : 0;
+    for (let x = left; x < right; x++) {
+      if (x > 0 && x < runEnd) x = placeRun(expected + ((x - left) << 2), row + x, row + runEnd) - row;
+      if (x === right) break;
+      const filled = y > 0 && follow(row - width + x, 2, x, y);
       if (!filled && x > 0) follow(row + x - 1, 1, x, y);
     }
   }

@@ -109,7 +109,7 @@ function* walk(board: CheckedBoard, links: Links): Work<void> {
   const tileHeight = Math.ceil(cells / Math.min(width, TILE_WIDTH));
   for (let top = 0; top < height; top += tileHeight) {
     for (let left = 0; left < width; left += TILE_WIDTH) {
-      kernel.sweep(left, top, Math.min(left + TILE_WIDTH, width), Math.min(top + tileHeight, height));
+      kernel.sweep(left, top, Math.min(left + TILE_WIDTH, width), Math.min(top + tileHeight, height), board.scratch);
       yield;
     }
   }

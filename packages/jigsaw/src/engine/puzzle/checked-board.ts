@@ -68,6 +68,11 @@ export class CheckedBoard {
     this.kernel.useBoard(this.cells.at, this.order.at, this.usedBits.at);
   }
 
+  /** The address of room that the kernel may use during a call: 14 bytes for each of up to MAX_BATCH cells. */
+  get scratch(): number {
+    return this.columns.at;
+  }
+
   get placed(): number {
     return this.kernel.placedCount();
   }

@@ -26,7 +26,7 @@ export interface Kernel {
 
   useLinks(links: number, forecast: number): void;
   scoutRow(y: number): void;
-  sweep(left: number, top: number, right: number, bottom: number): void;
+  sweep(left: number, top: number, right: number, bottom: number, scratch: number): void;
   flood(first: number, end: number): number;
 }
 
