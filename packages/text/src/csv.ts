@@ -23,6 +23,13 @@ const LENIENT = {
   skip_records_with_error: true,
 };
 
+/** The usual width of a table's rows. A tie goes to the earlier, and no rows give 0. */
+export function commonest(widths: readonly number[]): number {
+  const counts = new Map<number, number>();
+  for (const width of widths) counts.set(width, (counts.get(width) ?? 0) + 1);
+  return [...counts].reduce((usual, other) => (other[1] > usual[1] ? other : usual), [0, 0])[0];
+}
+
 /** The records of a decoded text, read as they are asked for. Empty lines are left out. */
 export function* csvRows(text: string, separator: Separator): Generator<CsvRow> {
   let parsedUpTo = 0;
@@ -32,16 +39,23 @@ export function* csvRows(text: string, separator: Separator): Generator<CsvRow> 
       const message = `the line has ${line.length} characters, and the limit is ${MAX_ROW_LENGTH}`;
       throw new InputError("LIMIT_EXCEEDED", message, { line: number, value: line.length, expected: MAX_ROW_LENGTH });
     }
-    if (line.includes('"')) parsedUpTo = yield* quotedRows(text, start, number, separator);
-    else yield { number, text: line, cells: unquotedCells(line, separator) };
+    const cells = simpleCells(line, separator);
+    if (cells) yield { number, text: line, cells };
+    else parsedUpTo = yield* quotedRows(text, start, number, separator);
   }
 }
 
-/** A line with no quote in it needs no parser, and `split` is ten times as fast. */
-function unquotedCells(line: string, separator: Separator): string[] {
-  if (separator === " ") return line.trim().split(/\s+/);
-  const cells = line.split(separator);
-  return /\s/.test(line) ? cells.map((cell) => cell.trim()) : cells;
+/** A line needs no parser unless its quotes hold a separator, a quote or a line break, and `split` is ten times as fast. */
+function simpleCells(line: string, separator: Separator): string[] | undefined {
+  const pieces = separator === " " ? line.trim().split(/\s+/) : line.split(separator);
+  if (!/["\s]/.test(line)) return pieces;
+  for (const [index, piece] of pieces.entries()) {
+    const cell = piece.trim();
+    const isQuoted = cell[0] === '"';
+    if (isQuoted && cell.indexOf('"', 1) !== cell.length - 1) return undefined;
+    pieces[index] = isQuoted ? cell.slice(1, -1).trim() : cell;
+  }
+  return pieces;
 }
 
 /** The whole records of about a block from `start`. One that the block's end cuts is left for the next block. */

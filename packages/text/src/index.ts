@@ -1,6 +1,6 @@
 // The text layer under every file reader.
 export { decodeChunks, gunzipChunks } from "./chunks.js";
-export { type CsvRow, csvRows, type Separator } from "./csv.js";
+export { type CsvRow, commonest, csvRows, type Separator } from "./csv.js";
 export { decodeBytes } from "./encoding.js";
 export { csvField, escapeXml, withoutFormulaGuard } from "./escape.js";
 export type { Chunks } from "./gzip.js";

@@ -1,6 +1,6 @@
 /** Finds the sudokus in a text and cuts them into cells, however they are set out. It does not know what a cell means. */
 import { InputError, quote } from "@puzzled/runtime";
-import { type Line, splitLines } from "@puzzled/text";
+import { commonest, type Line, splitLines } from "@puzzled/text";
 import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 import {
   CELL,
@@ -158,11 +158,8 @@ function withoutLabels(rows: Row[]): { rows: Row[]; labels: string } {
   return readings.find((reading) => reading.rows.length > 0 && shapeMisfit(reading.rows) === 0) ?? readings[1];
 }
 
-/** The commonest length of a row. A tie goes to the earlier. */
 function usualWidth(rows: readonly Row[]): number {
-  const counts = new Map<number, number>();
-  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
-  return [...counts].reduce((usual, other) => (other[1] > usual[1] ? other : usual), [0, 0])[0];
+  return commonest(rows.map(({ cells }) => cells.length));
 }
 
 /** Whether each row is a whole sudoku, such as 81 cells with commas between them. */

@@ -54,7 +54,15 @@ test.each([
   ["3 2\n1 2\n2 3\n", "3: 1>2 2>3 3>2", /^line 1: .*counts.*`header`/],
   ["My graph\na b\nb c\n", "5: My>graph a>b b>c", /^line 1: .*title/],
   ['a,"two\nlines"\n', "2: a>two\nlines", /next line/],
-  [`start,end\n${"a,b\n".repeat(60)}end,a\n`, "4: a>b end>a start>end", QUIET],
+  [`start,end\n${"a,b\n".repeat(60)}end,a\n`, "4: a>b end>a start>end", /^line 1: .*`header`/],
+  ['"from" "to"\n"3" "b" "c"\n"1" "a" "b"\n', CHAIN, QUIET],
+  ["id,city1,city2\n0,a,b\n1,b,c\n", CHAIN, /row numbers/],
+  ["id,0,1\n0,0,2\n1,0,1\n", "3: 0>1 0>2", /row numbers/],
+  ["\t0\t1\n0\t7\t8\n1\t8\t9\n", "3: 7>8 8>9", /row numbers/],
+  [",V1,V2\n1,start,end\n2,end,x\n", "3: end>x start>end", /row numbers/],
+  ["from to\n3 1 2\n2 0 1\n", "4: 2>0 3>1=2", /`rowNumbers`/],
+  ["0,1,2\n1,0,5\n", "2: 0>1=2 1>0=5", /^line 1: .*`header`/],
+  ["My graph\n1 2 5\n2 3 1\n3 1 4\n", "3: 1>2=5 2>3 3>1=4", /header/],
 ])("the edge list %j", (file, edges, warnings) => {
   expect(read(readEdgeList, file)).toEqual({ edges, warnings: expect.stringMatching(warnings) });
 });
@@ -74,7 +82,12 @@ test.each([
   ["-,1,-\n-,-,1\n-,-,-\n", "3: 1>2 2>3", QUIET],
   [",NA,EU\nNA,0,1\nEU,NA,0\n", "2: NA>EU", QUIET],
   [",name,a,b,c\n0,a,0,1,0\n1,b,0,0,1\n2,c,0,0,0\n", CHAIN, QUIET],
-  [",0,1\n0,0,1\n1,0,0\n", "2: 0>1", /labels are taken/],
+  [",0,1\n0,0,1\n1,0,0\n", "2: 0>1", /labels in the first row and column/],
+  [",index,7,9\n0,7,0,1\n1,9,0,0\n", "2: 7>9", /labels in the first row and column/],
+  ["name;1;2;\n1;;1;\n;;;\n2;;;\n", "2: 1>2", /labels in the first row and column/],
+  ["#a,b\n0,1\n0,0\n", "2: 1>2", /^line 1: .* title/],
+  [",1,\n1,,\n", "2: 1>2 2>1", /2 vertices with no labels/],
+  ["0,9,5,7\n9,0,2,0\n5,0,0,0\n7,0,0,0\n", "4: 1>2=9 1>3=5 1>4=7 2>1=9 2>3=2 3>1=5 4>1=7", /no labels; `labels`/],
   [",#a,%b\n#a,0,1\n# part two\n%b,0,0\n", "2: #a>%b", QUIET],
 ])("the matrix %j", (file, edges, warnings) => {
   expect(read(readMatrix, file)).toEqual({ edges, warnings: expect.stringMatching(warnings) });
@@ -87,6 +100,10 @@ test.each([
   [readEdgeList, "1,2,5\n2,3,x\n3,4,1\n", 2],
   [readMatrix, "0,x,3\nx,0,1\n3,1,0\n", 1],
   [readEdgeList, "from,to\n0,5,6\n1,6,7\n", 1],
+  [readEdgeList, "V1 V2\n1 0 2\n2 0 1\n", 1],
+  [readEdgeList, "1,2,red\n2,3,blue\n", 1],
+  [readMatrix, "0,x,0\n1,0,1\n0,y,0\n", 1],
+  [readMatrix, "0,10,20,30\n10,0,1,0\n20,1,0,1\n30,0,1,0\n", 1],
   [readMap, "xx.x\nTitle\n....\n", 1],
   [(file) => readPairs(file, { squares: true }), "A1 H8 B2\nA1 H8\n", 1],
 ])("an error points at the first line at fault (%#)", (reader, file, line) => {

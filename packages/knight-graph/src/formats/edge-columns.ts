@@ -1,7 +1,7 @@
 // Works out which of an edge list's columns hold what, from its first rows.
 import { InputError, option, quote } from "@puzzled/runtime";
 import type { CsvRow } from "@puzzled/text";
-import { DIRECTION, namedEnds } from "./edge-header.js";
+import { DIRECTION, ID_NAME, namedEnds } from "./edge-header.js";
 import { isEdge } from "./edge-rows.js";
 import { isNumber, isValue } from "./numbers.js";
 import type { Warn } from "./source.js";
@@ -20,7 +20,6 @@ export interface EdgeListOptions extends TableOptions {
 export type Columns = Record<"source" | "target" | "weight" | "direction" | "width", number>;
 
 const WEIGHT_NAME = /^(weight|cost|distance|length|count|value)/i;
-const ID_NAME = /^(|#|idx?|key|index|row|no\.?|nr\.?|unnamed: 0|\.\.\.1|edge[ _]?id)$/i;
 const DIRECTION_NAME = /^(direction|(is[ _]?)?directed|one[ _-]?way)$/i;
 
 export function columnsOf(header: CsvRow | undefined, data: CsvRow[], options: EdgeListOptions, warn: Warn): Columns {
@@ -36,25 +35,29 @@ export function columnsOf(header: CsvRow | undefined, data: CsvRow[], options: E
   const direction = [...Array(widest > 2 ? Math.min(widest, 100) : 0).keys()].findIndex(givesDirection);
   if (direction >= 0) warn(line, `column ${direction + 1} gives each edge's direction`);
 
-  // Row numbers show by their column's name, by R's quotes around them alone, or by rows that are no edges with them.
   const mayBeNumbered = widest > 2 && column(0).every((cell) => /^\d+$/.test(cell));
-  const needsNumbers = ({ cells, text }: CsvRow): boolean =>
-    /^"\d+"[\s,;]+\d/.test(text) || (direction < 0 && countsUp(column(0)) && !isEdge(cells) && isEdge(cells.slice(1)));
-  const isNumbered =
-    options.rowNumbers ??
-    (mayBeNumbered && (names.length === widest ? ID_NAME.test(names[0]) : rows.every(needsNumbers)));
-  if (isNumbered && header && names.length < widest) names.unshift("");
+  const isCounted = countsUp(column(0));
+  // R and pandas leave the row numbers without a name, so the header may be one name short.
+  const isNameShort = names.length === widest - 1;
+  // Row numbers show by their column's name, by R's quotes around them alone, or by rows that are edges only without them.
+  const needsNumber = ({ cells, text }: CsvRow): boolean =>
+    /^"\d+"[\s,;]+\d/.test(text) ||
+    ((isCounted || isNameShort) &&
+      direction < 0 &&
+      !isEdge(cells) &&
+      isEdge(cells.slice(1)) &&
+      isNumber(cells[1]) === isNumber(cells[2]));
+  const isShown = names.length === widest ? ID_NAME.test(names[0]) : 2 * rows.filter(needsNumber).length > rows.length;
+  const isNumbered = options.rowNumbers ?? (mayBeNumbered && isShown);
+  if (isNumbered && isNameShort) names.unshift("");
   const ends = namedEnds(names);
-  if (options.rowNumbers === undefined && !(ends && names.length >= widest)) {
-    const isInDoubt = !isNumbered && mayBeNumbered && rows.length > 1 && countsUp(column(0));
-    // R and pandas leave the row numbers without a name, so a header that is one name short can be read both ways.
-    if (isInDoubt && header && names.length < widest && (ends || /^\s/.test(header.text))) {
-      const message = `the first column may number the rows (${option("rowNumbers")}) or hold vertices (${option("rowNumbers", "false")})`;
-      throw new InputError("AMBIGUOUS_FILE", message, { line, field: "row_numbers" });
-    }
+  if (mayBeNumbered && options.rowNumbers === undefined && !(ends && names.length >= widest)) {
+    const doubt = `the first column may number the rows (${option("rowNumbers")}) or hold vertices (${option("rowNumbers", "false")})`;
+    const isFrame = isNameShort && (ends || /^(\s|V1\b)/.test(header?.text ?? ""));
     if (isNumbered) warn(line, "the first column is taken for row numbers");
-    if (isInDoubt && rows.length > 2)
-      warn(line, `the first column is read as vertices; ${option("rowNumbers")} skips it`);
+    else if (isCounted && isFrame && rows.length > 1)
+      throw new InputError("AMBIGUOUS_FILE", doubt, { line, field: "row_numbers" });
+    else if (isFrame || (isCounted && rows.length > 2)) warn(line, `${doubt}; it is read as vertices`);
   }
 
   const width = Math.max(ends ? names.length : 0, 3 + Number(isNumbered) + Number(direction >= 0));

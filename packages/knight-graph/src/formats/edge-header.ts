@@ -8,28 +8,34 @@ import { headOf, likelySeparators, type TableOptions } from "./table.js";
 const SOURCE = /^#?(source|src|from|origin|start|tail|parent|(node|vertex|id) ?_?[1a])([ _]?(id|node|vertex|name))?$/i;
 const TARGET =
   /^(target|dst|dest|destination|to|end|head|child|(node|vertex|id) ?_?[2b])([ _]?(id|node|vertex|name))?$/i;
+/** What a column of row numbers may be called. */
+export const ID_NAME = /^(|#|idx?|key|index|row|no\.?|nr\.?|unnamed: 0|\.\.\.1|edge[ _]?id)$/i;
 /** Words that give a direction, whatever their column is called. */
 export const DIRECTION =
   /^((un)?directed|mutual|(one|two)[ _-]?way|bidirectional|forward|backward|both|<?--?>|<--?|--|[→←↔])$/i;
 
 /** The columns of the source and the target, if the cells name them in a usual way. */
-export function namedEnds(cells: string[] = []): number[] | undefined {
+export function namedEnds(cells: string[]): number[] | undefined {
+  if (isNumber(cells[0] ?? "") || isNumber(cells.at(-1) ?? "")) return undefined;
   const ends = [SOURCE, TARGET].map((name) => cells.findIndex((cell) => name.test(cell)));
   // "u,v" alone may well be an edge.
   const letters = cells.length > 2 ? ["u", "v"].map((name) => cells.indexOf(name)) : [-1];
-  return isNumber(cells.at(-1) ?? "") ? undefined : [ends, letters].find((columns) => !columns.includes(-1));
+  return [ends, letters].find((columns) => !columns.includes(-1));
+}
+
+/** An edge, perhaps with a row number or a direction. */
+function holdsEdge(cells: string[]): boolean {
+  const edge = cells.filter((cell) => !DIRECTION.test(cell));
+  return isEdge(edge) || (/^\d*$/.test(edge[0]) && isEdge(edge.slice(1)));
 }
 
 export function separatorOf(text: string, options: TableOptions): Separator {
   // A header shows the separator best, since a wide table's rows do not look like edges.
   const [named] = likelySeparators(text, options, namedEnds);
   if (headOf(text, named).some(({ cells }) => namedEnds(cells))) return named;
-  function isClean(cells: string[]): boolean {
-    const edge = tidy(cells, " ").filter((cell) => !DIRECTION.test(cell));
-    const hasShape = isEdge(edge) || (/^\d+$/.test(edge[0]) && isEdge(edge.slice(1)));
-    // "a, b" is not two labels with a space between.
-    return hasShape && !edge.slice(0, 2).some((cell) => /^[,;]|[,;]$|\{['"]/.test(cell));
-  }
+  // "a, b" is not two labels with a space between.
+  const isClean = (cells: string[]): boolean =>
+    holdsEdge(tidy(cells, " ")) && !cells.slice(0, 2).some((cell) => /^[,;]|[,;]$|\{['"]/.test(cell));
   const [best, ...others] = likelySeparators(text, options, isClean);
   const [first] = best === "," && others.includes(" ") ? headOf(text, " ") : [];
   if (!first || !isEdge(first.cells) || !isClean(first.cells)) return best;
@@ -43,30 +49,27 @@ export function findStart(head: CsvRow[], stated: boolean | undefined): { start:
   // A vertex turns up again further down, and a word of a title or header does not.
   const recurs = (at: number): boolean =>
     rows.slice(at + 1).some((cells) => cells.some((cell) => cell && rows[at].slice(0, 2).includes(cell)));
-  const isNumbered = (cells: string[]): boolean => cells.length > 1 && cells.slice(0, 2).every(isNumber);
+  const hasNumberEnds = (cells: string[]): boolean => cells.length > 1 && cells.slice(0, 2).every(isNumber);
 
   // Usual names are a header unless edges stand above them. "Roads, 2024" is prose, and no edge.
   const named = stated === false ? -1 : rows.findIndex(namedEnds);
   const isProse = (at: number): boolean =>
     !recurs(at) && (stated === true ? named === 1 : /[,;] \S|\S \S.*[,;\t]/.test(head[at].text));
-  if (named >= 0 && rows.slice(0, named).every((cells, at) => !isEdge(cells) || isProse(at)))
+  if (named >= 0 && rows.slice(0, named).every((cells, at) => !holdsEdge(cells) || isProse(at)))
     return { start: named, isHeader: true };
 
   const isFullWidth = (cells: string[]): boolean => rows.slice(-2).some(({ length }) => length === cells.length);
   const couldBeEdge = (cells: string[], at: number): boolean =>
     cells.length > 1 &&
-    (isEdge(cells) || isNumbered(cells) || isFullWidth(cells) || (cells.length === 3 && recurs(at)));
+    (isEdge(cells) || hasNumberEnds(cells) || isFullWidth(cells) || (cells.length === 3 && recurs(at)));
   const start = Math.max(0, rows.findIndex(couldBeEdge));
   const [first = [], ...below] = rows.slice(start);
-  // Any other header is unlike all the rows below: it has words over numbers, an empty corner, or too few cells.
-  const hasDirection = (cells: string[]): boolean => cells.slice(2).some((cell) => DIRECTION.test(cell));
-  const traits = [isNumbered, isEdge, hasDirection, (cells: string[]) => below.length > 2 && cells.length === 3];
+  // Any other header is unlike all the rows below: it has words over numbers, too few cells, or a name for row numbers.
+  const traits = [hasNumberEnds, holdsEdge, (cells: string[]) => below.length > 2 && cells.length > first.length];
   const standsOut = below.length > 0 && traits.some((trait) => !trait(first) && below.every(trait));
-  const hasCorner = first[0] === "" && first.length > 2 && below.every((cells) => /^\d+$/.test(cells[0]));
-  if (stated ?? (hasCorner || (standsOut && !recurs(start)))) return { start, isHeader: true };
+  const namesNumbers = first.length > 2 && ID_NAME.test(first[0]) && below.every((cells) => /^\d+$/.test(cells[0]));
+  if (stated ?? (namesNumbers || (standsOut && !recurs(start)))) return { start, isHeader: true };
   // Above the first edge, one word is a vertex, and anything else a title.
-  return {
-    start: rows.findLastIndex((cells, at) => at < start && (cells.length > 1 || /\s/.test(cells[0]))) + 1,
-    isHeader: false,
-  };
+  const title = rows.slice(0, start).findLastIndex((cells) => cells.length > 1 || /\s/.test(cells[0]));
+  return { start: title + 1, isHeader: false };
 }

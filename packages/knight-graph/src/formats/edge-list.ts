@@ -6,7 +6,7 @@ import { Network } from "../engine/network/network.js";
 import { type Columns, columnsOf, type EdgeListOptions } from "./edge-columns.js";
 import { findStart, separatorOf } from "./edge-header.js";
 import { edgeRows, isEdge } from "./edge-rows.js";
-import { isValue, notANumber, weightReader } from "./numbers.js";
+import { isValue, weightReader } from "./numbers.js";
 import { badLine, type Source, textOf, warner } from "./source.js";
 import { HEAD_ROWS, labelOf } from "./table.js";
 
@@ -25,7 +25,7 @@ type EdgeLines = Record<"sources" | "targets" | "lines", number[]> & { weights: 
  */
 export function readEdgeList(source: Source, options: EdgeListOptions = {}): Network {
   const budget = new Budget(options);
-  const text = textOf(source, "a list of edges", 40, budget, options.encoding);
+  const text = textOf(source, "a list of edges", 40, options);
   const separator = separatorOf(text, options);
   const head: CsvRow[] = [];
   for (const row of edgeRows(text, separator)) if (head.push(row) === HEAD_ROWS) break;
@@ -43,11 +43,9 @@ export function readEdgeList(source: Source, options: EdgeListOptions = {}): Net
   const ids = new Map<string, number>();
   function idOf(cell: string, line: number): number {
     const label = labelOf(cell);
-    if (!ids.has(label))
-      checkLimit(budget.limits, "maxVertices", ids.set(label, ids.size).size, "the number of vertices so far", {
-        line,
-      });
-    return ids.get(label) as number;
+    const id = ids.get(label) ?? ids.set(label, ids.size).size - 1;
+    checkLimit(budget.limits, "maxVertices", id + 1, "the number of vertices so far", { line });
+    return id;
   }
   const edges: EdgeLines = { sources: [], targets: [], weights: [], lines: [] };
   function add(from: number, to: number, weight: Weight, line: number): void {
@@ -75,29 +73,28 @@ export function readEdgeList(source: Source, options: EdgeListOptions = {}): Net
     const weight = readWeight(cell || "1", line);
     if (cell === "" && options.weighted) warn(line, "an edge with no number costs 1");
     if (weight === 0) warn(line, `a line whose number is ${quote(cell)} gives no edge`);
-    const stated =
-      columns.direction < 0
-        ? undefined
-        : [FORWARD, BACKWARD, BOTH_WAYS].find((way) => way.test(cells[columns.direction]));
-    if (!stated && cells[columns.direction])
-      warn(line, 'a direction other than "directed" or "undirected" is passed over');
-    const way = stated ?? (options.directed ? FORWARD : BOTH_WAYS);
+    const direction = cells[columns.direction];
+    const stated = direction && [FORWARD, BACKWARD, BOTH_WAYS].find((way) => way.test(direction));
+    if (direction && !stated) warn(line, 'a direction other than "directed" or "undirected" is passed over');
+    const way = stated || (options.directed ? FORWARD : BOTH_WAYS);
     if (weight !== 0 && way !== BACKWARD) add(fromId, toId, weight, line);
     if (weight !== 0 && way !== FORWARD) add(toId, fromId, weight, line);
   }
 
   if (options.header === undefined) {
+    const mayBeCounts = Number(top.cells[0]) >= below.highest && Number(top.cells.at(-1)) === below.count;
+    const what = mayBeCounts ? "the counts of vertices and edges" : "a title or a header";
+    const doubt = `${quote(top.text)} is read as data, but may be ${what}; ${option("header")} skips it`;
     // A header's words are no vertices: in "start,end" above "end,x", the first line is an edge.
-    if (header && isEdge(top.cells) && below.useTop) return readEdgeList(text, { ...options, header: false });
-    const [first, last] = [top.cells[0], top.cells.at(-1)].map(Number);
-    const mayBeCounts = first >= below.highest && last === below.count;
-    const doubt = mayBeCounts ? "the counts of vertices and edges" : "a title or a header";
-    const isUsual = top.cells.some((cell) => /^(source|from|src)$/i.test(cell));
-    if (header && !isUsual)
-      warn(top.number, `${quote(top.text)} is taken for a header; ${option("header", "false")} keeps it`);
-    if (!header && below.count > 0 && (mayBeCounts || !below.useTop || top.cells.length === 1)) {
-      warn(top.number, `${quote(top.text)} is read as data, but may be ${doubt}; ${option("header")} skips it`);
+    if (header && below.useTop && isEdge(top.cells) && columns.source + columns.target === 1) {
+      warner(options)(top.number, doubt);
+      return readEdgeList(text, { ...options, header: false });
     }
+    if (header && !top.cells.some((cell) => /^(source|from|src)$/i.test(cell)))
+      warn(top.number, `${quote(top.text)} is taken for a header; ${option("header", "false")} keeps it`);
+    // pandas calls columns that have no names 0, 1 and 2.
+    const isOdd = mayBeCounts || !below.useTop || top.cells.length === 1 || top.cells.join() === "0,1,2";
+    if (!header && below.count > 0 && isOdd) warn(top.number, doubt);
   }
   for (const message of warnings) options.onWarning?.(message);
   const [labels, weighted] = [[...ids.keys()], options.weighted ?? false];
@@ -119,8 +116,10 @@ function fieldsOf({ cells, number: line, text }: CsvRow, columns: Columns, separ
     throw badLine("BAD_LABEL", line, `found ${quote(text)}`, text, `${SHAPE}, with ${quote(separator)} between them`);
   }
   const weight = third.startsWith("{") ? (WEIGHT_ATTRIBUTE.exec(third)?.[1] ?? "") : third;
-  if (!isValue(weight)) throw notANumber(weight, line, columns.weight + 1, 1);
-  return [source, target, weight];
+  if (isValue(weight)) return [source, target, weight];
+  const hint = /^\d+$/.test(source) ? ` (if the first column numbers the rows, use ${option("rowNumbers")})` : "";
+  const found = `cell ${columns.weight + 1} is ${quote(weight)}`;
+  throw badLine("BAD_CELL", line, found, weight, `a number, or a blank for 1${hint}`);
 }
 
 /** The error for the first line that lists an edge again with another number. */

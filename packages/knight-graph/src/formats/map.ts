@@ -26,8 +26,9 @@ for (let cost = 0; cost <= 9; cost++) CELLS["0".charCodeAt(0) + cost] = cellOf(c
  */
 export function readMap(source: Source, options: ReadOptions = {}): BoardMap {
   const budget = new Budget(options);
-  const text = textOf(source, "a map", 4, budget, options.encoding);
-  const cells = new Uint8Array(Math.min(text.length + 2 * ellipsesIn(text), budget.limits.maxSquares));
+  // A word processor turns three free squares into one character.
+  const text = textOf(source, "a map", 4, options).replaceAll("…", "...");
+  const cells = new Uint8Array(Math.min(text.length, budget.limits.maxSquares));
   const warn = warner(options);
   const titles: Line[] = [];
   let [width, height] = [0, 0];
@@ -79,20 +80,14 @@ function translate(row: string, cells: Uint8Array, end: number): boolean {
   return all < NOT_A_SQUARE;
 }
 
-/** A word processor turns three free squares into one character. */
-function ellipsesIn(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf("…"); at >= 0; at = text.indexOf("…", at + 1)) count++;
-  return count;
-}
-
 function withoutSpacing(line: Line): string {
   const text = line.text.trim();
   if (text.length > LONGEST_SPACED_ROW) return text;
-  const row = text.replace(SPACING, "").replaceAll("…", "...");
-  const [, number] =
-    (row.length < text.length && PLAIN_ROW.test(row) && /(?:^|[\s,;])(\d{2,})(?:$|[\s,;])/.exec(text)) || [];
-  if (number === undefined || !/[^\s,;][\s,;]+[^\s,;]/.test(text)) return row;
+  const row = text.replace(SPACING, "");
+  // Among squares that are set apart, "10" is no pair of squares.
+  const squares = row.length < text.length && PLAIN_ROW.test(row) ? text.split(/[\s,;]+/).filter(Boolean) : [];
+  const number = squares.find((square) => /^\d{2,}$/.test(square));
+  if (number === undefined || squares.length < 2) return row;
   throw badLine("BAD_CELL", line.number, `found the number ${quote(number)}`, number, "one digit for each cost");
 }
 
@@ -102,7 +97,7 @@ function shareOfSquares(row: string): number {
 }
 
 function badSquare({ number, text }: Line): InputError {
-  const stray = /[^.#\d\s,;"…]/u.exec(text) ?? /[^.#\d]/u.exec(text);
+  const stray = /[^.#\d\s,;"]/u.exec(text) ?? /[^.#\d]/u.exec(text);
   const value = stray?.[0] ?? "";
   return badLine("BAD_CELL", number, `found ${quote(value)} at character ${(stray?.index ?? 0) + 1}`, value, SQUARES);
 }

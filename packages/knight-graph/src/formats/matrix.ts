@@ -1,10 +1,9 @@
 import { checkLimit, option, quote } from "@puzzled/runtime";
-import { isComment } from "@puzzled/text";
 import { Budget } from "../engine/budget.js";
 import { adjacencyOf, type Weight } from "../engine/network/adjacency.js";
 import { LabelIndex } from "../engine/network/labels.js";
 import { Network } from "../engine/network/network.js";
-import { LABEL_PLACES, type Labels, type Layout, layoutOf } from "./matrix-layout.js";
+import { type Header, type Labels, layoutOf } from "./matrix-layout.js";
 import { rowsOf } from "./matrix-rows.js";
 import { isNumber, isValue, weightReader } from "./numbers.js";
 import { badLine, type Source, textOf, warner } from "./source.js";
@@ -21,25 +20,16 @@ const EDGES_PER_RESERVATION = 2 ** 16;
 /** Reads an adjacency matrix from CSV. A cell that is not zero is an edge from its row to its column. */
 export function readMatrix(source: Source, options: MatrixOptions = {}): Network {
   const budget = new Budget(options);
-  const text = textOf(source, "a matrix", 2, budget, options.encoding);
+  const text = textOf(source, "a matrix", 2, options);
   const [separator] = likelySeparators(text, options, (cells) => cells.slice(1).every(isValue));
-  const rows = rowsOf(text, separator, budget);
-  const layout = layoutOf(rows, options.labels);
-  const { body, header, rowLabels } = layout;
-  const warn = warner(options);
-  const top = (header?.row ?? body[0]).number;
-  for (const { number, used, text } of rows.above.filter(({ number }) => number < top)) {
-    if (used > 1 && !isComment(text)) warn(number, `${quote(text)} is taken for a title`);
-  }
-  // Numbers might be cells, and words with spaces between them might be a title.
-  const isChoice =
-    (header?.labels ?? rowLabels)?.every(isValue) ||
-    ((rowLabels ?? []).every(isValue) && /\S \S/.test(header?.row.text ?? ""));
-  if (isChoice && !options.labels) {
-    warn(top, `labels are taken from the ${LABEL_PLACES[layout.labels]}; ${option("labels")} says otherwise`);
-  }
+  const { body, rowLabels, header } = layoutOf(rowsOf(text, separator, budget), options.labels, warner(options));
   checkLimit(budget.limits, "maxVertices", body.length, "the matrix's number of rows");
-  const { labels, vertexOfColumn } = matchLabels(layout);
+  if (rowLabels) checkDistinct(rowLabels, (index) => body[index].number);
+  if (header) checkDistinct(header.labels, () => header.row.number);
+  // A data frame writes plain numbers along the side that it has no names for.
+  const sides = [rowLabels, header?.labels].filter((side) => side !== undefined);
+  const named = sides.filter((side, at) => !countsUp(side) || (sides[1 - at] ?? side).some(isNumber));
+  const vertexOfColumn = header && named.length === 2 ? rowOfEachColumn(named[0], header) : [...body.keys()];
   const skipped = rowLabels ? 1 : 0;
   const readWeight = weightReader(options, function* () {
     for (const row of body) yield* row.cells().slice(skipped);
@@ -57,26 +47,22 @@ export function readMatrix(source: Source, options: MatrixOptions = {}): Network
         budget.reserve(EDGES_PER_RESERVATION * BYTES_PER_EDGE);
     }
   }
-  return new Network(adjacencyOf(body.length, edges), labels?.map(labelOf), options.weighted ?? false);
+  return new Network(adjacencyOf(body.length, edges), named[0]?.map(labelOf), options.weighted ?? false);
 }
 
-function matchLabels({ body, rowLabels, header }: Layout): { labels: string[] | undefined; vertexOfColumn: number[] } {
-  const inOrder = body.map((_, index) => index);
-  if (rowLabels) checkDistinct(rowLabels, (index) => body[index].number);
-  if (header) checkDistinct(header.labels, () => header.row.number);
-  if (!rowLabels || !header) return { labels: rowLabels ?? header?.labels, vertexOfColumn: inOrder };
-  // A data frame writes plain numbers along the side that it has no names for.
-  if (countsUp(rowLabels) && !header.labels.some(isNumber)) return { labels: header.labels, vertexOfColumn: inOrder };
-  if (countsUp(header.labels) && !rowLabels.some(isNumber)) return { labels: rowLabels, vertexOfColumn: inOrder };
+/** For each column, the row that has its label. */
+function rowOfEachColumn(rowLabels: string[], { row, labels }: Header): number[] {
+  const { length } = labels;
+  if (length !== rowLabels.length)
+    throw badLine("RAGGED_ROW", row.number, `the header has ${length} labels`, length, `${rowLabels.length}`);
   const index = new LabelIndex(rowLabels);
   const taken = new Set<number>();
-  const vertexOfColumn = header.labels.map((label) => {
+  return labels.map((label) => {
     const vertex = index.find(label);
     if (vertex !== undefined && taken.size < taken.add(vertex).size) return vertex;
     const expected = `a row's label; to take the columns in the rows' order, use ${option("labels", "rows")}`;
-    throw badLine("BAD_LABEL", header.row.number, `the column ${quote(label)} has no row of its own`, label, expected);
+    throw badLine("BAD_LABEL", row.number, `the column ${quote(label)} has no row of its own`, label, expected);
   });
-  return { labels: rowLabels, vertexOfColumn };
 }
 
 function checkDistinct(labels: string[], lineOf: (index: number) => number): void {

@@ -1,7 +1,7 @@
 import { InputError, option, quote } from "@puzzled/runtime";
 import type { Weight } from "../engine/network/adjacency.js";
 import { badLine } from "./source.js";
-import type { TableOptions } from "./table.js";
+import { badOption, type TableOptions } from "./table.js";
 
 const NUMBER = /^[+\-\u2212]?(\d+([.,]\d*)?|[.,]\d+)(e[+\-\u2212]?\d+)?$|^(true|false)$/i;
 const GROUPED_BY_COMMAS = /^[+\-\u2212]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
@@ -18,10 +18,6 @@ export function isNumber(cell: string): boolean {
 /** Whether a cell can stand for an edge or for none. */
 export function isValue(cell: string): boolean {
   return cell === "" || isNumber(cell) || NO_EDGE.test(cell);
-}
-
-export function notANumber(cell: string, line: number, column: number, blank = 0): InputError {
-  return badLine("BAD_CELL", line, `cell ${column} is ${quote(cell)}`, cell, `a number, or a blank for ${blank}`);
 }
 
 type Mark = "." | ",";
@@ -43,10 +39,8 @@ export function weightReader(
   allCells: () => Iterable<string>,
 ): (cell: string, line: number) => Weight {
   const field = "decimal_mark";
-  if (decimalMark !== undefined && decimalMark !== "." && decimalMark !== ",") {
-    const facts = { field, value: decimalMark, expected: '"." or ","' };
-    throw new InputError("BAD_DECIMAL_MARK", `the decimal mark is ${quote(decimalMark)}; expected "." or ","`, facts);
-  }
+  if (decimalMark !== undefined && decimalMark !== "." && decimalMark !== ",")
+    throw badOption("BAD_DECIMAL_MARK", field, decimalMark, '"." or ","');
   const shown = new Set<Mark | undefined>();
   function markOfFile(cell: string, line: number): Mark {
     if (shown.size === 0)

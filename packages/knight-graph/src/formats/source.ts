@@ -1,6 +1,6 @@
 import { InputError } from "@puzzled/runtime";
 import { decodeText, type EncodingOption } from "@puzzled/text";
-import type { Budget, Options } from "../engine/budget.js";
+import { limitsOf, type Options } from "../engine/budget.js";
 
 /** A file's text, or its bytes, gzipped or not. */
 export type Source = string | Uint8Array;
@@ -13,6 +13,8 @@ export interface ReadOptions extends Options, EncodingOption {
 
 export type Warn = (line: number, message: string) => void;
 
+type Value = string | number;
+
 const MAX_WARNINGS = 20;
 
 /** Passes each warning on once, with the first line that it is about. */
@@ -24,28 +26,16 @@ export function warner({ onWarning }: ReadOptions): Warn {
 }
 
 /** `found` is a clause that names `value`, such as "the row has 3 cells". */
-export function badLine(
-  reason: string,
-  line: number,
-  found: string,
-  value: string | number,
-  expected: string,
-): InputError {
+export function badLine(reason: string, line: number, found: string, value: Value, expected: string): InputError {
   const facts = { line, value: typeof value === "string" ? value.slice(0, 60) : value, expected };
   return new InputError(reason, `${found}; expected ${expected}`, facts);
 }
 
 /** `bytesPerCharacter` is the memory that parsing the text will take. */
-export function textOf(
-  source: Source,
-  what: string,
-  bytesPerCharacter: number,
-  budget: Budget,
-  encoding?: string,
-): string {
-  const reserve = (bytes: number): void => budget.reserve(bytes);
-  const text = decodeText(source, { maxBytes: budget.limits.maxFileBytes, encoding, reserve });
-  reserve(bytesPerCharacter * text.length);
+export function textOf(source: Source, what: string, bytesPerCharacter: number, options: ReadOptions): string {
+  const { encoding, reserve } = options;
+  const text = decodeText(source, { maxBytes: limitsOf(options).maxFileBytes, encoding, reserve });
+  reserve?.(bytesPerCharacter * text.length);
   if (!/\S/.test(text)) throw new InputError("EMPTY_FILE", `the file is empty; expected ${what}`, { expected: what });
   return text;
 }

@@ -13,18 +13,20 @@ export interface TableOptions extends ReadOptions {
 }
 
 /** Where several fit equally well, the earlier is the likelier. */
-const SEPARATORS: readonly Separator[] = ["\t", ";", ",", " "];
+export const SEPARATORS: readonly Separator[] = ["\t", ";", ",", " "];
 /** How many rows are looked at to tell the separator, the header and the columns. */
 export const HEAD_ROWS = 50;
 /** A comment such as `# part two`. One with no space after its mark, such as `#general`, may start with a label. */
 export const PLAIN_COMMENT = /^\s*"?(?:#+|%+|\/\/+)(?: |$)/;
 
 export function checkSeparator(separator: string): Separator {
-  const known = SEPARATORS.find((candidate) => candidate === separator);
-  if (known) return known;
-  const expected = '",", ";", a tab or a space';
-  const facts = { field: "separator", value: separator, expected };
-  throw new InputError("BAD_SEPARATOR", `the separator is ${quote(separator)}; expected ${expected}`, facts);
+  if (SEPARATORS.includes(separator as Separator)) return separator as Separator;
+  throw badOption("BAD_SEPARATOR", "separator", separator, '",", ";", a tab or a space');
+}
+
+export function badOption(reason: string, field: string, value: string, expected: string): InputError {
+  const message = `the ${field.replace("_", " ")} is ${quote(value)}; expected ${expected}`;
+  return new InputError(reason, message, { field, value, expected });
 }
 
 export function* tableRows(text: string, separator: Separator): Generator<CsvRow> {
