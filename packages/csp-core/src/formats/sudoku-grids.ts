@@ -76,7 +76,9 @@ function findOneLiners(lines: readonly Line[]): Grid[] | undefined {
     if (words.length === 0 && broken && !isRule(line.text)) {
       throw badSudoku(line, `${broken.length} cells`, `${length}, as on the other lines`);
     }
-    if (words.length === 0 && !looksLikeHeading(line.text) && !isRule(line.text) && /\d.*\d.*\d.*\d/.test(line.text)) {
+    const isCount = index === 0 && /^\s*\d+\s*$/.test(line.text);
+    const isProse = isCount || looksLikeHeading(line.text) || isRule(line.text);
+    if (words.length === 0 && !isProse && /\d.*\d.*\d.*\d/.test(line.text)) {
       throw badSudoku(line, quote(line.text), `a sudoku of ${length} cells, as on the other lines`);
     }
     const underHeading =
@@ -136,26 +138,32 @@ function withoutPadding(all: Row[]): Row[] {
 
 /** Drops a first row or column that counts 0, 1, 2 or 1, 2, 3 or A, B, C, as pandas and R write them. */
 function withoutLabels(rows: Row[]): { rows: Row[]; labels: string } {
-  const counts = (cells: readonly string[]): boolean =>
+  const counts = (cells: readonly string[], period = cells.length): boolean =>
     [0, 1, 10].some((first) => {
       const label = (index: number): string => (first === 10 ? String.fromCharCode(65 + index) : String(first + index));
       // One of a long run of labels may be missing.
-      const wrong = cells.filter((cell, index) => cell !== label(index));
+      const wrong = cells.filter((cell, index) => cell !== label(index % period));
       return wrong.length === 0 || (wrong.length === 1 && wrong[0] === "" && cells.length > 8);
     });
-  const withoutFirstColumn = (part: Row[]): Row[] =>
-    counts(part.map(({ cells }) => cells[0])) ? part.map((row) => ({ ...row, cells: row.cells.slice(1) })) : [];
+  function withoutFirstColumn(part: Row[]): Row[] {
+    const column = part.map(({ cells }) => cells[0]);
+    // In stacked grids, the count may start again with each.
+    const isLabels = counts(column) || counts(column, usualWidth(part) - 1);
+    return isLabels ? part.map((row) => ({ ...row, cells: row.cells.slice(1) })) : [];
+  }
   const top = rows[0]?.cells ?? [];
-  const below = counts(top[0] === "" ? top.slice(1) : top) ? rows.slice(1) : [];
-  // No sudoku has the same numbers along its top and down its side, so that reading comes before the plain one.
+  const below = counts(/^$|^\p{L}{2}/u.test(top[0]) ? top.slice(1) : top) ? rows.slice(1) : [];
+  // No sudoku has the same numbers along its top and down its side, or counts through all of its cells. Those readings
+  // come before the plain one.
   const readings = [
     { rows: withoutFirstColumn(below), labels: "first row and column are" },
+    { rows: rowsAreWhole(below, top.length) ? below : [], labels: "first row is" },
     { rows, labels: "" },
     { rows: below, labels: "first row is" },
-    { rows: withoutFirstColumn(rows), labels: "first column is" },
+    { rows: rows.length > 1 ? withoutFirstColumn(rows) : [], labels: "first column is" },
   ];
   // A file with a slip in its cells still loses its labels, so that the slip is reported.
-  return readings.find((reading) => reading.rows.length > 0 && shapeMisfit(reading.rows) === 0) ?? readings[1];
+  return readings.find((reading) => reading.rows.length > 0 && shapeMisfit(reading.rows) === 0) ?? readings[2];
 }
 
 function usualWidth(rows: readonly Row[]): number {
@@ -174,14 +182,23 @@ function rowsAreWhole(rows: readonly Row[], width: number): boolean {
   );
 }
 
+/** Whether each grid has another to its right. Several such pairs show by their solutions, whose numbers are small. */
+function standSideBySide(rows: readonly Row[], width: number): boolean {
+  const side = width / 2;
+  if (side < MIN_SIDE || !Number.isInteger(side) || rows.length % side !== 0) return false;
+  return (
+    rows.length === side || rows.every(({ cells }) => cells.slice(side).every((cell) => +cell >= 1 && +cell <= side))
+  );
+}
+
 /** How many rows would have to be added, dropped or mended to make whole sudokus. */
 function shapeMisfit(rows: readonly Row[]): number {
   const width = usualWidth(rows);
   const ragged = rows.filter(({ cells }) => cells.length !== width).length;
-  if (rowsAreWhole(rows, width) || (width === 2 * rows.length && rows.length >= MIN_SIDE)) return ragged;
+  if (rowsAreWhole(rows, width) || standSideBySide(rows, width)) return ragged;
   if (width < MIN_SIDE) return ragged + Math.max(1, rows.length - width);
   const extra = rows.length % width;
-  return ragged + (rows.length === 1 ? 1 : rows.length < width ? width - extra : Math.min(extra, width - extra));
+  return ragged + (rows.length < width ? Math.min(rows.length, width - extra) : Math.min(extra, width - extra));
 }
 
 function misfitOf(rows: readonly Row[]): number {
@@ -195,10 +212,13 @@ function gridsOf(rows: readonly Row[], attached: ReadonlySet<number | undefined>
   const ragged = rows.find(({ cells }) => cells.length !== width);
   if (ragged) throw badSudoku(ragged, `a row of ${ragged.cells.length} cells`, `${width}, as in most rows`);
   const height = rowsAreWhole(rows, width) ? 1 : width;
-  if (height > 1 && width === 2 * rows.length && rows.length >= MIN_SIDE) {
-    const half = (start: number): Row[] =>
-      rows.map((row) => ({ ...row, cells: row.cells.slice(start, start + rows.length) }));
-    return [0, rows.length].map((start) => ({ rows: half(start), isAttached: start > 0 }));
+  if (height > 1 && standSideBySide(rows, width)) {
+    const side = width / 2;
+    return Array.from({ length: (2 * rows.length) / side }, (_, index) => {
+      const [top, left] = [Math.floor(index / 2) * side, (index % 2) * side];
+      const half = rows.slice(top, top + side).map((row) => ({ ...row, cells: row.cells.slice(left, left + side) }));
+      return { rows: half, isAttached: left > 0 };
+    });
   }
   if (height > 1 && rows.length === 1)
     throw badSudoku(rows[0], `${width} cells`, "a whole sudoku on the one line, such as 81 cells");

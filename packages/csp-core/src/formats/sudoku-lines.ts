@@ -38,12 +38,16 @@ function withoutDecoration(text: string): string {
   return text.replace(BAR, " ").replace(/[\s,;"[\]]+/g, " ");
 }
 
-/** Also undoes what word processors do to dots and dashes. "#12" before a whole sudoku is its number, and no comment. */
+/**
+ * Also drops a remark such as "rating 2.3" beside a row, and undoes what word processors do to dots and dashes. "#12" before
+ * a whole sudoku is its number, and no comment.
+ */
 export function withoutComment(line: string): string {
   if (isFence(line)) return "";
   return line
     .replace(/^\s*#(?=\w+[\s,;]+[\d._*?-]{81})/, "")
     .replace(/(?:^\s*"?(?:%|#(?!N\/A|[A-Z/0]+[?!]))|\s#|(?:^|\s)\/\/).*/, "")
+    .replace(/^(\s*[\d.]{9})\s+\p{L}{2}[^\d.]*[\d.]{0,5}\s*$/u, "$1")
     .normalize("NFKC")
     .replaceAll("—", "---")
     .replaceAll("–", "--")
@@ -52,7 +56,7 @@ export function withoutComment(line: string): string {
 
 export function looksLikeHeading(text: string): boolean {
   // A row with a word in one of its cells is a broken row.
-  const words = withoutDecoration(text).trim().split(" ");
+  const words = withoutDecoration(text).trim().split(" ").map(withoutZeroFraction);
   if (
     words.length > 4 &&
     words.filter((word) => !CELL.test(word)).length <= 1 &&
@@ -68,9 +72,10 @@ export function isRule(text: string): boolean {
   return /^[\s\-=+|!¦*.:'~_\u2500-\u257f]*$/.test(text) && /[-=+~─━═┄┈]|^\s*_{12,}\s*$/.test(text);
 }
 
-/** Numerical programs save 5 as `5.0` or `5.000e+00`. */
+/** Numerical programs save 5 as `5.0`, `5,0` or `5.000e+00`. */
 export function withoutZeroFraction(cell: string): string {
-  return /^\d{1,2}(?:\.\d+)?(?:e[+-]\d+)?$/i.test(cell) && Number.isInteger(Number(cell)) ? String(Number(cell)) : cell;
+  const value = /^\d{1,2}(?:[.,]\d+)?(?:e[+-]\d+)?$/i.test(cell) ? Number(cell.replace(",", ".")) : Number.NaN;
+  return Number.isInteger(value) ? String(value) : cell;
 }
 
 /** The width of a box, if bars or wider gaps divide each row evenly, or rules or blank lines divide the rows. */

@@ -91,6 +91,9 @@ describe("a sudoku reads the same", () => {
       "from R",
       `"",${COLUMNS.map((i) => `"V${i + 1}"`)}\n${numbered(layOut(CELLS, { gap: ",", blank: "NA" }), 1, ",")}`,
     ],
+    ["from pandas, with a named index", `row,${COLUMNS}\n${numbered(CSV, 0, ",")}`],
+    ["with decimal commas", layOut(CELLS, { gap: ";", blank: "", show: (value) => `${value},0` })],
+    ["with a rating beside its first row", GRID.replace("\n", "  rating 2.3\n")],
     ["between an id and a rating", `00ab12cd34ef ${LINE}  2.3`],
     ["after its number", `#12 ${LINE}`],
     ["beside its solution", `quizzes,solutions\n${LINE},${SOLVED.join("")}`],
@@ -121,6 +124,18 @@ describe("a collection gives each of its sudokus", () => {
     ["one a line", both((cells) => cells.join(""), "\n")],
     ["with ids and ratings", `id,puzzle,rating\n${both((cells, i) => `${i},${cells.join("")},1.5`, "\n")}`],
     ["one a line with commas", both((cells) => cells.join(), "\n")],
+    ["under their count", `49151\n${both((cells) => cells.join(""), "\n")}`],
+    ["one a line under column numbers", `${[...CELLS.keys()]}\n${both((cells) => cells.join(), "\n")}`],
+    ["stacked by pandas", `,${COLUMNS}\n${both((cells) => numbered(layOut(cells, { gap: "," }), 0, ","), "\n")}`],
+    [
+      "each beside its solution",
+      both((cells, i) => {
+        const solution = chunks(i === 0 ? SOLVED : SOLVED.toReversed(), 9);
+        return chunks(cells, 9)
+          .map((row, at) => `${row.join("")}  ${solution[at].join("")}`)
+          .join("\n");
+      }, "\n\n"),
+    ],
     ["under headings", both((cells, i) => `Grid 0${i}\n${layOut(cells)}`, "\n")],
     ["with blank lines between", both((cells) => layOut(cells, { gap: " " }), "\n\n")],
     ["with nothing between", both((cells) => layOut(cells), "\n")],
@@ -168,6 +183,7 @@ describe("a broken sudoku is refused", () => {
   test.each([
     ["", undefined, "empty"],
     [LINE.slice(1), 1, "80 cells"],
+    [`${CELLS},3`, 1, "82 cells"],
     [withRow(3, "12345678"), 4, "8 cells"],
     [withRow(0, "1234x6789"), 1, '"x"'],
     [`Title here\n${withRow(4, "12?456789")}`, 6, '"?"'],
