@@ -104,6 +104,7 @@ test.each([
   [readEdgeList, "1,2,red\n2,3,blue\n", 1],
   [readMatrix, "0,x,0\n1,0,1\n0,y,0\n", 1],
   [readMatrix, "0,10,20,30\n10,0,1,0\n20,1,0,1\n30,0,1,0\n", 1],
+  [readMatrix, ",a,b,c\na,#DIV/0!,2,0\nb,0,0,1\nc,1,1,0\n", 2],
   [readMap, "xx.x\nTitle\n....\n", 1],
   [(file) => readPairs(file, { squares: true }), "A1 H8 B2\nA1 H8\n", 1],
 ])("an error points at the first line at fault (%#)", (reader, file, line) => {

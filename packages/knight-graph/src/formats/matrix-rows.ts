@@ -71,8 +71,11 @@ function holdsNumbers({ isNumeric, first, length, used, text, cells }: Row, widt
 }
 
 /** The error for rows that no reading makes a square matrix. */
-export function firstFault({ data, width }: Rows): InputError {
-  const rows = data.filter(({ used }) => used > 0);
+export function firstFault({ above, data, width }: Rows): InputError {
+  const slips = above.filter(
+    ({ used, cells }) => used === width && used > 2 && 2 * cells().filter(isNumber).length >= used - 1,
+  );
+  const rows = [...slips, ...data].filter(({ used }) => used > 0);
   const hasLabels = 2 * rows.filter(({ first }) => !isValue(first)).length >= rows.length;
   // Rows may differ in their trailing separators.
   const least = rows.reduce((most, { used }) => (used <= width ? Math.max(most, used) : most), 1);
