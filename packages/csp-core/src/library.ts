@@ -13,7 +13,7 @@ import { type Explanation, explainConflict as explain } from "./engine/solve/exp
 import { readInTime, uncounted, unexplained, unsolved } from "./engine/solve/interrupted.js";
 import { beginRun, type Run, type SearchSettings } from "./engine/solve/options.js";
 import { type Progress, type Result, resultOf, solveStream as search } from "./engine/solve/solve.js";
-import { compileModel } from "./engine/spec/compile.js";
+import { compileModel, compilingModel } from "./engine/spec/compile.js";
 import { Field } from "./engine/spec/field.js";
 import { readIntegers } from "./engine/spec/integers.js";
 import { MemoryAccount } from "./engine/spec/memory-account.js";
@@ -164,7 +164,7 @@ async function* stream<E>(spec: ModelSpec, options: SolveOptions, task: Task<Asy
   const { algorithm, seed, threads, steps, timeLimitSeconds, gap, signal, limits } = options;
   const start = options.start && readIntegers(new Field(options.start, ["start"]), Int32Array, new MemoryAccount());
   const run = beginRun({ algorithm, seed, threads, steps, timeLimitSeconds, gap, start, stop: stopOf({ signal }) });
-  const model = readInTime(run, limits, (account) => compileModel(spec, account));
+  const model = await readInTime(run, limits, (memory) => compilingModel(spec, memory));
   yield* task(model, run);
 }
 

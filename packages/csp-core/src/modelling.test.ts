@@ -1,6 +1,7 @@
 import { create, fromJson } from "@bufbuild/protobuf";
 import { ProblemSchema } from "@puzzled/api/csp";
 import { describe, expect, test } from "vitest";
+import { finish } from "./engine/finish.js";
 import { compileModel } from "./engine/spec/compile.js";
 import { MemoryAccount } from "./engine/spec/memory-account.js";
 import { check, countSolutions, readModel, solve } from "./library.js";
@@ -37,7 +38,7 @@ describe("data", () => {
       { case: "dataFile", value: dataFile },
     ] as const) {
       const read = await readerFor(create(ProblemSchema, { kind: { case: "modelFile", value: modelFile }, modelData }));
-      expect(read(new MemoryAccount()).model).toEqual(expected);
+      expect(finish(read(new MemoryAccount())).model).toEqual(expected);
     }
   });
 
@@ -155,7 +156,7 @@ describe("empty lists", () => {
     expect(await countOf(model)).toBe(count);
     expect((await solve(model, { algorithm: "tabu", threads: 1, steps: 50 })).status === "found").toBe(count > 0);
     const read = await readerFor(fromJson(ProblemSchema, JSON.parse(JSON.stringify({ model }))));
-    expect(read(new MemoryAccount()).model).toEqual(compileModel(model));
+    expect(finish(read(new MemoryAccount())).model).toEqual(compileModel(model));
   });
 
   test.each(["auto", "complete", "annealing"] as const)(

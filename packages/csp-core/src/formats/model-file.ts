@@ -1,8 +1,9 @@
 /** Reads a model, and the data that goes with it, from JSON files. They may have comments, trailing commas and a title. */
-import { InputError } from "@puzzled/runtime";
+import { InputError, type Work } from "@puzzled/runtime";
 import { blankProse } from "@puzzled/text";
 import type { Model } from "../engine/model/types.js";
-import { compileModel } from "../engine/spec/compile.js";
+import { finish } from "../engine/finish.js";
+import { compilingModel } from "../engine/spec/compile.js";
 import { Field, FieldError, type Path } from "../engine/spec/field.js";
 import type { MemoryAccount } from "../engine/spec/memory-account.js";
 import type { ModelData, ModelSpec } from "../engine/spec/spec.js";
@@ -40,9 +41,9 @@ export function parseDataFile(file: Uint8Array | string, memory: MemoryAccount, 
 }
 
 /** Compiles a model with its data. An error in a file names its line. */
-export function compileDocuments(model: Document, data: Document | undefined, memory: MemoryAccount): Model {
+export function* compileDocuments(model: Document, data: Document | undefined, memory: MemoryAccount): Work<Model> {
   try {
-    return compileModel(model.value, memory, model.root, data && new Field(data.value, data.root));
+    return yield* compilingModel(model.value, memory, model.root, data && new Field(data.value, data.root));
   } catch (error) {
     if (!(error instanceof FieldError)) throw error;
     const { root, text } = data?.root.every((step, i) => step === error.path[i]) ? data : model;
@@ -64,7 +65,7 @@ export function readModelFile(
   const data = isFile
     ? parseDataFile(given, memory, { encoding, plain: true })
     : given && { value: given, root: ["data"] };
-  const model = compileDocuments(document, data, memory);
+  const model = finish(compileDocuments(document, data, memory));
   const spec = document.value as ModelSpec;
   return { spec: data ? { ...spec, data: data.value as ModelData } : spec, model };
 }

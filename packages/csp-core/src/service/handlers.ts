@@ -4,6 +4,7 @@ import { type Handlers, MAX_REPLY_BYTES } from "@puzzled/rpc/service";
 import { checkLimit, InputError } from "@puzzled/runtime";
 import { assignmentFrom } from "../engine/check/assignment.js";
 import { check, isOptimization, MAX_LISTED_VIOLATIONS } from "../engine/check/check.js";
+import { finish } from "../engine/finish.js";
 import type { CspLimits } from "../engine/limits.js";
 import { namedCount } from "../engine/model/names.js";
 import { allSolutions } from "../engine/solve/enumerate.js";
@@ -78,7 +79,7 @@ export const handlers: Handlers<typeof CspService, CspLimits> = {
 
   async check(request, context) {
     const read = await readerFor(request.problem, "check");
-    const { model, warnings } = read(new MemoryAccount(context));
+    const { model, warnings } = finish(read(new MemoryAccount(context)));
     return { verdict: verdictMessage(check(model, assignmentFrom(model, request.values))), warnings };
   },
 
@@ -127,7 +128,7 @@ export const handlers: Handlers<typeof CspService, CspLimits> = {
   async *draw(request, context) {
     if (!(request.format in DrawingFormat)) throw badOption("format", request.format, "a value of DrawingFormat");
     const read = await readerFor(request.problem, "draw");
-    const { model, layout } = read(new MemoryAccount(context));
+    const { model, layout } = finish(read(new MemoryAccount(context)));
     const isText = request.format === DrawingFormat.TEXT;
     if (!isText)
       checkLimit(
@@ -172,5 +173,5 @@ async function beginSearch(
   context: Context,
 ): Promise<{ problem: LoadedProblem | undefined; run: Run }> {
   const run = runFor(request.options, context);
-  return { problem: readInTime(run, context.limits, await readerFor(request.problem)), run };
+  return { problem: await readInTime(run, context.limits, await readerFor(request.problem)), run };
 }

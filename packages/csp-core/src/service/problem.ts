@@ -1,13 +1,13 @@
 /** Turns a Problem message into a model and a layout. */
 import type { Coloring, MagicSquare, Problem, Queens, Sudoku } from "@puzzled/api/csp";
-import { InputError, PuzzledError } from "@puzzled/runtime";
+import { InputError, PuzzledError, type Work } from "@puzzled/runtime";
 import type { Model } from "../engine/model/types.js";
 import { anyColoring, coloring } from "../engine/puzzles/coloring.js";
 import { SimpleGraph } from "../engine/puzzles/graph.js";
 import { magicSquare } from "../engine/puzzles/magic-square.js";
 import { queens } from "../engine/puzzles/queens.js";
 import { sudoku, sudokuShape } from "../engine/puzzles/sudoku.js";
-import { compileModel } from "../engine/spec/compile.js";
+import { compilingModel } from "../engine/spec/compile.js";
 import { Field } from "../engine/spec/field.js";
 import { BYTES, type MemoryAccount } from "../engine/spec/memory-account.js";
 import type { ModelSpec } from "../engine/spec/spec.js";
@@ -28,13 +28,15 @@ export interface LoadedProblem {
  */
 export type Purpose = "search" | "check" | "draw";
 
+type Reader = (memory: MemoryAccount) => Work<LoadedProblem>;
+
 type Puzzle = Omit<LoadedProblem, "model"> & { readonly spec: ModelSpec };
 
 /** A model file's reader brings a JSON parser with it, so it is loaded only for a problem that is one. */
 export async function readerFor(
   problem: Problem | undefined,
   purpose: Purpose = "search",
-): Promise<(meter: MemoryAccount) => LoadedProblem> {
+): Promise<Reader> {
   const kind = problem?.kind ?? { case: undefined };
   const encoding = problem?.encoding;
   if (problem?.modelData.case !== undefined && kind.case !== "model" && kind.case !== "modelFile") {
@@ -66,14 +68,14 @@ async function ownModelReader(
   kind: Problem["kind"] & { case: "model" | "modelFile" },
   given: Problem["modelData"],
   encoding: string | undefined,
-): Promise<(memory: MemoryAccount) => LoadedProblem> {
+): Promise<Reader> {
   const [root, dataRoot] = [
     ["problem", "model"],
     ["problem", "data"],
   ];
   if (kind.case === "model" && given.case !== "dataFile") {
     return (memory) =>
-      ownModel(compileModel(specOf(kind.value, memory), memory, root, new Field(given.value, dataRoot)));
+      ownModel(compilingModel(specOf(kind.value, memory), memory, root, new Field(given.value, dataRoot)));
   }
   const { compileDocuments, parseDataFile, parseModelFile } = await import("../formats/model-file.js");
   return (memory) => {
@@ -89,7 +91,8 @@ async function ownModelReader(
   };
 }
 
-function ownModel(model: Model): LoadedProblem {
+function* ownModel(compiling: Work<Model>): Work<LoadedProblem> {
+  const model = yield* compiling;
   return { model, layout: { kind: "model", arrays: model.arrays }, warnings: [] };
 }
 
@@ -97,11 +100,11 @@ function readyMade(
   field: string,
   purpose: Purpose,
   make: (meter: MemoryAccount) => Puzzle,
-): (meter: MemoryAccount) => LoadedProblem {
-  return (meter) => {
+): Reader {
+  return function* (meter): Work<LoadedProblem> {
     try {
       const { spec, ...puzzle } = make(meter);
-      return { ...puzzle, model: compileModel(purpose === "draw" ? { variables: spec.variables } : spec, meter) };
+      return { ...puzzle, model: yield* compilingModel(purpose === "draw" ? { variables: spec.variables } : spec, meter) };
     } catch (error) {
       if (error instanceof InputError)
         throw new PuzzledError(error.code, error.reason, error.message, { ...error.facts, field });

@@ -1,5 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ReadProblemRequest, ReadProblemResponseSchema } from "@puzzled/api/csp";
+import { finish } from "../engine/finish.js";
 import { sudokuShape } from "../engine/puzzles/sudoku.js";
 import { MemoryAccount } from "../engine/spec/memory-account.js";
 import { chooseSudoku } from "../formats/sudoku.js";
@@ -31,6 +32,6 @@ export async function* readProblem(
       yield { graph: { vertexCount: graph.vertexCount, edges }, warnings: warnings.splice(0) };
     }
   } else {
-    yield { warnings: (await readerFor(problem))(memory).warnings };
+    yield { warnings: finish((await readerFor(problem))(memory)).warnings };
   }
 }

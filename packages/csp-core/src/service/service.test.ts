@@ -11,6 +11,7 @@ import {
 import { type Client, createLocalClient } from "@puzzled/rpc/service";
 import { collect, startService } from "@puzzled/rpc/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { finish } from "../engine/finish.js";
 import { compileModel } from "../engine/spec/compile.js";
 import { MemoryAccount } from "../engine/spec/memory-account.js";
 import { RULE_NAMES } from "../engine/spec/rules.js";
@@ -231,7 +232,7 @@ test("a model that uses every field means the same as a message and as a spec", 
     start: { variables: ["x[1]"], values: [0] },
     distinctOn: x,
   };
-  expect((await readerFor(problemOf({ model })))(new MemoryAccount()).model).toEqual(compileModel(model));
+  expect(finish((await readerFor(problemOf({ model })))(new MemoryAccount())).model).toEqual(compileModel(model));
   expect(Object.keys(rules)).toEqual(ConstraintSchema.oneofs[0].fields.map(({ jsonName }) => jsonName));
   expect(RULE_NAMES.toSorted()).toEqual([...Object.keys(rules), "function"].sort());
 });

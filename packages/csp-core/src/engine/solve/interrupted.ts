@@ -1,20 +1,27 @@
 /** Reading a problem counts against the time limit. These are the answers for when that runs out first. */
+import type { Work } from "@puzzled/runtime";
 import type { CspLimits } from "../limits.js";
 import { Interrupted, MemoryAccount } from "../spec/memory-account.js";
 import type { Tally } from "./enumerate.js";
 import type { Explanation } from "./explain.js";
 import { NO_BOUNDS } from "./incumbent.js";
 import type { Ending, Run } from "./options.js";
+import { Pacer } from "./pacer.js";
 import type { Result } from "./solve.js";
 
-/** What `read` gives, or undefined if the run's stop goes off meanwhile. */
-export function readInTime<T>(
+/** What `read` gives, or undefined if the run's stop goes off meanwhile. It lets the event loop through as a search does. */
+export async function readInTime<T>(
   run: Run,
   limits: Partial<CspLimits> | undefined,
-  read: (meter: MemoryAccount) => T,
-): T | undefined {
+  read: (memory: MemoryAccount) => Work<T>,
+): Promise<T | undefined> {
+  const pacer = new Pacer();
   try {
-    return read(new MemoryAccount({ limits, stop: run.stop, reserve: run.reserve }));
+    const reading = read(new MemoryAccount({ limits, stop: run.stop, reserve: run.reserve }));
+    for (let step = reading.next(); ; step = reading.next()) {
+      if (pacer.due) await pacer.pause();
+      if (step.done) return step.value;
+    }
   } catch (error) {
     if (error instanceof Interrupted) return undefined;
     throw error;

@@ -1,4 +1,5 @@
-import { InputError } from "@puzzled/runtime";
+import { InputError, type Work } from "@puzzled/runtime";
+import { finish } from "../finish.js";
 import { variableName } from "../model/names.js";
 import type { Model, Rule } from "../model/types.js";
 import { requireOneEach } from "../model/validate.js";
@@ -21,6 +22,11 @@ const MAX_WEIGHT = 2 ** 32 - 1;
  * place of the field of that name.
  */
 export function compileModel(spec: unknown, memory = new MemoryAccount(), root: Path = [], data?: Field): Model {
+  return finish(compilingModel(spec, memory, root, data));
+}
+
+/** As `compileModel`, with a pause after each slice of the work. */
+export function* compilingModel(spec: unknown, memory: MemoryAccount, root: Path = [], data?: Field): Work<Model> {
   const model = new Field(spec, root);
   requireKnownVersion(model);
   const fields = model.fields([
@@ -40,14 +46,15 @@ export function compileModel(spec: unknown, memory = new MemoryAccount(), root: 
 
   if (data?.present && fields.data.present)
     throw fields.data.error("the data is given both in the model and apart from it");
-  declareConstants(fields.constants, data?.present ? data : fields.data, read);
-  for (const variable of fields.variables.items()) variable.blame(() => declareVariable(variable, read));
+  yield* declareConstants(fields.constants, data?.present ? data : fields.data, read);
+  for (const variable of fields.variables.items()) yield* variable.blaming(declareVariable(variable, read));
   if (!fields.variables.present) throw fields.variables.error("the model has no variables; declare at least one");
   if (fields.start.present) fields.start.blame(() => readStart(fields.start, read));
   if (fields.fixed.present) readFixed(fields.fixed, read);
   if (fields.distinctOn.items().length > 0) assembler.distinctOn = read.declaredVariables(fields.distinctOn);
   for (const [index, constraint] of fields.constraints.items().entries()) {
-    constraint.blame(() => readConstraint(constraint, index, read));
+    yield* constraint.blaming(readConstraint(constraint, index, read));
+    if (memory.sliceIsOver()) yield;
   }
 
   if (fields.minimize.present && fields.maximize.present)
@@ -100,7 +107,7 @@ function readStart(field: Field, read: SpecReader): void {
   }
 }
 
-function readConstraint(field: Field, index: number, read: SpecReader): void {
+function* readConstraint(field: Field, index: number, read: SpecReader): Work {
   const spec = field.fields(["name", "weight", "weightExpression", "forEach", ...RULE_NAMES]);
   const [kind, extra] = RULE_NAMES.filter((name) => spec[name].present);
   if (extra !== undefined) throw field.error(`this has both ${kind} and ${extra}; make a constraint of each`);
@@ -113,7 +120,7 @@ function readConstraint(field: Field, index: number, read: SpecReader): void {
   const weightField = eitherField(spec.weight, spec.weightExpression);
   const isComputed = weightField === spec.weightExpression || isFormula(weightField.value);
 
-  read.scope.loops.repeat(loops, () => {
+  yield* read.scope.loops.repeating(loops, () => {
     const weight = weightField.present ? read.integer(weightField, 0, MAX_WEIGHT) : 0;
     // A computed weight of 0 says that breaking the rule is free, whereas a literal 0 is protobuf's "not set".
     if (isComputed && weight === 0) return;

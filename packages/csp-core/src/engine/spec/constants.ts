@@ -1,5 +1,5 @@
 /** Reads the constants of a ModelSpec, and the data that goes with it. */
-import { InputError } from "@puzzled/runtime";
+import { InputError, type Work } from "@puzzled/runtime";
 import { sizeOf } from "../model/names.js";
 import { requireOneEach } from "../model/validate.js";
 import { ArrayView, RaggedArray } from "./array-view.js";
@@ -16,7 +16,7 @@ const RAGGED_ROW_BYTES = 512;
  * Declares each field of the data as a constant, and then the model's own constants in order. A field that the model
  * declares, to state its shape, waits for that declaration. One that holds no integers is an error only if it is used.
  */
-export function declareConstants(constants: Field, data: Field, read: SpecReader): void {
+export function* declareConstants(constants: Field, data: Field, read: SpecReader): Work {
   const given = new Map(data.present ? data.entries().filter(([name, field]) => isName(name) && field.present) : []);
   const declarations = constants.items();
   const declared = new Set(declarations.map(({ value }) => (value as { name?: unknown } | null)?.name));
@@ -29,10 +29,13 @@ export function declareConstants(constants: Field, data: Field, read: SpecReader
       read.scope.unusable.set(name, error);
     }
   }
-  for (const field of declarations) field.blame(() => read.scope.declare(readConstant(field, given, read)));
+  for (const field of declarations) {
+    const array = yield* field.blaming(readConstant(field, given, read));
+    field.blame(() => read.scope.declare(array));
+  }
 }
 
-function readConstant(field: Field, data: ReadonlyMap<string, Field>, read: SpecReader): ArrayView | RaggedArray {
+function* readConstant(field: Field, data: ReadonlyMap<string, Field>, read: SpecReader): Work<ArrayView | RaggedArray> {
   const spec = field.fields(["name", "shape", "shapeExpressions", "values", "expression", "indices"]);
   const name = readName(spec.name);
   const shape = readShape(spec, read);
@@ -40,7 +43,7 @@ function readConstant(field: Field, data: ReadonlyMap<string, Field>, read: Spec
   const hasValues = spec.values.present && spec.values.nesting()[0] !== 0;
   if (Number(hasValues) + Number(spec.expression.present) + Number(given !== undefined) > 1)
     throw field.error(`${name} is given twice; expected only one of values, an expression and a field of the data`);
-  if (spec.expression.present) return computeConstant(name, shape, spec.indices, spec.expression, read);
+  if (spec.expression.present) return yield* computeConstant(name, shape, spec.indices, spec.expression, read);
   if (spec.indices.items().length > 0)
     throw spec.indices.error("indices are for a computed array; give an expression too");
 
@@ -56,19 +59,19 @@ function readConstant(field: Field, data: ReadonlyMap<string, Field>, read: Spec
   throw source.error(`there are ${found} values, but the shape ${shape.join("×")} has room for ${sizeOf(shape)}`);
 }
 
-function computeConstant(
+function* computeConstant(
   name: string,
   shape: readonly number[],
   indexNames: Field,
   expression: Field,
   read: SpecReader,
-): ArrayView {
+): Work<ArrayView> {
   const indices = indexNames.items().map(readName);
   requireOneEach(indices, "indices", shape, "dimensions");
   read.memory.charge(sizeOf(shape) * BYTES.entry);
   const values = new Int32Array(sizeOf(shape));
   let count = 0;
-  read.scope.loops.repeat(loopsOver(indices, shape), () => {
+  yield* read.scope.loops.repeating(loopsOver(indices, shape), () => {
     const value = read.integer(expression);
     if (!read.memory.inTrial) values[count++] = value;
   });

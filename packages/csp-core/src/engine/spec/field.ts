@@ -1,4 +1,4 @@
-import { type ErrorFacts, InputError, quote } from "@puzzled/runtime";
+import { type ErrorFacts, InputError, quote, type Work } from "@puzzled/runtime";
 import { MAX_VALUE } from "../model/types.js";
 import { suggestion } from "./suggest.js";
 
@@ -54,10 +54,22 @@ export class Field {
     try {
       return action();
     } catch (error) {
-      if (error instanceof InputError && !(error instanceof FieldError))
-        throw this.error(error.message, error.facts, error.reason);
-      throw error;
+      throw this.placed(error);
     }
+  }
+
+  /** As `blame`, for resumable work. */
+  *blaming<T>(work: Work<T>): Work<T> {
+    try {
+      return yield* work;
+    } catch (error) {
+      throw this.placed(error);
+    }
+  }
+
+  private placed(error: unknown): unknown {
+    const lacksPlace = error instanceof InputError && !(error instanceof FieldError);
+    return lacksPlace ? this.error(error.message, error.facts, error.reason) : error;
   }
 
   /** The fields of an object, which may have no others. */

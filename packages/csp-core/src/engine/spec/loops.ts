@@ -1,4 +1,5 @@
-import { InputError, Random } from "@puzzled/runtime";
+import { InputError, Random, type Work } from "@puzzled/runtime";
+import { finish } from "../finish.js";
 import { BYTES, type MemoryAccount } from "./memory-account.js";
 import type { Loop } from "./parse.js";
 
@@ -31,7 +32,7 @@ export class Loops {
   /** The indices of the enclosing loops, outermost first. */
   indices = new Map<string, number>();
   /** The outermost loop that is running, and what had been charged before it. */
-  private outermost: { readonly run: () => void; readonly start: number; isForecast: boolean } | undefined;
+  private outermost: { readonly sample: (picker: Random) => void; readonly start: number; isForecast: boolean } | undefined;
   /** During a probe, picks the one iteration that each loop runs. */
   private picker: Random | undefined;
 
@@ -45,39 +46,51 @@ export class Loops {
    * and must keep nothing while `memory.inTrial`.
    */
   repeat(loops: readonly Loop[], body: () => void): void {
-    const run = (): void => this.descend(loops, body, 0);
+    if (this.picker === undefined) finish(this.repeating(loops, body, false));
+    else this.sample(loops, body, 0, this.picker);
+  }
+
+  /** As `repeat`, for loops that lie within no others. If it `pauses`, it yields at the end of each slice. */
+  *repeating(loops: readonly Loop[], body: () => void, pauses = true): Work {
+    if (loops.length === 0) return body();
     const enclosing = this.outermost;
-    if (loops.length > 0) this.outermost ??= { run, start: this.memory.used, isForecast: false };
-    run();
+    const sample = (picker: Random): void => this.sample(loops, body, 0, picker);
+    this.outermost ??= { sample, start: this.memory.used, isForecast: false };
+    yield* this.descend(loops, body, 0, pauses);
     this.outermost = enclosing;
   }
 
-  private descend(loops: readonly Loop[], body: () => void, level: number): void {
+  private *descend(loops: readonly Loop[], body: () => void, level: number, pauses: boolean): Work {
+    const loop = loops[level];
+    const values = this.reader.valuesOf(loop);
+    this.memory.charge(values.length * BYTES.node);
+    for (let position = 0; position < values.length; position++) {
+      if (pauses && this.memory.sliceIsOver()) yield;
+      this.forecastIfDue();
+      this.indices.set(loop.name, values.at(position));
+      if (!this.reader.passesFilter(loop)) continue;
+      if (level === loops.length - 1) body();
+      else yield* this.descend(loops, body, level + 1, pauses);
+    }
+    this.indices.delete(loop.name);
+  }
+
+  /** Runs one iteration of each loop from `level` on, and charges it as all of them. */
+  private sample(loops: readonly Loop[], body: () => void, level: number, picker: Random): void {
+    this.picker = picker;
     if (level === loops.length) {
       body();
       return;
     }
     const loop = loops[level];
-    const { picker } = this;
-    // Loops inside a source or a filter run in full, even in a probe, since their values steer it.
+    // Loops inside a source or a filter run in full, since their values steer the probe.
     this.picker = undefined;
     const values = this.reader.valuesOf(loop);
-    const visit = (position: number): void => {
-      this.indices.set(loop.name, values.at(position));
-      if (!this.reader.passesFilter(loop)) return;
-      this.picker = picker;
-      this.descend(loops, body, level + 1);
-    };
-    if (picker === undefined) {
-      this.memory.charge(values.length * BYTES.node);
-      for (let position = 0; position < values.length; position++) {
-        this.forecastIfDue();
-        visit(position);
-      }
-    } else if (values.length > 0) {
+    if (values.length > 0) {
       this.memory.times(values.length, () => {
         this.memory.charge(BYTES.node);
-        visit(Math.floor(picker.fraction() * values.length));
+        this.indices.set(loop.name, values.at(Math.floor(picker.fraction() * values.length)));
+        if (this.reader.passesFilter(loop)) this.sample(loops, body, level + 1, picker);
       });
     }
     this.picker = picker;
@@ -92,7 +105,7 @@ export class Loops {
     const random = new Random(0);
     const means = Array.from({ length: GROUPS }, () => {
       let total = 0;
-      for (let i = 0; i < PROBES_IN_GROUP; i++) total += memory.trial(() => this.probe(outermost.run, random));
+      for (let i = 0; i < PROBES_IN_GROUP; i++) total += memory.trial(() => this.probe(outermost.sample, random));
       return total / PROBES_IN_GROUP;
     });
     this.indices = indices;
@@ -100,11 +113,10 @@ export class Loops {
     memory.requireRoomFor(outermost.start + Math.floor(Math.min(...means)) - memory.used);
   }
 
-  private probe(run: () => void, random: Random): void {
+  private probe(sample: (picker: Random) => void, random: Random): void {
     this.indices = new Map();
-    this.picker = random;
     try {
-      run();
+      sample(random);
     } catch (error) {
       // The probe counts as far as it came. A real fault is reported when the loop reaches it.
       if (!(error instanceof InputError)) throw error;

@@ -46,6 +46,7 @@ export class MemoryAccount {
   /** Bytes that have not been passed on to `allowance.reserve` yet. */
   private unreserved = 0;
   private entriesSincePoll = 0;
+  private hasPolled = false;
   /** The running trial: the bytes that it really made, the bytes that those stand for, and the present multiplier. */
   private tried: { made: number; bytes: number; factor: number } | undefined;
 
@@ -87,7 +88,15 @@ export class MemoryAccount {
   /** Throws `Interrupted` if the stop has gone off. */
   poll(): void {
     this.entriesSincePoll = 0;
+    this.hasPolled = true;
     if (this.allowance.stop?.requested) throw new Interrupted();
+  }
+
+  /** True once after each poll. A reader then yields, since an abort or a Ctrl-C can arrive only through the event loop. */
+  sliceIsOver(): boolean {
+    const { hasPolled } = this;
+    this.hasPolled = false;
+    return hasPolled;
   }
 
   /** Reserves memory that is no part of the model, such as a file's text. */

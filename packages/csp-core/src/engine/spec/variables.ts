@@ -1,5 +1,5 @@
 /** Reads the variables of a ModelSpec. */
-import { InputError } from "@puzzled/runtime";
+import { InputError, type Work } from "@puzzled/runtime";
 import type { Domain } from "../model/domain.js";
 import { entryName, sizeOf } from "../model/names.js";
 import type { Expression } from "../model/types.js";
@@ -26,7 +26,7 @@ const FIELDS = [
 
 type DomainFields = Record<"min" | "max" | "values", Field>;
 
-export function declareVariable(field: Field, read: SpecReader): void {
+export function* declareVariable(field: Field, read: SpecReader): Work {
   const { assembler, memory, scope } = read;
   const spec = field.fields(FIELDS);
   const name = readName(spec.name);
@@ -56,21 +56,22 @@ export function declareVariable(field: Field, read: SpecReader): void {
   if (shape.length > 0) scope.declare(array);
   if (spec.expression.present || indices.length > 0) {
     requireOneEach(indices, "indices", shape, "dimensions");
-    if (sizeOf(shape) > 0) addEntries(array, indices, domain, spec.expression, read);
+    if (sizeOf(shape) > 0) yield* addEntries(array, indices, domain, spec.expression, read);
   } else if (sizeOf(shape) > 0)
     assembler.addVariables(sizeOf(shape), readSet(domain.values, read) ?? readRange(domain, read));
   if (shape.length === 0) scope.declare(array);
   assembler.name({ name, first, shape });
+  if (memory.sliceIsOver()) yield;
 }
 
 /** Adds the entries one at a time, since their domains and their expression may depend on their indices. */
-function addEntries(
+function* addEntries(
   { name, shape }: ArrayView,
   indices: readonly string[],
   domain: DomainFields,
   definition: Field,
   read: SpecReader,
-): void {
+): Work {
   const { assembler, memory } = read;
   const first = assembler.variableCount;
   const hasFormula =
@@ -85,7 +86,7 @@ function addEntries(
     else assembler.derive(expression, set ?? derivedRange(domain, expression, read));
   };
   try {
-    read.scope.loops.repeat(loopsOver(indices, shape), addEntry);
+    yield* read.scope.loops.repeating(loopsOver(indices, shape), addEntry);
   } catch (error) {
     if (!(error instanceof InputError) || error instanceof FieldError || error.reason !== "EMPTY_DOMAIN") throw error;
     const entry = entryName(name, shape, assembler.variableCount - first);

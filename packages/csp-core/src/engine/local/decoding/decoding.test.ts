@@ -16,7 +16,8 @@ import {
   routingModel,
   TIMES,
 } from "../test-support/routing-models.js";
-import { finish, newSearch } from "../test-support/run-search.js";
+import { finish } from "../../finish.js";
+import { newSearch } from "../test-support/run-search.js";
 import { MACHINE_CHOICE, randomShop, shopModel, WITH_SETUPS } from "../test-support/scheduling-models.js";
 import { inlineDefinitions } from "./inlined-model.js";
 import { Linearizer } from "./linearizer.js";

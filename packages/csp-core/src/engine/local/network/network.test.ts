@@ -12,7 +12,7 @@ import { SearchState } from "../invariants/search-state.js";
 import { lowerModel } from "../lowering/lower-model.js";
 import { NeighbourhoodSelector } from "../neighbourhoods/selector.js";
 import * as models from "../test-support/models.js";
-import { finish } from "../test-support/run-search.js";
+import { finish } from "../../finish.js";
 import { Trajectory } from "../trajectory.js";
 import { buildGraph } from "./graph.js";
 import { Move } from "./move.js";

@@ -4,7 +4,7 @@ import { bruteForce } from "../../../test-support/brute-force.js";
 import { randomModel } from "../../../test-support/random-model.js";
 import { check } from "../../check/check.js";
 import * as models from "../test-support/models.js";
-import { finish } from "../test-support/run-search.js";
+import { finish } from "../../finish.js";
 import { inferDefinitions } from "./infer-definitions.js";
 import { narrowDomains } from "./narrow-domains.js";
 

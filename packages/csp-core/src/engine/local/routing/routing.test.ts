@@ -17,7 +17,8 @@ import {
   TIMES,
   WINDOW_FORMS,
 } from "../test-support/routing-models.js";
-import { finish, newSearch, runSearch } from "../test-support/run-search.js";
+import { finish } from "../../finish.js";
+import { newSearch, runSearch } from "../test-support/run-search.js";
 import { Exchanges } from "./exchanges.js";
 import { measureGeometry } from "./geometry.js";
 import { RoutePlan } from "./plan.js";

@@ -6,7 +6,8 @@ import { deriveValues } from "../../model/evaluate.js";
 import type { Model } from "../../model/types.js";
 import { inlineDefinitions } from "../decoding/inlined-model.js";
 import { createSequenceSearch } from "../index.js";
-import { finish, runSearch } from "../test-support/run-search.js";
+import { finish } from "../../finish.js";
+import { runSearch } from "../test-support/run-search.js";
 import {
   FLEXIBLE_FORMS,
   JOB_SHOP_FORMS,

@@ -1,4 +1,3 @@
-import type { Work } from "@puzzled/runtime";
 import { Stop } from "@puzzled/runtime";
 import { check } from "../../check/check.js";
 import type { Model } from "../../model/types.js";
@@ -50,12 +49,4 @@ export function runSearch(
     cost = verdict.cost;
   }
   return { cost, outcome, search };
-}
-
-/** Runs a task to its end. */
-export function finish<Result>(task: Work<Result>): Result {
-  for (;;) {
-    const next = task.next();
-    if (next.done) return next.value;
-  }
 }
