@@ -7,6 +7,7 @@ import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { type BuildOptions, type BuildResult, build } from "esbuild";
 import { COMMON_JS, MANIFEST, nodeBundle, ROOT, workersIn } from "./esbuild-options.js";
+import { inlineConstants } from "./inline-constants.js";
 import { gatherTypes, LIBRARIES } from "./library.js";
 import { notices } from "./notices.js";
 import { buildPage } from "./page.js";
@@ -22,7 +23,7 @@ const moduleOf = (name: string, module: string): string => join(folderOf(name), 
 const common: BuildOptions = { ...nodeBundle(values.source), outdir, metafile: true };
 
 const WITH_WORKERS = ["gateway", "jigsaw", "csp-core", "knight-graph"];
-/** Each group of commands has an entry, and so has `help`, for a command line that names no group. */
+/** Each group of commands has an entry. So have `help`, for a command line that names no group, and MiniZinc's call. */
 const groups = readdirSync(join(ROOT, "packages/cli/src/entries")).map((file) => basename(file, ".ts"));
 
 function bundleCommand(name: string, module: string): Promise<BuildResult> {
@@ -30,10 +31,9 @@ function bundleCommand(name: string, module: string): Promise<BuildResult> {
     ...common,
     ...COMMON_JS,
     entryPoints: { [name]: moduleOf("cli", module) },
-    plugins: name === "cli-serve" ? [] : [lazyChildProcess, decodedDescriptors],
+    plugins: [inlineConstants, ...(name === "cli-serve" ? [] : [lazyChildProcess, decodedDescriptors])],
     // Less to read at each start. Names stay, for stacks and profiles.
     minifyWhitespace: true,
-    minifySyntax: true,
   });
 }
 

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { BuildOptions } from "esbuild";
+import { inlineConstants } from "./inline-constants.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -30,6 +31,8 @@ export function nodeBundle(fromSource: boolean): BuildOptions {
     mainFields: ["module", "main"],
     conditions: fromSource ? [SOURCE_CONDITION] : [],
     external: Object.keys(MANIFEST.dependencies).filter((name) => !INLINED.includes(name)),
+    plugins: [inlineConstants],
+    minifySyntax: true,
     logLevel: "error",
   };
 }

@@ -1,7 +1,7 @@
 // What makes a local command start quickly.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { relative } from "node:path";
+import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { DescFile } from "@bufbuild/protobuf";
 import type { Plugin } from "esbuild";
@@ -113,4 +113,7 @@ export function fillCodeCaches(launcher: string): void {
       stdio: "pipe",
     });
   }
+  execFileSync(process.execPath, [launcher, "csp", "flatzinc", "-s", join(ROOT, "tools/build/sample.fzn")], {
+    env: { PUZZLED_FILL_CODE_CACHE: "1" },
+  });
 }

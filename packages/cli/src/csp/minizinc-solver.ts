@@ -2,27 +2,19 @@ import { Ending, type FlatZincSummary, type SolveFlatZincResponse } from "@puzzl
 import { cspService } from "@puzzled/csp-core/service";
 import { PuzzledError } from "@puzzled/runtime";
 import { connect, EXIT, limitsOf, note, readInput, warn, write } from "../shared/index.js";
+import { type StandardFlags, secondsLeft } from "./minizinc-flags.js";
 import { type CspOptions, searchOptions } from "./options.js";
 
-interface SolverOptions extends CspOptions {
-  allSolutions?: boolean;
-  numSolutions?: number;
-  intermediate?: boolean;
-  freeSearch?: boolean;
-  statistics?: boolean;
-  verbose?: boolean;
-  t?: number;
+interface SolverOptions extends CspOptions, StandardFlags {
   maxTimeLimitSeconds?: number;
 }
-
-const LEAST_SECONDS = 0.001;
 
 /** The exit status is 0 for every outcome of the search, Ctrl-C included, since MiniZinc takes any other for a crash. */
 export async function runFlatZinc(path: string, options: SolverOptions): Promise<void> {
   const file = readInput(path, limitsOf(cspService.limits, options).maxFileBytes);
   const settings = { maxTimeLimitSeconds: Infinity, ...options, threads: options.threads || 1 };
   const client = await connect(cspService, settings, { keepBestOnInterrupt: true });
-  const timeLimit = secondsLeft(options);
+  const timeLimit = secondsLeft(options) ?? options.timeLimit;
   const { intermediate, freeSearch, statistics, verbose, numSolutions } = options;
   const value = {
     source: { case: "file", value: file },
@@ -59,9 +51,4 @@ export async function showFlatZinc(responses: AsyncIterable<SolveFlatZincRespons
   if (summary === undefined)
     throw new PuzzledError("DATA_LOSS", "NO_RESULT", "the server ended the search without a summary");
   return summary;
-}
-
-/** MiniZinc counts `-t` from when it starts this process, and ends the process soon after. */
-function secondsLeft({ t, timeLimit }: SolverOptions): number | undefined {
-  return t ? Math.max(LEAST_SECONDS, t / 1000 - process.uptime()) : timeLimit;
 }

@@ -1,8 +1,8 @@
 /** Reads a model, and the data that goes with it, from JSON files. They may have comments, trailing commas and a title. */
 import { InputError, type Work } from "@puzzled/runtime";
 import { blankProse } from "@puzzled/text";
-import type { Model } from "../engine/model/types.js";
 import { finish } from "../engine/finish.js";
+import type { Model } from "../engine/model/types.js";
 import { compilingModel } from "../engine/spec/compile.js";
 import { Field, FieldError, type Path } from "../engine/spec/field.js";
 import type { MemoryAccount } from "../engine/spec/memory-account.js";

@@ -33,10 +33,7 @@ type Reader = (memory: MemoryAccount) => Work<LoadedProblem>;
 type Puzzle = Omit<LoadedProblem, "model"> & { readonly spec: ModelSpec };
 
 /** A model file's reader brings a JSON parser with it, so it is loaded only for a problem that is one. */
-export async function readerFor(
-  problem: Problem | undefined,
-  purpose: Purpose = "search",
-): Promise<Reader> {
+export async function readerFor(problem: Problem | undefined, purpose: Purpose = "search"): Promise<Reader> {
   const kind = problem?.kind ?? { case: undefined };
   const encoding = problem?.encoding;
   if (problem?.modelData.case !== undefined && kind.case !== "model" && kind.case !== "modelFile") {
@@ -96,15 +93,14 @@ function* ownModel(compiling: Work<Model>): Work<LoadedProblem> {
   return { model, layout: { kind: "model", arrays: model.arrays }, warnings: [] };
 }
 
-function readyMade(
-  field: string,
-  purpose: Purpose,
-  make: (meter: MemoryAccount) => Puzzle,
-): Reader {
+function readyMade(field: string, purpose: Purpose, make: (meter: MemoryAccount) => Puzzle): Reader {
   return function* (meter): Work<LoadedProblem> {
     try {
       const { spec, ...puzzle } = make(meter);
-      return { ...puzzle, model: yield* compilingModel(purpose === "draw" ? { variables: spec.variables } : spec, meter) };
+      return {
+        ...puzzle,
+        model: yield* compilingModel(purpose === "draw" ? { variables: spec.variables } : spec, meter),
+      };
     } catch (error) {
       if (error instanceof InputError)
         throw new PuzzledError(error.code, error.reason, error.message, { ...error.facts, field });

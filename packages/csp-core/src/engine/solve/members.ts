@@ -12,6 +12,7 @@ export interface PortfolioOptions extends SearchOptions {
   readonly algorithm: Algorithm;
   /** The complete search may depart from the model's search annotations. */
   readonly freeSearch: boolean;
+  readonly completeFirst?: boolean;
 }
 
 /** A search that a portfolio will run, and when it joins. */
@@ -26,6 +27,8 @@ export interface MemberPlan {
 
 /** The work that annotated search does alone, since it settles most easy MiniZinc models. */
 const ANNOTATED_HEAD_START = 10_000_000;
+/** The same for a MiniZinc model that has no annotations. */
+const UNANNOTATED_HEAD_START = 2_000_000;
 const BOUND_DELAY = 300_000;
 /**
  * Without costs, the linear relaxation can only prove that there is no solution (a *counting* proof: see
@@ -41,7 +44,7 @@ const LNS_DELAY_PER_TERM = 20;
 export function planMembers(model: Model, profile: ModelProfile, options: PortfolioOptions): MemberPlan[] {
   const { algorithm, freeSearch, workerIndex } = options;
   const optimization = isOptimization(model);
-  const headStart = profile.annotated && algorithm === "auto" && workerIndex === 0 ? ANNOTATED_HEAD_START : 0;
+  const headStart = algorithm === "auto" && workerIndex === 0 ? headStartOf(profile, options) : 0;
   const localDelay = optimization ? headStart : 3 * headStart;
   const local: MemberPlan[] =
     algorithm === "complete"
@@ -77,6 +80,11 @@ export function planMembers(model: Model, profile: ModelProfile, options: Portfo
     return [...(proves ? [complete] : local), ...improvers];
   }
   return [complete, ...local, ...improvers, ...(isColouring ? [] : planBounds(model, profile, headStart))];
+}
+
+function headStartOf({ annotated }: ModelProfile, { completeFirst }: PortfolioOptions): number {
+  if (annotated) return ANNOTATED_HEAD_START;
+  return completeFirst ? UNANNOTATED_HEAD_START : 0;
 }
 
 function planBounds(model: Model, { size }: ModelProfile, headStart: number): MemberPlan[] {

@@ -34,6 +34,8 @@ export interface SolveOptions extends SearchSettings {
   readonly softStop?: Stop;
   /** The complete search may depart from `Model.branching`. Default: false. */
   readonly freeSearch?: boolean;
+  /** The model was written for a solver that propagates, so the complete search gets a head start. Default: false. */
+  readonly completeFirst?: boolean;
   /** Called before each large allocation. It may throw. */
   readonly reserve?: (bytes: number) => void;
 }
@@ -43,8 +45,8 @@ export type Ending = "finished" | "time-limit" | "step-limit" | "solution-limit"
 
 /** Options with their defaults filled in. The clock has started, and the stop includes the time limit. */
 export interface Run
-  extends Required<Omit<SolveOptions, "timeLimitSeconds" | "start" | "softStop">>,
-    Pick<SolveOptions, "start" | "softStop"> {
+  extends Required<Omit<SolveOptions, "timeLimitSeconds" | "start" | "softStop" | "completeFirst">>,
+    Pick<SolveOptions, "start" | "softStop" | "completeFirst"> {
   /** Seconds since the start. */
   elapsed(): number;
 }
@@ -78,6 +80,7 @@ export function beginRun(options: SolveOptions | Run): Run {
     stop,
     softStop: options.softStop,
     freeSearch,
+    completeFirst: options.completeFirst,
     reserve,
     elapsed: () => (now() - startedAt) / 1000,
   };

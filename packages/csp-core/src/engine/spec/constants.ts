@@ -35,7 +35,11 @@ export function* declareConstants(constants: Field, data: Field, read: SpecReade
   }
 }
 
-function* readConstant(field: Field, data: ReadonlyMap<string, Field>, read: SpecReader): Work<ArrayView | RaggedArray> {
+function* readConstant(
+  field: Field,
+  data: ReadonlyMap<string, Field>,
+  read: SpecReader,
+): Work<ArrayView | RaggedArray> {
   const spec = field.fields(["name", "shape", "shapeExpressions", "values", "expression", "indices"]);
   const name = readName(spec.name);
   const shape = readShape(spec, read);

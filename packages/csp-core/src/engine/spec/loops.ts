@@ -32,7 +32,9 @@ export class Loops {
   /** The indices of the enclosing loops, outermost first. */
   indices = new Map<string, number>();
   /** The outermost loop that is running, and what had been charged before it. */
-  private outermost: { readonly sample: (picker: Random) => void; readonly start: number; isForecast: boolean } | undefined;
+  private outermost:
+    | { readonly sample: (picker: Random) => void; readonly start: number; isForecast: boolean }
+    | undefined;
   /** During a probe, picks the one iteration that each loop runs. */
   private picker: Random | undefined;
 

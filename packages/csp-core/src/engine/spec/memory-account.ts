@@ -6,6 +6,7 @@ import {
   limitExceeded,
   resolveLimits,
   type Stop,
+  type Work,
 } from "@puzzled/runtime";
 import { CSP_LIMITS, type CspLimits } from "../limits.js";
 
@@ -31,6 +32,8 @@ export const BYTES = { variable: 12, entry: 4, node: 64, constraint: 640 } as co
 
 const RESERVE_EVERY_BYTES = 2 ** 17;
 const POLL_EVERY_ENTRIES = 2 ** 14;
+const ITEMS_PER_CHARGE = 256;
+const ENTRIES_PER_ITEM = 16;
 /** A trial is cut short when it has really made this much. */
 const MAX_TRIAL_BYTES = 2 ** 16;
 
@@ -97,6 +100,18 @@ export class MemoryAccount {
     const { hasPolled } = this;
     this.hasPolled = false;
     return hasPolled;
+  }
+
+  /** Visits the items in turn, charges `bytes` for each, and yields between slices. */
+  *each<Item>(items: readonly Item[], bytes: number, visit: (item: Item, index: number) => void): Work {
+    for (let i = 0; i < items.length; i++) {
+      if (i % ITEMS_PER_CHARGE === 0) {
+        this.charge(bytes * Math.min(ITEMS_PER_CHARGE, items.length - i));
+        this.countWork(ENTRIES_PER_ITEM * ITEMS_PER_CHARGE);
+      }
+      visit(items[i], i);
+      if (this.hasPolled && this.sliceIsOver()) yield;
+    }
   }
 
   /** Reserves memory that is no part of the model, such as a file's text. */

@@ -1,2 +1,3 @@
+export { CSP_LIMITS } from "../../engine/limits.js";
 export { readFlatZinc } from "./read.js";
 export { type FlatZincEvent, type FlatZincOptions, type FlatZincSummary, solveFlatZinc } from "./run.js";

@@ -1,6 +1,13 @@
 /** A set of integers, as the inclusive ranges `ranges[2i]..ranges[2i + 1]`, which ascend with gaps between them. */
 export class IntSet {
-  private constructor(readonly ranges: readonly number[]) {}
+  /** Both are undefined for the empty set. */
+  readonly min: number;
+  readonly max: number;
+
+  private constructor(readonly ranges: readonly number[]) {
+    this.min = ranges[0];
+    this.max = ranges[Math.max(0, ranges.length - 1)];
+  }
 
   static range(min: number, max: number): IntSet {
     return new IntSet(min <= max ? [min, max] : []);
@@ -22,15 +29,6 @@ export class IntSet {
 
   get hasHoles(): boolean {
     return this.ranges.length > 2;
-  }
-
-  /** The set must not be empty, here and for `max`. */
-  get min(): number {
-    return this.ranges[0];
-  }
-
-  get max(): number {
-    return this.ranges[this.ranges.length - 1];
   }
 
   get size(): number {
@@ -57,8 +55,9 @@ export class IntSet {
   }
 
   intersect(other: IntSet): IntSet {
-    if (other === this) return this;
-    const [a, b] = [this.ranges, other.ranges];
+    const a = this.ranges;
+    const b = other.ranges;
+    if (other === this || (b.length === 2 && other.min <= this.min && other.max >= this.max)) return this;
     const ranges: number[] = [];
     for (let i = 0, j = 0; i < a.length && j < b.length; ) {
       const min = Math.max(a[i], b[j]);

@@ -4,6 +4,7 @@ import type { CspLimits } from "../../engine/limits.js";
 import { MAX_VALUE, type Model } from "../../engine/model/types.js";
 import { allSolutions } from "../../engine/solve/enumerate.js";
 import { type CheckedAssignment, NO_BOUNDS } from "../../engine/solve/incumbent.js";
+import { readInTime } from "../../engine/solve/interrupted.js";
 import {
   beginRun,
   type Ending,
@@ -14,9 +15,8 @@ import {
 } from "../../engine/solve/options.js";
 import { type Status, solveStream, statusOf } from "../../engine/solve/solve.js";
 import { withStart } from "../../engine/solve/start.js";
-import { Interrupted } from "../../engine/spec/memory-account.js";
 import { formatSolution, formatStatistics, MARKERS } from "./output.js";
-import { readFlatZinc } from "./read.js";
+import { readingFlatZinc } from "./read.js";
 import type { Translation } from "./translate/translate.js";
 
 /** Each option that stands for one of FlatZinc's standard flags names it. The time limit includes reading the file. */
@@ -82,15 +82,10 @@ export async function* solveFlatZinc(
 ): AsyncGenerator<FlatZincEvent | CheckpointEvent> {
   const run = beginRun(options);
   requireBudget("maxSolutions", options.maxSolutions ?? 1);
-  let translation: Translation;
-  try {
-    translation = readFlatZinc(
-      file,
-      { limits: options.limits, stop: run.stop, reserve: run.reserve },
-      options.encoding,
-    );
-  } catch (error) {
-    if (!(error instanceof Interrupted)) throw error;
+  const translation = await readInTime(run, options.limits, (memory) =>
+    readingFlatZinc(file, memory, options.encoding),
+  );
+  if (translation === undefined) {
     const ending = limitReached(run, 0) ?? "stopped";
     const facts = { solutionCount: 0, objective: undefined, seed: run.seed, steps: 0, seconds: run.elapsed() };
     yield { type: "output", text: MARKERS.unknown };
@@ -135,6 +130,7 @@ class FlatZincRun {
       start: undefined,
       gap,
       freeSearch: freeSearch || algorithm === "auto",
+      completeFirst: true,
     };
   }
 

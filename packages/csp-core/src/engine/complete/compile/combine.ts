@@ -20,28 +20,39 @@ export function combine(
   coefficients: ArrayLike<number>,
   constant: number,
 ): Sum {
-  const store = encoder.store;
-  const magnitude = parts.reduce(
-    (total, part, i) => total + Math.abs(coefficients[i]) * magnitudeOf(store, part),
-    Math.abs(constant),
-  );
+  const { store } = encoder;
+  const { lower } = store;
+  let magnitude = Math.abs(constant);
+  for (let i = 0; i < parts.length; i++) magnitude += Math.abs(coefficients[i]) * magnitudeOf(store, parts[i]);
   if (magnitude > MAX_MAGNITUDE) return combineApart(encoder, parts, coefficients, constant);
-  const byVariable = new Map<number, number>();
+  const variables: number[] = [];
+  const totals: number[] = [];
+  const places = encoder.places;
   let total = constant;
-  parts.forEach((part, i) => {
+  for (let i = 0; i < parts.length; i++) {
+    const part = parts[i];
     total += coefficients[i] * part.constant;
-    part.views.forEach((view, j) => {
+    for (let j = 0; j < part.views.length; j++) {
+      const view = part.views[j];
       const coefficient = coefficients[i] * part.coefficients[j];
-      if (store.lower[view] + store.lower[view ^ 1] === 0) total += coefficient * store.lower[view];
-      else byVariable.set(view & ~1, (byVariable.get(view & ~1) ?? 0) + (view & 1 ? -coefficient : coefficient));
-    });
+      if (lower[view] + lower[view ^ 1] === 0) {
+        total += coefficient * lower[view];
+        continue;
+      }
+      const even = view & ~1;
+      if (places[even] >= variables.length || variables[places[even]] !== even) {
+        places[even] = variables.push(even) - 1;
+        totals.push(0);
+      }
+      totals[places[even]] += view & 1 ? -coefficient : coefficient;
+    }
     encoder.spend(20 + 20 * part.views.length);
-  });
+  }
   const sum = { views: [] as number[], coefficients: [] as number[], constant: total + 0 };
-  for (const [view, coefficient] of byVariable) {
-    if (coefficient === 0) continue;
-    sum.views.push(coefficient > 0 ? view : view ^ 1);
-    sum.coefficients.push(Math.abs(coefficient));
+  for (let i = 0; i < variables.length; i++) {
+    if (totals[i] === 0) continue;
+    sum.views.push(totals[i] > 0 ? variables[i] : variables[i] ^ 1);
+    sum.coefficients.push(Math.abs(totals[i]));
   }
   return sum;
 }

@@ -29,11 +29,23 @@ export class Encoder {
   private readonly equalities = new Map<number, Map<number, Literal>>();
   private readonly indicators = new Map<string, Term>();
 
+  private scratch: Int32Array = new Int32Array(0);
+
   constructor(
     readonly engine: Engine,
     readonly spend: Spend,
   ) {
     this.store = engine.store;
+  }
+
+  /**
+   * Scratch for finding repeats while a list of views is built: each view's place in that list. It is never cleared, so
+   * a place counts only if the list really has the view there.
+   */
+  get places(): Int32Array {
+    const { lower, memory } = this.store;
+    if (this.scratch.length < lower.length) this.scratch = memory.integers(lower.length, this.scratch);
+    return this.scratch;
   }
 
   newTerm(min: number, max: number): Term {
@@ -94,13 +106,8 @@ export class Encoder {
     this.spend(40 + 10 * literals.length);
     const open = this.simplify(literals);
     if (open === undefined) return;
-    if (open.length < 2) {
-      this.require(open[0] ?? FALSE);
-      return;
-    }
-    const pairs: number[] = [];
-    for (const { view, value } of open) pairs.push(view, value);
-    this.engine.clauses.add(pairs);
+    if (open.length > 2) this.engine.clauses.add(open);
+    else this.require(firstOf(open));
   }
 
   equate(left: Literal, right: Literal): void {
@@ -111,10 +118,12 @@ export class Encoder {
   or(literals: readonly Literal[]): Literal {
     const open = this.simplify(literals);
     if (open === undefined) return TRUE;
-    if (open.length < 2) return open[0] ?? FALSE;
+    if (open.length <= 2) return firstOf(open);
     const result = this.newLiteral();
-    for (const literal of open) this.clause([not(literal), result]);
-    this.clause([not(result), ...open]);
+    const { clauses } = this.engine;
+    for (let at = 0; at < open.length; at += 2) clauses.add([open[at] ^ 1, 1 - open[at + 1], result.view, 1]);
+    clauses.add([result.view ^ 1, 0].concat(open));
+    this.spend(50 + 35 * open.length);
     return result;
   }
 
@@ -193,20 +202,26 @@ export class Encoder {
     return valueLiterals === 0 || this.engine.encoding.literalCount + valueLiterals <= MAX_VALUE_LITERALS;
   }
 
-  /** The literals of a disjunction that are not false, the weakest for each view, or undefined if one is true. */
-  private simplify(literals: readonly Literal[]): Literal[] | undefined {
-    const store = this.store;
-    const open: Literal[] = [];
-    const places = literals.length > 8 ? new Map<number, number>() : undefined;
-    for (const literal of literals) {
-      if (store.isTrue(literal)) return undefined;
-      if (store.isFalse(literal)) continue;
-      const place = places ? (places.get(literal.view) ?? -1) : open.findIndex(({ view }) => view === literal.view);
-      if (place < 0) {
-        places?.set(literal.view, open.length);
-        open.push(literal);
-      } else if (literal.value < open[place].value) open[place] = literal;
+  /**
+   * The literals of a disjunction that are not false, the weakest for each view, as pairs of view and value. Undefined if
+   * one is true.
+   */
+  private simplify(literals: readonly Literal[]): number[] | undefined {
+    const { places } = this;
+    const { lower } = this.store;
+    const open: number[] = [];
+    for (let i = 0; i < literals.length; i++) {
+      const { view, value } = literals[i];
+      if (lower[view] >= value) return undefined;
+      if (lower[view ^ 1] + value > 0) continue;
+      const at = 2 * places[view];
+      if (at < open.length && open[at] === view) open[at + 1] = Math.min(open[at + 1], value);
+      else places[view] = open.push(view, value) / 2 - 1;
     }
     return open;
   }
+}
+
+function firstOf(pairs: readonly number[]): Literal {
+  return pairs.length === 0 ? FALSE : { view: pairs[0], value: pairs[1] };
 }

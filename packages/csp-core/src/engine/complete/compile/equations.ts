@@ -72,7 +72,9 @@ export class Equations {
     if (count > Math.min(MAX_COMBINATIONS, MAX_COMBINATIONS_PER_VALUE * index.span)) return undefined;
     const points = new Map<number, number[]>();
     for (const values of this.combinations(coordinates)) {
-      const position = index.offset + sign * values.reduce((total, value, i) => total + weights[i] * value, constant);
+      let total = constant;
+      for (let i = 0; i < values.length; i++) total += weights[i] * values[i];
+      const position = index.offset + sign * total;
       if (!index.has(position)) continue;
       if (points.has(position)) return undefined;
       points.set(position, values);
@@ -84,7 +86,7 @@ export class Equations {
     let rows: number[][] = [[]];
     for (const term of terms) {
       const values = this.encoder.valuesOf(term);
-      rows = rows.flatMap((row) => values.map((value) => [...row, value]));
+      rows = rows.flatMap((row) => values.map((value) => row.concat(value)));
     }
     this.encoder.spend(60 * rows.length);
     return rows;

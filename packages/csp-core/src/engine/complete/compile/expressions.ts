@@ -132,10 +132,13 @@ export class Expressions {
       case "ne":
       case "le":
       case "lt": {
+        const direct = this.valueTest(expression);
+        if (direct) return direct;
         const { sum, defined } = this.compare(expression, false);
         const holds =
           expression.op === "le" || expression.op === "lt" ? atMostZero(encoder, sum) : isZero(encoder, sum);
-        return encoder.and([defined, expression.op === "ne" ? not(holds) : holds]);
+        const signed = expression.op === "ne" ? not(holds) : holds;
+        return defined === TRUE ? signed : encoder.and([defined, signed]);
       }
       case "in": {
         const { sum, defined } = this.value(expression.operand, false);
@@ -144,6 +147,14 @@ export class Expressions {
       default:
         return termOf(encoder, this.sum(expression)).atLeast(1);
     }
+  }
+
+  /** A short cut for the commonest condition by far: a variable that is, or is not, equal to a constant. */
+  private valueTest({ op, left, right }: Binary): Literal | undefined {
+    if ((op !== "eq" && op !== "ne") || left.op !== "variable" || right.op !== "constant") return undefined;
+    this.encoder.spend(60);
+    const equal = this.encoder.equals(this.variable(left.variable), right.value);
+    return op === "eq" ? equal : not(equal);
   }
 
   /** The sum that a comparison compares with 0. A product that outgrows the other side is clamped just beyond it. */
@@ -162,7 +173,8 @@ export class Expressions {
           ? this.value(larger, true, range)
           : this.clamped(larger, required, { min: range.min - 1, max: range.max + 1 });
     } else second = this.value(larger, required);
-    const [minuend, subtrahend] = swapped ? [second, first] : [first, second];
+    const minuend = swapped ? second : first;
+    const subtrahend = swapped ? first : second;
     return {
       sum: difference(encoder, minuend.sum, subtrahend.sum, op === "lt" ? 1 : 0),
       defined: this.allDefined([first, second]),

@@ -15,9 +15,8 @@ export const MAX_MAGNITUDE = 2 ** 51;
 export function magnitudeOf(store: Store, sum: Sum): number {
   const lower = store.lower;
   let magnitude = Math.abs(sum.constant);
-  sum.views.forEach((view, i) => {
-    magnitude += sum.coefficients[i] * Math.max(1, Math.abs(lower[view]), Math.abs(lower[view ^ 1]));
-  });
+  for (let i = 0; i < sum.views.length; i++)
+    magnitude += sum.coefficients[i] * Math.max(1, Math.abs(lower[sum.views[i]]), Math.abs(lower[sum.views[i] ^ 1]));
   return magnitude;
 }
 
@@ -25,10 +24,10 @@ export function magnitudeOf(store: Store, sum: Sum): number {
 export function rangeOf(store: Store, sum: Sum): Range {
   let min = sum.constant;
   let max = sum.constant;
-  sum.views.forEach((view, i) => {
-    min += sum.coefficients[i] * store.lower[view];
-    max -= sum.coefficients[i] * store.lower[view ^ 1];
-  });
+  for (let i = 0; i < sum.views.length; i++) {
+    min += sum.coefficients[i] * store.lower[sum.views[i]];
+    max -= sum.coefficients[i] * store.lower[sum.views[i] ^ 1];
+  }
   return { min, max };
 }
 

@@ -82,9 +82,7 @@ export class Engine {
     propagators.seal(spend);
     differences.seal(spend);
     this.roles = new Uint8Array(store.viewCount);
-    inChunks(store.viewCount, 4, spend, (from, to) => {
-      for (let view = from; view < to; view++) this.roles[view] = this.roleOf(view);
-    });
+    inChunks(store.viewCount, 4, spend, (from, to) => this.assignRoles(from, to));
   }
 
   /** Opens a level with a literal that is neither true nor false. The engine must be stable. */
@@ -150,19 +148,20 @@ export class Engine {
     this.clauses.forgetAll();
   }
 
-  private roleOf(view: number): number {
-    const { encoding, linears, differences, propagators } = this;
-    const owner = encoding.owner[view >> 1];
-    const cleared = owner !== 0 && (view & 1) === 1;
-    return (
-      (encoding.firstLiteral[view] !== 0 ? DIRECT_ENCODED : 0) |
-      (owner !== 0 ? VALUE_LITERAL : 0) |
-      (cleared ? FALSE_VALUE_LITERAL : 0) |
-      (linears.uses.starts[view] < linears.uses.starts[view + 1] ? IN_LINEARS : 0) |
-      (differences.starts[view] < differences.starts[view + 1] ? IN_DIFFERENCES : 0) |
-      (propagators.hasBoundSubscribers(view) ? WAKES_ON_BOUND : 0) |
-      (cleared && propagators.hasValueSubscribers(owner) ? WAKES_ON_VALUE : 0)
-    );
+  private assignRoles(from: number, to: number): void {
+    const { roles, propagators } = this;
+    const { owner, firstLiteral } = this.encoding;
+    const linearUses = this.linears.uses.starts;
+    const edges = this.differences.starts;
+    for (let view = from; view < to; view++) {
+      let role = firstLiteral[view] !== 0 ? DIRECT_ENCODED : 0;
+      if (owner[view >> 1] !== 0) role |= VALUE_LITERAL;
+      if (owner[view >> 1] !== 0 && (view & 1) === 1)
+        role |= FALSE_VALUE_LITERAL | (propagators.hasValueSubscribers(owner[view >> 1]) ? WAKES_ON_VALUE : 0);
+      if (linearUses[view] < linearUses[view + 1]) role |= IN_LINEARS;
+      if (edges[view] < edges[view + 1]) role |= IN_DIFFERENCES;
+      roles[view] = propagators.hasBoundSubscribers(view) ? role | WAKES_ON_BOUND : role;
+    }
   }
 
   private runClauses(workLimit: number): void {

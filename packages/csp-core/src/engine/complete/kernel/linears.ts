@@ -63,7 +63,9 @@ export class Linears implements Explainer {
     this.added.forEach(({ views, coefficients, condition }, rule) => {
       const reaches = views.map((view, i) => coefficients[i] * (0 - lower[view ^ 1] - lower[view]));
       let slack = this.bounds[rule];
-      for (const i of views.map((_, i) => i).sort((a, b) => reaches[b] - reaches[a])) {
+      const order = views.map((_, i) => i).sort((a, b) => reaches[b] - reaches[a]);
+      for (let rank = 0; rank < order.length; rank++) {
+        const i = order[rank];
         this.views[term] = views[i];
         this.coefficients[term] = coefficients[i];
         this.reaches[term++] = reaches[i];

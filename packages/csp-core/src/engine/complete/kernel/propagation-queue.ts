@@ -54,12 +54,16 @@ export class PropagationQueue {
 
   /** Whether `boundRose` could wake anything for this view. */
   hasBoundSubscribers(view: number): boolean {
-    return this.hasSubscribers(EVENTS * (view >> 1) + (view & 1)) || this.hasSubscribers(EVENTS * (view >> 1) + FIXED);
+    const { starts } = this.subscribers;
+    const first = EVENTS * (view >> 1);
+    const rise = first + (view & 1);
+    return starts[rise] < starts[rise + 1] || starts[first + FIXED] < starts[first + FIXED + 1];
   }
 
   /** Whether `valueLost` could wake anything for this view. */
   hasValueSubscribers(view: number): boolean {
-    return this.hasSubscribers(EVENTS * (view >> 1) + LOST_VALUE);
+    const event = EVENTS * (view >> 1) + LOST_VALUE;
+    return this.subscribers.starts[event] < this.subscribers.starts[event + 1];
   }
 
   boundRose(view: number): void {
@@ -81,10 +85,6 @@ export class PropagationQueue {
   clear(): void {
     this.cheap.clear();
     this.costly.clear();
-  }
-
-  private hasSubscribers(event: number): boolean {
-    return this.subscribers.starts[event] < this.subscribers.starts[event + 1];
   }
 
   private wake(event: number): void {

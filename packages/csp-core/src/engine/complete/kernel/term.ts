@@ -34,7 +34,8 @@ export class Term {
 
   /** The number of values from `min` to `max`. */
   get span(): number {
-    return this.max - this.min + 1;
+    const lower = this.store.lower;
+    return 1 - lower[this.view ^ 1] - lower[this.view];
   }
 
   /** The number of values left, counting holes only if it is direct-encoded. Exact only in a sealed, stable engine or a propagator. */
@@ -64,8 +65,12 @@ export class Term {
   }
 
   has(value: number): boolean {
-    if (value < this.min || value > this.max) return false;
-    return !this.directEncoded || this.store.lower[this.valueLiteral(value) ^ 1] < 0;
+    // This is the hottest method of all, and calls to the getters would treble its cost until V8 inlines them.
+    const { view, encoding } = this;
+    const lower = this.store.lower;
+    const plain = value - this.offset;
+    if (plain < lower[view] || plain + lower[view ^ 1] > 0) return false;
+    return encoding.firstLiteral[view] === 0 || lower[encoding.valueLiteral(view, plain) ^ 1] < 0;
   }
 
   setMin(value: number): boolean {

@@ -2,6 +2,7 @@ import { Random, WorkMeter } from "@puzzled/runtime";
 import { expect, test } from "vitest";
 import { randomModel } from "../../../test-support/random-model.js";
 import { check } from "../../check/check.js";
+import { finish } from "../../finish.js";
 import { domainSize, valueAt } from "../../model/domain.js";
 import { deriveValues, evaluate } from "../../model/evaluate.js";
 import { childrenOf } from "../../model/scope.js";
@@ -16,7 +17,6 @@ import {
   routingModel,
   TIMES,
 } from "../test-support/routing-models.js";
-import { finish } from "../../finish.js";
 import { newSearch } from "../test-support/run-search.js";
 import { MACHINE_CHOICE, randomShop, shopModel, WITH_SETUPS } from "../test-support/scheduling-models.js";
 import { inlineDefinitions } from "./inlined-model.js";

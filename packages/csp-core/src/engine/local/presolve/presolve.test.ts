@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { bruteForce } from "../../../test-support/brute-force.js";
 import { randomModel } from "../../../test-support/random-model.js";
 import { check } from "../../check/check.js";
-import * as models from "../test-support/models.js";
 import { finish } from "../../finish.js";
+import * as models from "../test-support/models.js";
 import { inferDefinitions } from "./infer-definitions.js";
 import { narrowDomains } from "./narrow-domains.js";
 

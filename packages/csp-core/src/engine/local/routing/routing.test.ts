@@ -1,5 +1,6 @@
 import { Random, WorkMeter } from "@puzzled/runtime";
 import { describe, expect, test } from "vitest";
+import { finish } from "../../finish.js";
 import type { Model } from "../../model/types.js";
 import { inlineDefinitions } from "../decoding/inlined-model.js";
 import { createSequenceSearch } from "../index.js";
@@ -17,7 +18,6 @@ import {
   TIMES,
   WINDOW_FORMS,
 } from "../test-support/routing-models.js";
-import { finish } from "../../finish.js";
 import { newSearch, runSearch } from "../test-support/run-search.js";
 import { Exchanges } from "./exchanges.js";
 import { measureGeometry } from "./geometry.js";

@@ -2,11 +2,11 @@ import { Random, WorkMeter } from "@puzzled/runtime";
 import { describe, expect, test } from "vitest";
 import { check } from "../../check/check.js";
 import { createCompleteSearch } from "../../complete/index.js";
+import { finish } from "../../finish.js";
 import { deriveValues } from "../../model/evaluate.js";
 import type { Model } from "../../model/types.js";
 import { inlineDefinitions } from "../decoding/inlined-model.js";
 import { createSequenceSearch } from "../index.js";
-import { finish } from "../../finish.js";
 import { runSearch } from "../test-support/run-search.js";
 import {
   FLEXIBLE_FORMS,

@@ -49,12 +49,13 @@ export function expressionOf({ operands, coefficients, constant: offset }: Sum):
 export function comparison(difference: Sum, relation: Linear["relation"]): Expression {
   const { operands, coefficients, constant: offset } = difference;
   if (operands.length === 1 && coefficients[0] === -1) {
-    const [left, right] = relation === "le" ? [constant(offset), operands[0]] : [operands[0], constant(offset)];
-    return binary(relation, left, right);
+    return relation === "le"
+      ? binary("le", constant(offset), operands[0])
+      : binary(relation, operands[0], constant(offset));
   }
   if (isPlainDifference(difference) && (offset === 0 || (offset === 1 && relation === "le"))) {
-    const [left, right] = coefficients[0] === 1 ? operands : operands.toReversed();
-    return binary(offset === 0 ? relation : "lt", left, right);
+    const left = coefficients[0] === 1 ? 0 : 1;
+    return binary(offset === 0 ? relation : "lt", operands[left], operands[1 - left]);
   }
   return binary(relation, expressionOf({ operands, coefficients, constant: 0 }), constant(0 - offset));
 }

@@ -1,4 +1,4 @@
-import { InputError, quote } from "@puzzled/runtime";
+import { InputError, quote, type Work } from "@puzzled/runtime";
 import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import { IntSet } from "../int-set.js";
@@ -16,6 +16,7 @@ import {
   type Value,
   Variable,
 } from "../program.js";
+import { PLAIN_CONSTRAINT, PLAIN_VARIABLE, plainArguments } from "./plain-items.js";
 import { Scanner } from "./scanner.js";
 import { ValueReader } from "./values.js";
 
@@ -34,7 +35,7 @@ const REFUSALS = {
 };
 
 /** Parses FlatZinc, as the MiniZinc Handbook's "FlatZinc specification" defines it. Items may come in any order. */
-export function parseProgram(text: string, memory: MemoryAccount): Program {
+export function parseProgram(text: string, memory: MemoryAccount): Work<Program> {
   return new Parser(text, memory).program();
 }
 
@@ -53,12 +54,14 @@ class Parser {
     this.values = new ValueReader(this.scanner, memory);
   }
 
-  program(): Program {
+  *program(): Work<Program> {
     const { scanner, variables, calls, outputs } = this;
     let goal: Goal | undefined;
     while (scanner.token !== "end") {
+      if (this.memory.sliceIsOver()) yield;
       const { line } = scanner;
       this.memory.charge(COST.item);
+      if (scanner.word === "var" ? this.plainVariable(line) : this.plainConstraint(line)) continue;
       if (scanner.acceptWord("constraint")) this.constraint(line);
       else if (scanner.acceptWord("predicate")) this.skipPredicate();
       else if (goal === undefined && scanner.acceptWord("solve")) goal = this.goal(line);
@@ -68,6 +71,31 @@ class Parser {
     }
     if (goal === undefined) throw scanner.unexpected('a solve item, such as "solve satisfy;"');
     return { variables, calls, outputs, goal };
+  }
+
+  private plainVariable(line: number): boolean {
+    const match = this.scanner.peek(PLAIN_VARIABLE);
+    if (match === null) return false;
+    const name = match[3];
+    const domain = match[1] === undefined ? BOOLEANS : IntSet.range(Number(match[1]) + 0, Number(match[2]) + 0);
+    const type: Type = { isVariable: true, base: domain === BOOLEANS ? "bool" : "int", domain };
+    this.values.declare(name, this.newVariable(name, type, line), line);
+    this.scanner.skip(match);
+    return true;
+  }
+
+  private plainConstraint(line: number): boolean {
+    const { lookUp } = this.values;
+    const match = this.scanner.peek(PLAIN_CONSTRAINT);
+    if (match === null) return false;
+    const words = match[2].split(",");
+    const args = plainArguments(words, lookUp);
+    if (args === undefined) return false;
+    this.memory.charge((words.length + args.length) * COST.term);
+    const defined = match[3] === undefined ? undefined : lookUp(match[3]);
+    this.calls.push({ name: match[1], args, defines: defined instanceof Variable ? defined : undefined, line });
+    this.scanner.skip(match);
+    return true;
   }
 
   private skipPredicate(): void {

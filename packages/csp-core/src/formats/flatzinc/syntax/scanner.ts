@@ -14,6 +14,7 @@ const [NEWLINE, SPACE, QUOTE, PERCENT, STAR, PLUS, MINUS, DOT, SLASH, ZERO, NINE
 );
 const NO_BREAK_SPACE = 0xa0;
 
+const WORD = /\w+/y;
 const FLOAT = /\d+(?:\.\d+(?:e[-+]?\d+)?|e[-+]?\d+)/iy;
 const HEX_OR_OCTAL = /0x[\da-f]+|0o[0-7]+/iy;
 
@@ -58,6 +59,18 @@ export class Scanner {
 
   expectWord(word: string): void {
     if (!this.acceptWord(word)) throw this.unexpected(quote(word));
+  }
+
+  /** Matches a sticky pattern from the start of the token. It takes nothing: `skip` does. */
+  peek(pattern: RegExp): RegExpExecArray | null {
+    pattern.lastIndex = this.start;
+    return pattern.exec(this.text);
+  }
+
+  /** Takes what `peek` has matched, which must lie on one line. */
+  skip(match: RegExpExecArray): void {
+    this.position = this.start + match[0].length;
+    this.advance();
   }
 
   takeName(): string {
@@ -126,12 +139,9 @@ export class Scanner {
   }
 
   private scanWord(start: number): void {
-    const { text } = this;
-    let end = start + 1;
-    while (end < text.length && IN_WORD[text.charCodeAt(end)] === 1) end++;
+    this.matches(WORD, start);
     this.token = "word";
-    this.word = text.slice(start, end);
-    this.position = end;
+    this.word = this.text.slice(start, this.position);
   }
 
   private scanNumber(start: number, sign: number): void {

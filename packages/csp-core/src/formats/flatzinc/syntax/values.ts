@@ -4,7 +4,7 @@ import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { isTable } from "../constants.js";
 import { COST } from "../costs.js";
 import { IntSet } from "../int-set.js";
-import { Annotation, isList, UnsupportedValue, type Value } from "../program.js";
+import { Annotation, isList, UnsupportedValue, type Value, Variable } from "../program.js";
 import type { Scanner, Token } from "./scanner.js";
 
 const FLOAT_SET = new UnsupportedValue("a set of floats");
@@ -31,6 +31,14 @@ export class ValueReader {
     if (this.names.set(name, value).size > size) return;
     throw new InputError("DUPLICATE_NAME", `${quote(name)} is declared twice`, { line, value: name });
   }
+
+  /** What a name stands for, with its use charged to the memory account. */
+  readonly lookUp = (name: string): Value | undefined => {
+    const value = this.names.get(name);
+    if (value instanceof IntSet) this.memory.charge(value.ranges.length * COST.term);
+    else if (isList(value)) this.memory.charge(value.length * (isTable(value) ? COST.tableEntry : COST.term));
+    return value;
+  };
 
   value(): Value {
     const { scanner } = this;
@@ -103,12 +111,8 @@ export class ValueReader {
     if (value === undefined) {
       throw new InputError("UNKNOWN_NAME", `${quote(name)} has not been declared`, { line, value: name });
     }
-    if (value instanceof IntSet) this.memory.charge(value.ranges.length * COST.term);
-    if (!isList(value)) return value;
-    if (!scanner.accept("[")) {
-      this.memory.charge(value.length * (isTable(value) ? COST.tableEntry : COST.term));
-      return value;
-    }
+    if (value instanceof Variable) return value;
+    if (!isList(value) || !scanner.accept("[")) return this.lookUp(name) ?? value;
     if (scanner.token !== "integer" || scanner.integer < 1 || scanner.integer > value.length) {
       throw scanner.unexpected(`an index of ${quote(name)}, from 1 to ${value.length}`);
     }

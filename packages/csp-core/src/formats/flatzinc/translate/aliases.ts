@@ -17,7 +17,7 @@ export class Aliases {
   private readonly domains: IntSet[];
 
   constructor(readonly variables: readonly Variable[]) {
-    this.parents = Int32Array.from(variables, ({ index }) => index);
+    this.parents = new Int32Array(variables.length).map((_, index) => index);
     this.offsets = new Float64Array(variables.length);
     this.domains = variables.map(({ domain }) => domain);
     if (this.domains.some((domain) => domain.isEmpty)) throw new Contradiction();
@@ -29,11 +29,13 @@ export class Aliases {
 
   rootOf({ index }: Variable): number {
     const { parents, offsets } = this;
+    if (parents[index] === index) return index;
     let root = index;
     let offset = 0;
     for (; parents[root] !== root; root = parents[root]) offset += offsets[root];
     for (let member = index; member !== root; ) {
-      const [parent, step] = [parents[member], offsets[member]];
+      const parent = parents[member];
+      const step = offsets[member];
       parents[member] = root;
       offsets[member] = offset;
       offset -= step;
@@ -54,7 +56,8 @@ export class Aliases {
 
   /** Whether the domain holds values that a variable of the model cannot. */
   isWide(root: number): boolean {
-    return !fitsInt32(this.domains[root].min) || !fitsInt32(this.domains[root].max);
+    const { min, max } = this.domains[root];
+    return !fitsInt32(min) || !fitsInt32(max);
   }
 
   /** The term's value, if it has only one. */
@@ -81,7 +84,8 @@ export class Aliases {
 
   /** Records that `variable = base + offset`. The base's root stays a root. */
   merge(variable: Variable, base: Variable, offset: number): void {
-    const [child, root] = [this.rootOf(variable), this.rootOf(base)];
+    const child = this.rootOf(variable);
+    const root = this.rootOf(base);
     const gap = this.offsets[base.index] + offset - this.offsets[variable.index];
     if (child === root) {
       if (gap !== 0) throw new Contradiction();

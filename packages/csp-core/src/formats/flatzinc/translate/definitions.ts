@@ -1,4 +1,5 @@
 /** Chooses the statements that become definitions of derived variables. */
+import type { Work } from "@puzzled/runtime";
 import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import type { Linear } from "../predicates/meaning.js";
@@ -13,12 +14,12 @@ import { type Statement, variablesOfCall } from "./statement.js";
  * other equation may then define its result or its widest term. A variable in a global constraint is exempt from this
  * second step, because local search does better moving it directly.
  */
-export function chooseDefinitions(
+export function* chooseDefinitions(
   statements: readonly Statement[],
   objective: Term | undefined,
   aliases: Aliases,
   memory: MemoryAccount,
-): Map<number, Statement> {
+): Work<Map<number, Statement>> {
   const chosen = new Map<number, Statement>();
   const reserved = new Set<number>();
   const isOpen = (term: Term | undefined): term is Variable =>
@@ -33,19 +34,21 @@ export function chooseDefinitions(
     return true;
   };
 
-  const rest = statements.filter((statement) => !choose(statement, statement.call.defines));
+  const rest: Statement[] = [];
+  yield* memory.each(statements, 0, (statement) => {
+    if (!choose(statement, statement.call.defines)) rest.push(statement);
+  });
   const annotated = chosen.size;
-  for (const { call, meaning } of rest) {
+  yield* memory.each(rest, 0, ({ call, meaning }) => {
     if (meaning.form === "global") for (const each of variablesOfCall(call)) reserved.add(aliases.rootOf(each));
-  }
-  for (const statement of rest) {
-    memory.charge(COST.term);
+  });
+  yield* memory.each(rest, COST.term, (statement) => {
     const { meaning } = statement;
     if (meaning.form === "computation") choose(statement, meaning.result);
     else if (meaning.form === "linear" && meaning.relation === "eq") {
       if (!choose(statement, objective)) choose(statement, widestTerm(meaning, aliases));
     }
-  }
+  });
 
   const inputsOf = (root: number): number[] | undefined => {
     const statement = chosen.get(root);
@@ -57,9 +60,11 @@ export function chooseDefinitions(
   };
   // Where definitions form a cycle, those without `defines_var` are dropped first.
   const guesses = [...chosen.keys()].slice(annotated);
-  for (const root of nodesOnCycles(guesses, inputsOf, aliases.variables.length)) chosen.delete(root);
-  const order = acyclicOrder([...chosen.keys()], inputsOf, aliases.variables.length);
-  return new Map(order.map((root) => [root, chosen.get(root) as Statement]));
+  for (const root of yield* nodesOnCycles(guesses, inputsOf, aliases.variables.length, memory)) chosen.delete(root);
+  const order = yield* acyclicOrder([...chosen.keys()], inputsOf, aliases.variables.length, memory);
+  const ordered = new Map<number, Statement>();
+  yield* memory.each(order, 0, (root) => ordered.set(root, chosen.get(root) as Statement));
+  return ordered;
 }
 
 function canDefine({ meaning }: Statement, result: Variable): boolean {

@@ -1,10 +1,17 @@
 /** Walks over a graph of dependencies. They keep their own stacks, since a chain may be a million long. */
+import type { Work } from "@puzzled/runtime";
+import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 
 /** A fresh list of what a node depends on, or undefined for a leaf. Nodes are integers from 0 up to a count. */
 export type InputsOf = (node: number) => number[] | undefined;
 
 /** The nodes that are not leaves, each after its inputs. One that would close a cycle is left out, as if it were a leaf. */
-export function acyclicOrder(nodes: readonly number[], inputsOf: InputsOf, count: number): number[] {
+export function* acyclicOrder(
+  nodes: readonly number[],
+  inputsOf: InputsOf,
+  count: number,
+  memory: MemoryAccount,
+): Work<number[]> {
   const [UNSEEN, ON_PATH, DONE] = [0, 1, 2];
   const states = new Uint8Array(count);
   const path: { node: number; inputs: number[] }[] = [];
@@ -18,6 +25,7 @@ export function acyclicOrder(nodes: readonly number[], inputsOf: InputsOf, count
   };
   for (const start of nodes) {
     for (enter(start); path.length > 0; ) {
+      if (memory.sliceIsOver()) yield;
       const { node, inputs } = path[path.length - 1];
       const input = inputs.pop();
       if (input !== undefined) enter(input);
@@ -32,7 +40,12 @@ export function acyclicOrder(nodes: readonly number[], inputsOf: InputsOf, count
 }
 
 /** Those of `nodes` that share a cycle with another node, by Tarjan's algorithm for strongly connected components. */
-export function nodesOnCycles(nodes: readonly number[], inputsOf: InputsOf, count: number): number[] {
+export function* nodesOnCycles(
+  nodes: readonly number[],
+  inputsOf: InputsOf,
+  count: number,
+  memory: MemoryAccount,
+): Work<number[]> {
   const CLOSED = count + 1;
   /** 0 for a node not yet seen. Then the lowest place on `open`, from 1, that it is known to reach; and last CLOSED. */
   const lows = new Int32Array(count);
@@ -46,6 +59,7 @@ export function nodesOnCycles(nodes: readonly number[], inputsOf: InputsOf, coun
   for (const start of nodes) {
     if (lows[start] === 0) enter(start);
     while (path.length > 0) {
+      if (memory.sliceIsOver()) yield;
       const { node, place, inputs } = path[path.length - 1];
       const input = inputs.at(-1);
       if (input === undefined) {

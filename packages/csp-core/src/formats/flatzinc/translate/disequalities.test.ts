@@ -1,5 +1,6 @@
 import { Random } from "@puzzled/runtime";
 import { describe, expect, it } from "vitest";
+import { finish } from "../../../engine/finish.js";
 import type { Rule } from "../../../engine/model/types.js";
 import { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { printed, solutionsIn } from "../test-support/printed.js";
@@ -7,7 +8,7 @@ import { type Disequality, rulesForDisequalities } from "./disequalities.js";
 
 const upTo = (count: number) => Array.from({ length: count }, (_, i) => i);
 const pairsOf = <T>(items: T[]) => items.flatMap((a, i) => items.slice(i + 1).map((b) => [a, b]));
-const rulesFor = (pairs: Disequality[]) => rulesForDisequalities(pairs, new MemoryAccount());
+const rulesFor = (pairs: Disequality[]) => finish(rulesForDisequalities(pairs, new MemoryAccount()));
 const queens = (n: number) => pairsOf(upTo(n)).flatMap(([a, b]) => [b - a, 0, a - b].map((gap) => ({ a, b, gap })));
 
 function canonical(pairs: Disequality[]): string[] {

@@ -2,6 +2,7 @@
  * Many models write an all-different as pairs: `q[i] + i != q[j] + j`. Both searches do far better with one all-different, so
  * the pairs are gathered, and put together again if they plainly form cliques.
  */
+import type { Work } from "@puzzled/runtime";
 import type { AllDifferentRule, Rule } from "../../../engine/model/types.js";
 import { BYTES, type MemoryAccount } from "../../../engine/spec/memory-account.js";
 
@@ -18,17 +19,18 @@ const MAX_LEFTOVER_SHARE = 0.1;
 const MAX_LOOKUPS_PER_PAIR = 6;
 
 /** Rules that together say the same as the pairs. */
-export function rulesForDisequalities(pairs: readonly Disequality[], memory: MemoryAccount): Rule[] {
-  const { cliques, leftover } = new CliqueCover(pairs, memory).find() ?? { cliques: [], leftover: pairs };
-  const plain = leftover.filter(({ gap }) => gap === 0);
+export function* rulesForDisequalities(pairs: readonly Disequality[], memory: MemoryAccount): Work<Rule[]> {
+  const { cliques, leftover } = (yield* new CliqueCover(pairs, memory).find()) ?? { cliques: [], leftover: pairs };
+  const plain: number[] = [];
+  const shifted: Rule[] = [];
+  const coefficients = Float64Array.of(1, -1);
+  yield* memory.each(leftover, 0, ({ a, b, gap }) => {
+    if (gap === 0) plain.push(a, b);
+    else shifted.push({ kind: "linear", variables: Int32Array.of(a, b), coefficients, relation: "ne", constant: gap });
+  });
   const rules: Rule[] = cliques;
-  if (plain.length > 0) rules.push({ kind: "notEqual", pairs: Int32Array.from(plain.flatMap(({ a, b }) => [a, b])) });
-  for (const { a, b, gap } of leftover) {
-    if (gap === 0) continue;
-    const [variables, coefficients] = [Int32Array.of(a, b), Float64Array.of(1, -1)];
-    rules.push({ kind: "linear", variables, coefficients, relation: "ne", constant: gap });
-  }
-  return rules;
+  if (plain.length > 0) rules.push({ kind: "notEqual", pairs: new Int32Array(plain) });
+  return rules.concat(shifted);
 }
 
 /** A variable in a clique. The members' values plus their offsets all differ. */
@@ -51,21 +53,21 @@ class CliqueCover {
   ) {
     this.next = new Int32Array(pairs.length);
     this.covered = new Uint8Array(pairs.length);
-    pairs.forEach(({ a, b }, pair) => {
-      memory.charge(BYTES.node);
+  }
+
+  *find(): Work<{ cliques: AllDifferentRule[]; leftover: Disequality[] } | undefined> {
+    const { pairs, covered, memory } = this;
+    yield* memory.each(pairs, BYTES.node, ({ a, b }, pair) => {
       this.next[pair] = this.neighboursOf(a).get(b) ?? -1;
       this.neighboursOf(a).set(b, pair);
       this.neighboursOf(b).set(a, pair);
     });
-  }
-
-  find(): { cliques: AllDifferentRule[]; leftover: Disequality[] } | undefined {
-    const { pairs, covered } = this;
     const cliques: AllDifferentRule[] = [];
     const leftover: Disequality[] = [];
     for (const isPlain of [true, false]) {
       for (let seed = 0; seed < pairs.length; seed++) {
         if (covered[seed] || (pairs[seed].gap === 0) !== isPlain) continue;
+        if (memory.sliceIsOver()) yield;
         const members = this.grow(pairs[seed], isPlain);
         if (members.length < MIN_CLIQUE) leftover.push(pairs[seed]);
         else cliques.push(this.cover(members, isPlain));

@@ -1,4 +1,5 @@
 /** Finds bounds for the variables that are declared with none, or with bounds too wide for the model. */
+import type { Work } from "@puzzled/runtime";
 import { boundsOf } from "../../../engine/model/bounds.js";
 import { constant, sum, variable } from "../../../engine/model/expressions.js";
 import type { Expression } from "../../../engine/model/types.js";
@@ -14,17 +15,18 @@ const MAX_SWEEPS = 16;
 /** A bound above this comes of arithmetic on UNBOUNDED, and says nothing. */
 const MAX_TRUSTED = Math.sqrt(UNBOUNDED);
 
-export function inferBounds(statements: readonly Statement[], aliases: Aliases, memory: MemoryAccount): void {
+export function* inferBounds(statements: readonly Statement[], aliases: Aliases, memory: MemoryAccount): Work {
   const wide = aliases.variables.map(({ index }) => aliases.isRoot(index) && aliases.isWide(index));
   if (!wide.includes(true)) return;
   const inference = new Inference(aliases, wide);
-  const relevant = statements.filter(({ call }) => variablesOfCall(call).some((each) => wide[aliases.rootOf(each)]));
-  const steps = relevant.map((statement) => atItem(statement.call, () => inference.stepFor(statement)));
+  const steps: (() => void)[] = [];
+  yield* memory.each(statements, 0, (statement) => {
+    if (!variablesOfCall(statement.call).some((each) => wide[aliases.rootOf(each)])) return;
+    const step = atItem(statement.call, () => inference.stepFor(statement));
+    if (step) steps.push(step);
+  });
   for (let sweep = 0; sweep < MAX_SWEEPS && inference.takeChanged(); sweep++) {
-    for (const step of steps) {
-      memory.charge(COST.term);
-      step?.();
-    }
+    yield* memory.each(steps, COST.term, (step) => step());
     steps.reverse();
   }
 }

@@ -1,3 +1,4 @@
+import type { Work } from "@puzzled/runtime";
 import type { ModelAssembler } from "../../../engine/model/assemble.js";
 import { boundsOf, magnitude } from "../../../engine/model/bounds.js";
 import type { Domain } from "../../../engine/model/domain.js";
@@ -29,24 +30,26 @@ export class ModelOperands implements Operands {
   /** Variables whose bounds were cut, so that the model may lack solutions which the program has. */
   readonly truncated: Variable[] = [];
 
-  private readonly expressions: (Expression | undefined)[];
+  private readonly expressions: (Expression | undefined)[] = [];
   private readonly inlined = new Map<Expression, { source: Variable; nodes: number }>();
   private readonly auxiliaries = new Map<Expression | string, number>();
 
-  /** `derived` holds the roots that `define` will be called for. */
   constructor(
     private readonly assembler: ModelAssembler,
     private readonly aliases: Aliases,
     private readonly memory: MemoryAccount,
-    derived: ReadonlyMap<number, unknown>,
-  ) {
-    this.expressions = aliases.variables.map((source) => {
-      memory.charge(COST.pass);
+  ) {}
+
+  /** Call this first. `derived` holds the roots that `define` will be called for. */
+  declareAll(derived: ReadonlyMap<number, unknown>): Work {
+    const { aliases } = this;
+    const expressionOf = (source: Variable): Expression | undefined => {
       if (!aliases.isRoot(source.index)) return undefined;
       const value = aliases.valueOf(source);
       if (value !== undefined) return constant(value);
       return derived.has(source.index) && aliases.isWide(source.index) ? undefined : this.declare(source);
-    });
+    };
+    return this.memory.each(aliases.variables, COST.pass, (source) => this.expressions.push(expressionOf(source)));
   }
 
   readonly at = (term: Term): Expression => {

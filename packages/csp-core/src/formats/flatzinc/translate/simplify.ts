@@ -1,26 +1,42 @@
 /** Presolve: removes the statements that only restrict a domain or make two variables aliases, and records them in `Aliases`. */
+import type { Work } from "@puzzled/runtime";
 import type { MemoryAccount } from "../../../engine/spec/memory-account.js";
 import { COST } from "../costs.js";
 import { IntSet } from "../int-set.js";
 import { isPlainDifference } from "../predicates/lowering.js";
-import type { Computation, Linear } from "../predicates/meaning.js";
+import type { Computation, Linear, Meaning } from "../predicates/meaning.js";
 import { UNBOUNDED, Variable } from "../program.js";
 import type { Aliases } from "./aliases.js";
 import type { Statement } from "./statement.js";
 
 /** Returns the statements that are left. */
-export function simplify(statements: readonly Statement[], aliases: Aliases, memory: MemoryAccount): Statement[] {
-  const rest = statements.filter(({ meaning }) => {
-    memory.charge(COST.pass);
-    for (const [term, set] of meaning.narrows ?? []) aliases.narrow(term, set);
-    if (meaning.form === "membership") aliases.narrow(meaning.term, meaning.set);
-    if (meaning.form === "computation") return !absorbBitTest(meaning, aliases);
-    if (meaning.form !== "linear") return meaning.form !== "membership";
-    return !absorbBound(meaning, aliases) && !absorbEquality(meaning, aliases);
+export function* simplify(
+  statements: readonly Statement[],
+  aliases: Aliases,
+  memory: MemoryAccount,
+): Work<Statement[]> {
+  const unabsorbed: Statement[] = [];
+  yield* memory.each(statements, COST.pass, (statement) => {
+    if (!absorb(statement.meaning, aliases)) unabsorbed.push(statement);
   });
   // Equalities come first, so that by now a Boolean's whole class is known.
-  const booleans = new Set(aliases.variables.filter(({ isBoolean }) => isBoolean).map((each) => aliases.rootOf(each)));
-  return rest.filter((statement) => !absorbShift(statement, aliases, booleans));
+  const isBoolean = new Uint8Array(aliases.variables.length);
+  yield* memory.each(aliases.variables, 0, (variable) => {
+    if (variable.isBoolean) isBoolean[aliases.rootOf(variable)] = 1;
+  });
+  const rest: Statement[] = [];
+  yield* memory.each(unabsorbed, 0, (statement) => {
+    if (!absorbShift(statement, aliases, isBoolean)) rest.push(statement);
+  });
+  return rest;
+}
+
+function absorb(meaning: Meaning, aliases: Aliases): boolean {
+  if (meaning.narrows) for (const [term, set] of meaning.narrows) aliases.narrow(term, set);
+  if (meaning.form === "linear") return absorbBound(meaning, aliases) || absorbEquality(meaning, aliases);
+  if (meaning.form === "computation") return absorbBitTest(meaning, aliases);
+  if (meaning.form === "membership") aliases.narrow(meaning.term, meaning.set);
+  return meaning.form === "membership";
 }
 
 /** `x ≤ c`, `x ≥ c` and `x = c`. */
@@ -41,8 +57,9 @@ function absorbBound({ coefficients, terms, relation, constant }: Linear, aliase
 
 /** `x = y`, which includes `bool2int`. */
 function absorbEquality(linear: Linear, aliases: Aliases): boolean {
-  const [a, b] = linear.terms;
   if (linear.relation !== "eq" || linear.constant !== 0 || !isPlainDifference(linear)) return false;
+  const a = linear.terms[0];
+  const b = linear.terms[1];
   if (!(a instanceof Variable && b instanceof Variable)) return false;
   if (a.index < b.index) aliases.merge(b, a, 0);
   else aliases.merge(a, b, 0);
@@ -56,9 +73,10 @@ function absorbEquality(linear: Linear, aliases: Aliases): boolean {
 function absorbBitTest({ reifies, result }: Computation, aliases: Aliases): boolean {
   if (reifies?.form !== "linear" || reifies.terms.length > 2 || !(result instanceof Variable)) return false;
   const { terms, coefficients, relation, constant } = reifies;
-  const [bit, other] = terms.filter((term) => term instanceof Variable);
-  if (bit === undefined || other !== undefined || coefficients.some((each) => Math.abs(each) !== 1)) return false;
+  const bit = typeof terms[0] === "number" ? terms[1] : terms[0];
+  if (!(bit instanceof Variable) || (terms[0] instanceof Variable && terms[1] instanceof Variable)) return false;
   const { min, max } = aliases.domainOf(aliases.rootOf(bit));
+  if (min !== 0 || max !== 1 || coefficients.some((each) => Math.abs(each) !== 1)) return false;
   const holdsAt = (value: number): boolean => {
     const total = terms.reduce<number>(
       (sum, term, i) => sum + coefficients[i] * (typeof term === "number" ? term : value),
@@ -66,7 +84,7 @@ function absorbBitTest({ reifies, result }: Computation, aliases: Aliases): bool
     );
     return relation === "le" ? total <= constant : (total === constant) === (relation === "eq");
   };
-  if (min !== 0 || max !== 1 || !holdsAt(1) || holdsAt(0)) return false;
+  if (!holdsAt(1) || holdsAt(0)) return false;
   aliases.merge(bit, result, 0);
   return true;
 }
@@ -75,7 +93,7 @@ function absorbBitTest({ reifies, result }: Computation, aliases: Aliases): bool
  * `x = y + c` as the definition of x. The search then sees only y, so `alldifferent(q[i] + i)` becomes an all-different
  * with offsets. A Boolean is never shifted, since a condition must be a plain variable.
  */
-function absorbShift({ call, meaning }: Statement, aliases: Aliases, booleans: ReadonlySet<number>): boolean {
+function absorbShift({ call, meaning }: Statement, aliases: Aliases, isBoolean: Uint8Array): boolean {
   const { defines } = call;
   if (defines === undefined || meaning.form !== "linear") return false;
   if (meaning.relation !== "eq" || !isPlainDifference(meaning)) return false;
@@ -83,7 +101,7 @@ function absorbShift({ call, meaning }: Statement, aliases: Aliases, booleans: R
   const base = meaning.terms[1 - position];
   if (position < 0 || !(base instanceof Variable)) return false;
   const root = aliases.rootOf(defines);
-  if (booleans.has(root) || aliases.isWide(root) || aliases.isWide(aliases.rootOf(base))) return false;
+  if (isBoolean[root] === 1 || aliases.isWide(root) || aliases.isWide(aliases.rootOf(base))) return false;
   aliases.merge(defines, base, meaning.coefficients[position] * meaning.constant + 0);
   return true;
 }

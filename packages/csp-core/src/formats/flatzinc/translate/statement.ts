@@ -12,10 +12,14 @@ export interface Statement {
 /** The variables among a call's arguments, with repeats. */
 export function variablesOfCall({ args }: Call): Variable[] {
   const variables: Variable[] = [];
-  for (const arg of args) {
+  for (let i = 0; i < args.length; i++) {
+    const arg = args[i];
     if (arg instanceof Variable) variables.push(arg);
     else if (isList(arg) && !isTable(arg)) {
-      for (const entry of arg) if (entry instanceof Variable) variables.push(entry);
+      for (let j = 0; j < arg.length; j++) {
+        const entry = arg[j];
+        if (entry instanceof Variable) variables.push(entry);
+      }
     }
   }
   return variables;

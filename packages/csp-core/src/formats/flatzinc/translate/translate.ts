@@ -1,3 +1,4 @@
+import type { Work } from "@puzzled/runtime";
 import { ModelAssembler } from "../../../engine/model/assemble.js";
 import { isCondition } from "../../../engine/model/bounds.js";
 import { sortedSet } from "../../../engine/model/domain.js";
@@ -32,17 +33,17 @@ export interface Translation {
   readonly truncated: readonly string[];
 }
 
-export function translate(program: Program, memory: MemoryAccount): Translation {
-  const statements = program.calls.map((call): Statement => {
-    memory.charge(COST.pass);
-    return { call, meaning: atItem(call, () => meaningOf(call)) };
+export function* translate(program: Program, memory: MemoryAccount): Work<Translation> {
+  const statements: Statement[] = [];
+  yield* memory.each(program.calls, COST.pass, (call) => {
+    statements.push({ call, meaning: atItem(call, () => meaningOf(call)) });
   });
   try {
     const aliases = new Aliases(program.variables);
-    const remaining = simplify(statements, aliases, memory);
-    inferBounds(remaining, aliases, memory);
-    const definitions = chooseDefinitions(remaining, program.goal.objective?.term, aliases, memory);
-    return new Translator(aliases, definitions, memory).translate(program, remaining);
+    const remaining = yield* simplify(statements, aliases, memory);
+    yield* inferBounds(remaining, aliases, memory);
+    const definitions = yield* chooseDefinitions(remaining, program.goal.objective?.term, aliases, memory);
+    return yield* new Translator(aliases, definitions, memory).translate(program, remaining);
   } catch (error) {
     if (!(error instanceof Contradiction)) throw error;
     const assembler = new ModelAssembler();
@@ -62,22 +63,24 @@ class Translator {
     private readonly memory: MemoryAccount,
   ) {
     this.assembler = new ModelAssembler(memory.countWork);
-    this.operands = new ModelOperands(this.assembler, aliases, memory, definitions);
+    this.operands = new ModelOperands(this.assembler, aliases, memory);
   }
 
-  translate({ goal, outputs }: Program, statements: readonly Statement[]): Translation {
-    const { assembler, operands, memory } = this;
-    for (const [root, { call, meaning }] of this.definitions) {
-      memory.charge(COST.item);
-      atItem(call, () => operands.define(root, this.definitionOf(root, meaning)));
-    }
-    const defining = new Set(this.definitions.values());
-    for (const statement of statements) {
-      if (defining.has(statement)) continue;
+  *translate({ goal, outputs }: Program, statements: readonly Statement[]): Work<Translation> {
+    const { assembler, operands, memory, definitions } = this;
+    yield* operands.declareAll(definitions);
+    const defining = new Set<Statement>();
+    yield* memory.each([...definitions.keys()], COST.item, (root) => {
+      const statement = definitions.get(root) as Statement;
+      defining.add(statement);
+      atItem(statement.call, () => operands.define(root, this.definitionOf(root, statement.meaning)));
+    });
+    yield* memory.each(statements, 0, (statement) => {
+      if (defining.has(statement)) return;
       memory.charge(COST.item);
       atItem(statement.call, () => this.post(statement.meaning));
-    }
-    for (const rule of rulesForDisequalities(this.disequalities, memory)) assembler.add(rule);
+    });
+    yield* memory.each(yield* rulesForDisequalities(this.disequalities, memory), 0, (rule) => assembler.add(rule));
 
     for (const annotation of goal.annotations) applyAnnotation(annotation, assembler, operands);
     const { objective } = goal;
@@ -131,9 +134,13 @@ class Translator {
     const difference = differenceOf(linear, this.operands.at);
     const variables = difference.operands.map((operand) => (operand.op === "variable" ? operand.variable : -1));
     if (variables.includes(-1)) this.require(comparison(difference, relation));
-    else if (relation === "ne" && isPlainDifference(difference) && this.canShift(variables, difference.constant)) {
-      const [a, b] = difference.coefficients[0] === 1 ? variables : variables.toReversed();
-      this.disequalities.push({ a, b, gap: 0 - difference.constant });
+    else if (
+      relation === "ne" &&
+      isPlainDifference(difference) &&
+      this.canShift(variables[0], variables[1], difference.constant)
+    ) {
+      const first = difference.coefficients[0] === 1 ? 0 : 1;
+      this.disequalities.push({ a: variables[first], b: variables[1 - first], gap: 0 - difference.constant });
     } else {
       this.assembler.add({
         kind: "linear",
@@ -146,13 +153,14 @@ class Translator {
   }
 
   /** Whether two variables are distinct, and could stand in an all-different with this offset. */
-  private canShift([a, b]: readonly number[], offset: number): boolean {
+  private canShift(a: number, b: number, offset: number): boolean {
     const { min, max } = this.assembler;
     return a !== b && fitsInt32(Math.max(-min[a], max[a], -min[b], max[b]) + Math.abs(offset));
   }
 
   private postComputation({ value, result }: Computation): void {
-    const [left, right] = [value(this.operands.at), this.operands.at(result)];
+    const left = value(this.operands.at);
+    const right = this.operands.at(result);
     if (right.op === "constant" && isCondition(right, this.assembler) && isCondition(left, this.assembler)) {
       this.require(right.value === 1 ? left : not(left));
     } else this.require(binary("eq", left, right));
