@@ -194,3 +194,15 @@ test("FlatZinc is solved, and heeds a signal", async () => {
   expect(await output()).toBe("x = 3;\n----------\n==========\n");
   expect(await output(AbortSignal.abort())).not.toContain("==========\n");
 });
+
+test("an abort reaches a model that is still being read", async () => {
+  const abortSoon = () => AbortSignal.timeout(1);
+  // Both end in a mistake, which a reader that missed the abort would come to.
+  const rule = { forEach: ["i in 0..999", "j in 0..499"], expression: "x[i] * x[j] >= 0" };
+  const spec = { variables: [{ name: "x", shape: [1000], min: 0, max: 9 }], constraints: [rule], minimize: "y" };
+  expect((await solve(spec, { signal: abortSoon() })).ending).toBe("stopped");
+  const file = `var 0..9: x;\n${"constraint int_le(x,9);\n".repeat(1_000_000)}`;
+  const events = [];
+  for await (const event of solveFlatZinc(file, { signal: abortSoon() })) events.push(event);
+  expect(events.at(-1).result.ending).toBe("stopped");
+});
