@@ -94,6 +94,28 @@ test("a pasted model's names stay text, and its faults are named by line", async
   expect(await page.evaluate("window.hacked")).toBeUndefined();
 });
 
+test("a model takes its data from a second editor, and the plot shows its cost and bound", async ({ open }) => {
+  const page = await open("constraints");
+  await page.getByLabel("Your model").check();
+  const variables = [{ name: "x", shape: ["n"], min: 0, max: 9 }];
+  const model = { variables, constraints: [{ allDifferent: { variables: "x" } }], minimize: "sum(x)" };
+  await page.getByLabel("Model, in JSON").fill(JSON.stringify(model));
+  await page.getByLabel("Its data").fill('{"n": 4}');
+  await page.getByLabel("Second search").selectOption("Complete");
+  const complete = page.getByRole("region", { name: "Complete" });
+  await status(complete, "Proved optimal");
+  expect([await figure(complete, "Bound"), await figure(complete, "Gap")]).toEqual(["6", "0%"]);
+  await page.getByRole("img", { name: "The cost of both searches" }).waitFor();
+  const ends = await page
+    .locator(".series.lane-1 polyline")
+    .evaluateAll((lines) => lines.map((line) => [...line.points].at(-1)?.y));
+  expect(ends).toEqual([ends[0], ends[0], ends[0]]);
+
+  await page.getByLabel("Its data").fill('{\n"n": oops}');
+  await solve(page);
+  await page.getByRole("alert").getByText("in the data, line 2").waitFor();
+});
+
 test("a sudoku is drawn as the server reads it, and a clash shows with no search", async ({ open }) => {
   const page = await open("constraints");
   await page.getByLabel("Sudoku", { exact: true }).check();

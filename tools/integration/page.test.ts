@@ -97,6 +97,25 @@ test("a call that has no worker yet says Waiting", async ({ open, onTestFinished
   await status(page, "Complete");
 });
 
+test("a knight's long count says Waiting until a worker is free", async ({ open, onTestFinished }) => {
+  const server = await serve(["--workers", "1", "--admin-port", "0", "--max-work", "1e15"]);
+  onTestFinished(() => server.stop("SIGKILL"));
+  const page = await open("knight", { server });
+  await page.getByLabel("Width").fill("50");
+  await page.getByLabel("Height").fill("50");
+  const other = new AbortController();
+  const body = JSON.stringify({ board: { width: 300, height: 300 }, source: "A1", target: "C5", length: 20_000 });
+  const url = `${server.httpUrl}/puzzled.knight.v1.KnightService/CountWalks`;
+  fetch(url, { method: "POST", body, signal: other.signal }).catch(() => {});
+  await eventually(async () => (await fetch(`${server.adminUrl}/metrics`)).text()).toMatch(
+    /busy_workers.*"long".* 1$/m,
+  );
+  await page.getByLabel("Moves in a walk").fill("1000");
+  await status(page, "Waiting");
+  other.abort();
+  await status(page, "Path found");
+});
+
 test("a file that is dropped on a view that takes none does not leave the page", async ({ open }) => {
   const page = await open("services");
   await page.getByRole("heading", { name: "Services" }).waitFor();

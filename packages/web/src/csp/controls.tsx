@@ -112,7 +112,7 @@ export function ProblemControls({ settings, onChange }: Props): JSX.Element {
       return (
         <>
           <Editor key={kind} label="Model, in JSON" rows={12} value={model} onChange={(model) => onChange({ model })} />
-          <Editor label="Data that it names, if any" rows={2} value={data} onChange={(data) => onChange({ data })} />
+          <Editor label="Its data, in JSON, if any" rows={4} value={data} onChange={(data) => onChange({ data })} />
         </>
       );
   }

@@ -36,6 +36,11 @@ function boundsOf(trace: Trace, costs: Reading[][]): Reading[] {
   return readingsOf(trace, "costBound").filter(([, value]) => value >= least - reach);
 }
 
+/** A best cost or a bound holds until the next, so its line is level in between. */
+function inSteps(readings: Reading[]): Reading[] {
+  return readings.flatMap((reading, at): Reading[] => [[reading[0], readings[Math.max(0, at - 1)][1]], reading]);
+}
+
 function percent(share: number): string {
   return `${100 * share}%`;
 }
@@ -74,7 +79,9 @@ function Chart({
       {series.map((readings, lane) => {
         const past = readings.filter(([seconds]) => seconds <= contest.moment);
         const points = (some: Reading[]): string =>
-          some.map(([at, value]) => `${time.share(at)},${height(value)}`).join(" ");
+          (measure === "cost" ? inSteps(some) : some)
+            .map(([at, value]) => `${time.share(at)},${height(value)}`)
+            .join(" ");
         const latest = past.at(-1);
         return (
           <g key={lane} class={`series lane-${lane}`}>
@@ -93,9 +100,10 @@ function Chart({
 
 /** Both searches over time. An unseen slider lies over it, so a drag or an arrow key rewinds the boards. */
 export function Plot({ contest, onSeek }: { contest: Contest; onSeek(share: number): void }): JSX.Element {
-  const [chosen, setChosen] = useState<Measure>("conflicts");
+  const [chosen, setChosen] = useState<Measure>();
   const hasCost = contest.traces.some((trace) => trace.optimization);
-  const measure = hasCost ? chosen : "conflicts";
+  const isSolved = contest.traces.some(({ samples }) => samples.at(-1)?.cost !== undefined);
+  const measure = hasCost ? (chosen ?? (isSolved ? "cost" : "conflicts")) : "conflicts";
   const { span, moment } = contest;
   return (
     <figure class="plot">

@@ -3,6 +3,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type BoardSchema, KnightService, type Route, TourStatus } from "@puzzled/api/knight";
 import { endpoint, knight } from "../api/clients.js";
 import { type Command, curlCall } from "../api/curl.js";
+import { noteWaiting, type StreamOptions } from "../api/waiting.js";
 import { counted, sentence, whole } from "../ui/format.js";
 import type { Standing } from "../ui/panels.js";
 import { nameOf, type Question, type Square } from "./question.js";
@@ -23,9 +24,28 @@ export interface Answer {
   distances?: number[];
 }
 
+/** The calls for one question. Those that may take long are streams, since only a stream tells that it waits for a worker. */
+export class Calls {
+  private readonly streams: { waiting: boolean }[] = [];
+
+  constructor(readonly signal: AbortSignal) {}
+
+  get waiting(): boolean {
+    return this.streams.some(({ waiting }) => waiting);
+  }
+
+  async readAll<T>(call: (options: StreamOptions) => AsyncIterable<T>): Promise<T[]> {
+    const stream = { waiting: false };
+    this.streams.push(stream);
+    const parts: T[] = [];
+    for await (const part of noteWaiting(stream, this.signal, call)) parts.push(part);
+    return parts;
+  }
+}
+
 export interface Inquiry {
   commands: Command[];
-  answer(signal: AbortSignal): Promise<Answer>;
+  answer(calls: Calls): Promise<Answer>;
 }
 
 const { method } = KnightService;
@@ -53,24 +73,20 @@ function spelt(names: string[]): string {
 function pathInquiry(question: Question, target: Square): Inquiry {
   const pair = { graph: graphOf(question), source: nameOf(question.source), target: nameOf(target) };
   const walks = { ...pair, moves: { case: "length", value: BigInt(question.walkLength) } } as const;
-  async function alternatives(signal: AbortSignal): Promise<Square[][]> {
-    const paths = knight.streamShortestPaths({ ...pair, omitNames: true, maxPaths: MAX_ALTERNATIVES }, { signal });
-    const found: Square[][] = [];
-    for await (const { routes } of paths) found.push(...routes.map(squaresOf));
-    return found;
-  }
+  const listing = { ...pair, omitNames: true, maxPaths: MAX_ALTERNATIVES };
   return {
     commands: [
       curlCall(endpoint(), method.getPath, pair, "path"),
       curlCall(endpoint(), method.countShortestPaths, pair, "count"),
       curlCall(endpoint(), method.countWalks, walks, "walks"),
     ],
-    async answer(signal: AbortSignal): Promise<Answer> {
+    async answer(calls: Calls): Promise<Answer> {
+      const { signal } = calls;
       const [path, shortest, walkCount, others] = await Promise.all([
         knight.getPath(pair, { signal }),
         knight.countShortestPaths(pair, { signal }),
-        knight.countWalks(walks, { signal }),
-        alternatives(signal),
+        calls.readAll((options) => knight.streamWalkCount(walks, options)),
+        calls.readAll((options) => knight.streamShortestPaths(listing, options)),
       ]);
       return {
         standing: path.route
@@ -79,10 +95,12 @@ function pathInquiry(question: Question, target: Square): Inquiry {
         figures: {
           "Fewest moves": path.reachable ? whole(path.moves) : undefined,
           "Shortest paths": whole(BigInt(shortest.count)),
-          [`Walks of ${counted(question.walkLength, "move")}`]: whole(BigInt(walkCount.count)),
+          [`Walks of ${counted(question.walkLength, "move")}`]: whole(
+            BigInt(walkCount.map(({ digits }) => digits).join("")),
+          ),
         },
         route: path.route && squaresOf(path.route),
-        alternatives: others,
+        alternatives: others.flatMap(({ routes }) => routes.map(squaresOf)),
       };
     },
   };
@@ -92,7 +110,7 @@ function heatInquiry(question: Question): Inquiry {
   const request = { graph: graphOf(question), source: nameOf(question.source) };
   return {
     commands: [curlCall(endpoint(), method.getDistanceMap, request)],
-    async answer(signal: AbortSignal): Promise<Answer> {
+    async answer({ signal }: Calls): Promise<Answer> {
       const { distances } = await knight.getDistanceMap(request, { signal });
       return {
         standing: { tone: "good", title: "Mapped", detail: `The fewest moves from ${request.source} to each square.` },
@@ -111,8 +129,9 @@ function tourInquiry(question: Question): Inquiry {
   const request = { graph: graphOf(question), source: nameOf(question.source), closed: question.closed };
   return {
     commands: [curlCall(endpoint(), method.findTour, request)],
-    async answer(signal: AbortSignal): Promise<Answer> {
-      const { status, explanation, route, closed, vertexCount } = await knight.findTour(request, { signal });
+    async answer(calls: Calls): Promise<Answer> {
+      const parts = await calls.readAll((options) => knight.streamTour(request, options));
+      const [{ status, explanation, closed, vertexCount }] = parts;
       if (status !== TourStatus.FOUND) {
         const standing: Standing =
           status === TourStatus.IMPOSSIBLE
@@ -120,14 +139,15 @@ function tourInquiry(question: Question): Inquiry {
             : { tone: "plain", title: "Not found in time" };
         return { standing: { ...standing, detail: sentence(explanation) }, figures: {} };
       }
+      const route = parts.flatMap((part) => squaresOf(part.route));
       return {
         standing: {
           tone: "good",
           title: closed ? "Closed tour" : "Open tour",
           detail: "It visits every free square once.",
         },
-        figures: { Squares: whole(vertexCount), Start: route?.names[0], End: route?.names.at(-1) },
-        route: squaresOf(route),
+        figures: { Squares: whole(vertexCount), Start: nameOf(route[0]), End: nameOf(route[route.length - 1]) },
+        route,
         closed,
       };
     },

@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import type { Command } from "../api/curl.js";
 import { CommandPanel } from "../ui/command-panel.js";
 import { Checkbox, Choice, NumberField, Select } from "../ui/fields.js";
-import { FailureNotice, Figures, Sidebar, type Standing, StatusLine } from "../ui/panels.js";
+import { FailureNotice, Figures, Sidebar, type Standing, StatusLine, WAITING } from "../ui/panels.js";
+import { useFrames } from "../ui/use-frames.js";
 import { type Phase, useJob } from "../ui/use-job.js";
 import { useSettled } from "../ui/use-settled.js";
 import { Chessboard } from "./chessboard.js";
-import { type Answer, inquiryFor } from "./inquiry.js";
+import { type Answer, Calls, inquiryFor } from "./inquiry.js";
 import {
   choose,
   FIRST_QUESTION,
@@ -38,11 +39,18 @@ const WITHOUT_ANSWER: Record<Phase, Standing> = {
   failed: { tone: "bad", title: "Failed" },
 };
 
+/** A component of its own, so that watching the calls does not draw the board again. */
+function Status({ answer, phase, calls }: { answer?: Answer; phase: Phase; calls?: Calls }): JSX.Element {
+  useFrames(phase === "running", () => {});
+  return <StatusLine {...(answer?.standing ?? (calls?.waiting ? WAITING : WITHOUT_ANSWER[phase]))} />;
+}
+
 export function KnightView(): JSX.Element {
   const [asked, setAsked] = useState(FIRST_QUESTION);
   const [blocking, setBlocking] = useState(false);
   const [commands, setCommands] = useState<Command[]>([]);
   const [answered, setAnswered] = useState<{ question: Question; answer: Answer }>();
+  const calls = useRef<Calls | undefined>(undefined);
   const job = useJob();
   const question = useMemo(() => onBoard(asked), [asked]);
   const { mode, width, height, leaper, walkLength, closed } = question;
@@ -56,7 +64,8 @@ export function KnightView(): JSX.Element {
         const inquiry = inquiryFor(question);
         setAnswered(undefined);
         setCommands(inquiry.commands);
-        const answer = await inquiry.answer(signal);
+        calls.current = new Calls(signal);
+        const answer = await inquiry.answer(calls.current);
         if (!signal.aborted) setAnswered({ question, answer });
       }),
     0,
@@ -93,7 +102,7 @@ export function KnightView(): JSX.Element {
         </button>
       </Sidebar>
       <div class="card stage">
-        <StatusLine {...(answer?.standing ?? WITHOUT_ANSWER[job.phase])} />
+        <Status answer={answer} phase={job.phase} calls={calls.current} />
         <div class="playfield">
           <div class="table">
             <Chessboard
