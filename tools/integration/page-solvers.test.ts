@@ -129,6 +129,7 @@ test("a sudoku is drawn as the server reads it, and a clash shows with no search
   await solve(page);
   await status(page, "The number 5 is given twice in row 2.");
   expect(await page.locator(".cell.clash").allTextContents()).toEqual(["5", "5"]);
+  expect((await runShown(page)).at(-1).result.status).toBe("STATUS_IMPOSSIBLE");
 
   await page.getByLabel("Grid").fill("1......\n".repeat(7));
   await solve(page);

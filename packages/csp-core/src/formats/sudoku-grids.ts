@@ -157,7 +157,7 @@ function withoutLabels(rows: Row[]): { rows: Row[]; labels: string } {
   // come before the plain one.
   const readings = [
     { rows: withoutFirstColumn(below), labels: "first row and column are" },
-    { rows: rowsAreWhole(below, top.length) ? below : [], labels: "first row is" },
+    { rows: rows.length !== top.length && rowsAreWhole(below, top.length) ? below : [], labels: "first row is" },
     { rows, labels: "" },
     { rows: below, labels: "first row is" },
     { rows: rows.length > 1 ? withoutFirstColumn(rows) : [], labels: "first column is" },

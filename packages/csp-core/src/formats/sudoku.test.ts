@@ -159,6 +159,11 @@ describe("other sizes", () => {
     expect(readSudoku(text).cells).toEqual(large);
   });
 
+  test("a first row that counts up is no header of a 16×16 grid", () => {
+    const cells = large.map((_, i) => (i < 16 ? i + 1 : 0));
+    expect(readSudoku(layOut(cells, { width: 4, gap: " " })).cells).toEqual(cells);
+  });
+
   test("a grid in which 0 may be a digit names the flag that settles it", () => {
     expect(refusal(() => readSudoku(hex))).toMatchObject({
       reason: "AMBIGUOUS_SUDOKU",

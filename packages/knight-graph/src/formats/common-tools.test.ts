@@ -52,6 +52,8 @@ test.each([
   ['# the "big\na b\nb c\n# roads"\n', CHAIN, QUIET],
   ["# Nodes: 3\n# FromNodeId\tToNodeId\na\tb\nb\tc\n", CHAIN, QUIET],
   ["3 2\n1 2\n2 3\n", "3: 1>2 2>3 3>2", /^line 1: .*counts.*`header`/],
+  ["My graph\nsource target\na b\nb c\n", CHAIN, /^line 1: .* title$/],
+  ["Graph 1\n1 2\n", "3: 1>2 Graph>1", /^line 1: .*`header`/],
   ["My graph\na b\nb c\n", "5: My>graph a>b b>c", /^line 1: .*title/],
   ['a,"two\nlines"\n', "2: a>two\nlines", /next line/],
   [`start,end\n${"a,b\n".repeat(60)}end,a\n`, "4: a>b end>a start>end", /^line 1: .*`header`/],
@@ -88,6 +90,8 @@ test.each([
   ["#a,b\n0,1\n0,0\n", "2: 1>2", /^line 1: .* title/],
   [",1,\n1,,\n", "2: 1>2 2>1", /2 vertices with no labels/],
   ["0,9,5,7\n9,0,2,0\n5,0,0,0\n7,0,0,0\n", "4: 1>2=9 1>3=5 1>4=7 2>1=9 2>3=2 3>1=5 4>1=7", /no labels; `labels`/],
+  ["4 vertices, 5 edges\n0 1 0\n0 0 1\n0 0 0\n", "3: 1>2 2>3", /^line 1: .* title/],
+  ["# one loop\n1\n# end\n", "1: 1>1", QUIET],
   [",#a,%b\n#a,0,1\n# part two\n%b,0,0\n", "2: #a>%b", QUIET],
 ])("the matrix %j", (file, edges, warnings) => {
   expect(read(readMatrix, file)).toEqual({ edges, warnings: expect.stringMatching(warnings) });

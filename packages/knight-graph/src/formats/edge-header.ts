@@ -51,10 +51,10 @@ export function findStart(head: CsvRow[], stated: boolean | undefined): { start:
     rows.slice(at + 1).some((cells) => cells.some((cell) => cell && rows[at].slice(0, 2).includes(cell)));
   const hasNumberEnds = (cells: string[]): boolean => cells.length > 1 && cells.slice(0, 2).every(isNumber);
 
-  // Usual names are a header unless edges stand above them. "Roads, 2024" is prose, and no edge.
+  // Usual names are a header unless edges stand above them. "Roads, 2024" and "My graph" are prose.
   const named = stated === false ? -1 : rows.findIndex(namedEnds);
   const isProse = (at: number): boolean =>
-    !recurs(at) && (stated === true ? named === 1 : /[,;] \S|\S \S.*[,;\t]/.test(head[at].text));
+    !recurs(at) && (stated === true ? named === 1 : /[,;] \S|\S \S.*[,;\t]|^[A-Z][a-z]+ \S+$/.test(head[at].text));
   if (named >= 0 && rows.slice(0, named).every((cells, at) => !holdsEdge(cells) || isProse(at)))
     return { start: named, isHeader: true };
 

@@ -92,14 +92,15 @@ export function readEdgeList(source: Source, options: EdgeListOptions = {}): Net
     }
     if (header && !top.cells.some((cell) => /^(source|from|src)$/i.test(cell)))
       warn(top.number, `${quote(top.text)} is taken for a header; ${option("header", "false")} keeps it`);
-    // pandas calls columns that have no names 0, 1 and 2.
-    const isOdd = mayBeCounts || !below.useTop || top.cells.length === 1 || top.cells.join() === "0,1,2";
-    if (!header && below.count > 0 && isOdd) warn(top.number, doubt);
+    // pandas calls columns that have no names 0, 1 and 2, and "Graph 1" is no edge among numbered vertices.
+    const isOdd =
+      top.cells.length === 1 || top.cells.join() === "0,1,2" || (below.highest > 0 && !isValue(top.cells[0]));
+    if (!header && below.count > 0 && (mayBeCounts || !below.useTop || isOdd)) warn(top.number, doubt);
   }
   for (const message of warnings) options.onWarning?.(message);
   const [labels, weighted] = [[...ids.keys()], options.weighted ?? false];
   const merged = withoutRepeats(adjacencyOf(ids.size, edges), weighted);
-  if (!merged) throw firstConflict(edges, labels, options.directed);
+  if (!merged) throw firstConflict(edges, labels);
   return new Network(merged, labels, weighted);
 }
 
@@ -123,16 +124,12 @@ function fieldsOf({ cells, number: line, text }: CsvRow, columns: Columns, separ
 }
 
 /** The error for the first line that lists an edge again with another number. */
-function firstConflict(
-  { sources, targets, weights, lines }: EdgeLines,
-  labels: string[],
-  directed?: boolean,
-): InputError {
+function firstConflict({ sources, targets, weights, lines }: EdgeLines, labels: string[]): InputError {
   const keys = sources.map((source, edge) => source * labels.length + targets[edge]);
   const earliest = new Map(keys.map((key, edge) => [key, edge] as const).reverse());
   const earlier = (edge: number): number => earliest.get(keys[edge]) ?? edge;
   const edge = weights.findIndex((weight, index) => weights[earlier(index)] !== weight);
-  const advice = `${directed ? "" : `${option("directed")} keeps the two ways apart, and `}${option("weighted")} keeps the cheaper`;
+  const advice = `${option("weighted")} keeps the cheaper, and ${option("directed")} keeps opposite ways apart`;
   const ends = `from ${quote(labels[sources[edge]])} to ${quote(labels[targets[edge]])}`;
   const message = `the edge ${ends} has another number on line ${lines[earlier(edge)]}; ${advice}`;
   return new InputError("AMBIGUOUS_FILE", message, { line: lines[edge] });

@@ -81,7 +81,7 @@ function headerOf(row: Row | undefined, size: number, rowLabels?: string[], stat
   const ofRows = new Set(rowLabels?.map(fold));
   // A line that names several rows is their header, even if it has a slip or starts like a comment.
   const namesRows = cells.filter((cell) => !isValue(cell) && ofRows.has(fold(cell))).length > 1;
-  if (isComment(row.text) && !namesRows && !cells.every(isComment)) {
+  if (isComment(row.text) && !namesRows && !(size > 1 && cells.every(isComment))) {
     // NumPy writes its header as a comment. Only the user can say that it is one.
     if (stated !== "columns") return undefined;
     cells.splice(0, 1, ...[cells[0].replace(/^#(\s+|$)/, "")].filter(Boolean));

@@ -55,11 +55,14 @@ export function rowsOf(text: string, separator: Separator, budget: Budget): Rows
     if (rows.length > MAX_ROWS) throw notSquare(`more than ${MAX_ROWS}`, length, row);
   }
   const numeric = rows.filter((row) => row.isNumeric && row.length > 1);
-  const width = commonest((numeric.length > 0 ? numeric : rows).map((row) => row.length));
+  const width =
+    commonest(numeric.map((row) => row.length)) || (rows.findLast((row) => !isComment(row.text))?.length ?? 1);
   const start = rows.findIndex((row) => holdsNumbers(row, width));
   if (start < 0) throw new InputError("EMPTY_FILE", "the file has no rows of numbers; expected a matrix");
   // A label may start like a comment, so a comment is only what could not be a row.
-  const data = rows.slice(start).filter((row) => !isComment(row.text) || (row.isNumeric && row.length >= width - 1));
+  const data = rows
+    .slice(start)
+    .filter((row) => !isComment(row.text) || (row.isNumeric && row.length >= Math.max(2, width - 1)));
   return { above: rows.slice(0, start), data, width, writesZeros: lastZeroLine > rows[start].number };
 }
 
@@ -67,7 +70,9 @@ export function rowsOf(text: string, separator: Separator, budget: Budget): Rows
 function holdsNumbers({ isNumeric, first, length, used, text, cells }: Row, width: number): boolean {
   if (isNumeric && first !== "" && isValue(first)) return length > 1 || width === 1;
   if (length < width || used < 2) return false;
-  return isNumeric || (!isComment(text) && (isNumber(first) || 2 * cells().filter(isNumber).length > used));
+  const isMostlyNumbers = (): boolean =>
+    (isNumber(first) && used <= width) || 2 * cells().filter(isNumber).length > used;
+  return isNumeric || (!isComment(text) && isMostlyNumbers());
 }
 
 /** The error for rows that no reading makes a square matrix. */

@@ -1,4 +1,4 @@
-import { CspService } from "@puzzled/api/csp";
+import { Algorithm, CspService } from "@puzzled/api/csp";
 import { csp, endpoint } from "../api/clients.js";
 import { type Command, curlCall } from "../api/curl.js";
 import { noteWaiting } from "../api/waiting.js";
@@ -27,10 +27,12 @@ export class Contest {
   private readonly requests: Parameters<typeof csp.solveStream>[0][];
 
   constructor(settings: Settings, { problem, legible = problem, diagram, note }: Posed) {
-    const { algorithms, seed, timeLimitSeconds } = settings;
+    const { seed, timeLimitSeconds } = settings;
     this.diagram = diagram;
     this.note = note;
     this.clash = diagram.kind === "sudoku" ? describeClash(diagram.given, diagram.boxWidth) : undefined;
+    // Only a complete search would tell the command's user that a clash leaves no solution.
+    const algorithms = this.clash ? [Algorithm.COMPLETE] : settings.algorithms;
     this.traces = algorithms.map((algorithm) => new Trace(algorithm));
     const options = algorithms.map((algorithm) => ({ algorithm, seed, timeLimitSeconds }));
     this.requests = options.map((options) => ({ problem, options, progressValues: true, omitSolutionValues: true }));

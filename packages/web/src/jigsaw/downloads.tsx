@@ -3,7 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { jigsaw } from "../api/clients.js";
 import { breathing } from "../ui/breathe.js";
 import { download } from "../ui/download.js";
-import { Icon } from "../ui/icons.js";
+import { DownloadButtons } from "../ui/download-buttons.js";
 import { FailureNotice } from "../ui/panels.js";
 import { useJob } from "../ui/use-job.js";
 import { drawAssembly } from "./drawing.js";
@@ -48,23 +48,11 @@ export function Downloads({ run, ready }: { run: Run | undefined; ready: boolean
     ...(run?.assembly.summary?.damage ? { Report: report } : {}),
     ...(run?.call.generate ? { Puzzle: puzzle } : {}),
   };
-  const enabled = run && ready && run.assembly.placed > 0 && job.phase !== "running";
+  const enabled = run !== undefined && ready && run.assembly.placed > 0 && job.phase !== "running";
+  const save = (make: Maker): void => run && job.start(async (signal) => download(await make(run, signal)));
   return (
     <>
-      <div class="row downloads">
-        {Object.entries(makers).map(([name, make]) => (
-          <button
-            key={name}
-            type="button"
-            aria-label={`Download the ${name.toLowerCase()}`}
-            aria-disabled={!enabled}
-            onClick={() => enabled && job.start(async (signal) => download(await make(run, signal)))}
-          >
-            <Icon name="download" />
-            {name}
-          </button>
-        ))}
-      </div>
+      <DownloadButtons makers={makers} enabled={enabled} onChoose={save} />
       <FailureNotice failure={job.failure} />
     </>
   );

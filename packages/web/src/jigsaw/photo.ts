@@ -17,7 +17,7 @@ const SIGNATURES = /^(‰PNG|ÿØÿ|GIF8[79]a|RIFF.{4}WEBP)/s;
 const PGM_HEADER = /^P[25]\s+(\d+)\s+(\d+)\s/;
 
 /** Shrinks, and never enlarges. */
-export function fitWithin({ width, height }: Size, longerSide: number): Size {
+function fitWithin({ width, height }: Size, longerSide: number): Size {
   const scale = Math.min(1, longerSide / Math.max(width, height));
   return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
 }

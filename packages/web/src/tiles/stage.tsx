@@ -2,8 +2,8 @@ import { TileOutcome } from "@puzzled/api/jigsaw";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { download } from "../ui/download.js";
+import { DownloadButtons } from "../ui/download-buttons.js";
 import { counted, duration, whole } from "../ui/format.js";
-import { Icon } from "../ui/icons.js";
 import { FailureNotice, Figures, type Standing, StatusLine, WAITING } from "../ui/panels.js";
 import { useFrames } from "../ui/use-frames.js";
 import type { Job, Phase } from "../ui/use-job.js";
@@ -71,22 +71,8 @@ function Downloads({ run }: { run: TileRun }): JSX.Element {
     Placements: () => new File([run.csv()], "placements.csv", { type: "text/csv" }),
     ...(run.puzzle.answer ? { Puzzle: () => png(`shuffled-${run.puzzle.tileSize}px.png`, [run.puzzle.picture]) } : {}),
   };
-  const enabled = Boolean(run.summary?.placed);
   return (
-    <div class="row downloads">
-      {Object.entries(makers).map(([name, make]) => (
-        <button
-          key={name}
-          type="button"
-          aria-label={`Download the ${name.toLowerCase()}`}
-          aria-disabled={!enabled}
-          onClick={() => enabled && download(make())}
-        >
-          <Icon name="download" />
-          {name}
-        </button>
-      ))}
-    </div>
+    <DownloadButtons makers={makers} enabled={Boolean(run.summary?.placed)} onChoose={(make) => download(make())} />
   );
 }
 

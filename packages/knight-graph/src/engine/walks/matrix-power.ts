@@ -56,7 +56,7 @@ function outputBytes(size: number, bits: number): number {
   return size ** 2 * (2 + (bits * DIGITS_PER_BIT) / 2);
 }
 
-export function edgesOfBoard(board: Board): Adjacency {
+function edgesOfBoard(board: Board): Adjacency {
   const { width, height } = board;
   const offsets = [0];
   const targets: number[] = [];
