@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { onAbort } from "@puzzled/rpc/server";
-import { newLeaseToken } from "../lifecycle/lease.js";
+import { LEASE_LOST, newLeaseToken } from "../lifecycle/lease.js";
 import type { Repository } from "../lifecycle/repository.js";
 import { Revision } from "../lifecycle/revision.js";
 import { type JobRecord, Phase, SERVICES, type Service } from "../store/record.js";
@@ -16,8 +16,8 @@ import type { Solvers } from "./solvers.js";
 /** How soon other gateways' jobs and new replicas are noticed. */
 const POLL_MS = 250;
 /** While more than BUSY_AHEAD claimed jobs wait for the workers, the store is asked no more often than this. */
-const BUSY_PAUSE_MS = 20;
-const BUSY_AHEAD = 4;
+const BUSY_PAUSE_MS = 40;
+const BUSY_AHEAD = 12;
 /** How long a closing gateway waits for the store to take its jobs back. */
 const HAND_BACK_MS = 5000;
 
@@ -27,8 +27,8 @@ function sum(numbers: number[]): number {
 
 /** Claims waiting jobs as workers come free, and runs them. The rest stay in the store, for any gateway. */
 export class Dispatcher {
-  /** Each job that has been started, until its ending is stored. */
-  private readonly runs = new Map<JobRun, Promise<void>>();
+  /** Each job that has been started or given up, until its ending is stored. */
+  private readonly runs = new Map<JobRun, Promise<unknown>>();
   private readonly locals = new Map<string, LocalQueue>();
   private readonly headStarts = new Map<string, HeadStart>();
   /** Whether jigsaws were waiting at the last pass, or the gateway is closing. A new one then gets no head start. */
@@ -59,7 +59,7 @@ export class Dispatcher {
       await this.loop.stop();
       this.hasJigsawBacklog = true;
       for (const headStart of this.headStarts.values()) headStart.drop();
-      for (const local of this.locals.values()) for (const run of local.ahead.splice(0)) this.start(run, local);
+      for (const local of this.locals.values()) for (const run of local.ahead.splice(0)) this.unclaim(run);
       for (const run of this.runs.keys()) run.handBack();
       return Promise.all(this.runs.values());
     };
@@ -85,6 +85,7 @@ export class Dispatcher {
   }
 
   private async pass(): Promise<void> {
+    for (const local of this.locals.values()) for (const run of local.takeStuck()) this.unclaim(run);
     const ready = [...this.headStarts].filter(([, { isReady }]) => isReady);
     await this.claimAll(ready.map(([, { caller }]) => caller)).catch((error) => this.monitor.storeFailed(error));
     // Another gateway has claimed the rest of these jobs, or others must go first.
@@ -152,9 +153,18 @@ export class Dispatcher {
       this.loop.wake();
       return run.conclude(failure);
     });
+    this.track(run, ended);
+  }
+
+  private unclaim(run: JobRun): void {
+    this.track(run, run.unclaim());
+  }
+
+  private track(run: JobRun, ended: Promise<void>): void {
+    const noteFailure = (error: unknown): unknown => error === LEASE_LOST || this.monitor.storeFailed(error);
     this.runs.set(
       run,
-      ended.catch((error) => this.monitor.storeFailed(error)).finally(() => this.runs.delete(run)),
+      ended.catch(noteFailure).finally(() => this.runs.delete(run)),
     );
   }
 }

@@ -103,6 +103,11 @@ export class JobRun {
     this.controller.abort(interrupted("its gateway shut down"));
   }
 
+  /** Returns a job that has not been started to the queue. */
+  unclaim(): Promise<void> {
+    return this.lease.write((revision) => revision.enqueue(revision.next.job.detail)).finally(() => this.lease.end());
+  }
+
   /** Gives up on a store that does not answer. */
   abandon(): void {
     this.lease.end();

@@ -6,9 +6,11 @@ import type { JobRun } from "./job-run.js";
 const BACK_OFF_MS = 250;
 /** While jobs take less than this, a worker would mostly wait for the next claim, so some are claimed ahead. */
 const SHORT_JOB_SECONDS = 0.1;
-const MAX_CLAIMED_AHEAD = 16;
+const MAX_CLAIMED_AHEAD = 32;
 /** Each job that is claimed ahead is earned by this many short ones. */
-const SHORT_JOBS_EACH = 4;
+const SHORT_JOBS_EACH = 2;
+/** Once a job has run for this long, those behind it are no longer about to start. */
+const LONG_JOB_SECONDS = 1;
 
 /** This gateway's side of one caller's queue for one service. */
 export class LocalQueue {
@@ -31,6 +33,13 @@ export class LocalQueue {
     if ([...this.active].some(({ seconds }) => seconds > SHORT_JOB_SECONDS)) return 0;
     const target = Math.floor(this.shortJobs / SHORT_JOBS_EACH);
     return 2 * this.ahead.length <= target ? target - this.ahead.length : 0;
+  }
+
+  /** Gives up the jobs that were claimed ahead if they are stuck, so that priority and other gateways apply again. */
+  takeStuck(): JobRun[] {
+    if (![...this.active].some(({ seconds }) => seconds > LONG_JOB_SECONDS)) return [];
+    this.shortJobs = 0;
+    return this.ahead.splice(0);
   }
 
   ended(run: JobRun, failure: PuzzledError | undefined): void {

@@ -3,7 +3,8 @@ import { mkdir } from "node:fs/promises";
 import { toBinary } from "@bufbuild/protobuf";
 import type { ClassicLevel } from "classic-level";
 import { checkRoom, DATA_FOLDER, HEADROOM_BYTES } from "./disk.js";
-import { checkFormat, storeError } from "./errors.js";
+import { checkFormat } from "./errors.js";
+import { Groups } from "./groups.js";
 import { pointersTo, segmentKey, under } from "./level-keys.js";
 import {
   bytesAdded,
@@ -14,6 +15,8 @@ import {
   Phase,
   type Segment,
   SegmentSchema,
+  touchedBy,
+  type Write,
 } from "./record.js";
 import { FORMAT_VERSION } from "./store.js";
 
@@ -21,14 +24,6 @@ import { FORMAT_VERSION } from "./store.js";
 const WRITE_BUFFER_BYTES = 2 * 2 ** 20;
 
 type Operation = { type: "put"; key: string; value: Buffer } | { type: "del"; key: string };
-
-interface Write {
-  previous: JobRecord | undefined;
-  next: JobRecord;
-  segments: Segment[];
-  resolve(isWritten: boolean): void;
-  reject(error: unknown): void;
-}
 
 function put(key: string, value: string | Uint8Array): Operation {
   return { type: "put", key, value: Buffer.from(value) };
@@ -41,8 +36,7 @@ export class LevelDatabase {
   readonly usage = new Map<string, number>();
   /** After a failed write, LevelDB's journal may end in half an entry. Only opening it again mends that. */
   needsReopening = false;
-  private waiting: Write[] = [];
-  private isCommitting = false;
+  private readonly writes = new Groups((group: Write[]) => this.commit(group), { namesOf: touchedBy });
 
   private constructor(
     readonly level: ClassicLevel<string, Buffer>,
@@ -94,14 +88,10 @@ export class LevelDatabase {
     return bytes && decodeRecord(bytes);
   }
 
-  /** Writes that arrive during one flush to disk share the next. */
   async write(previous: JobRecord | undefined, next: JobRecord, segments: Segment[]): Promise<boolean> {
     const isNewData = next.phase !== Phase.FINISHED && bytesAdded(previous, next) > 0;
     if (isNewData) await checkRoom(this.folder, HEADROOM_BYTES);
-    return new Promise((resolve, reject) => {
-      this.waiting.push({ previous, next, segments, resolve, reject });
-      if (!this.isCommitting) void this.commitWaiting();
-    });
+    return this.writes.add({ previous, next, segments });
   }
 
   async remove(id: string): Promise<void> {
@@ -115,36 +105,13 @@ export class LevelDatabase {
     this.open.delete(id);
   }
 
-  private async commitWaiting(): Promise<void> {
-    this.isCommitting = true;
-    while (this.waiting.length > 0) {
-      const group = this.takeGroup();
-      await this.commit(group).catch((error) => {
-        for (const { reject } of group) reject(storeError(error, DATA_FOLDER));
-      });
-    }
-    this.isCommitting = false;
-  }
-
-  /** Waiting writes that share no job and no idempotency key, so that each can be judged by itself. */
-  private takeGroup(): Write[] {
-    const touched = new Set<string>();
-    const group: Write[] = [];
-    for (const write of this.waiting.splice(0)) {
-      const names = [write.next.job.id, keyTerm(write.next) ?? write.next.job.id];
-      (names.some((name) => touched.has(name)) ? this.waiting : group).push(write);
-      for (const name of names) touched.add(name);
-    }
-    return group;
-  }
-
   private isCurrent({ previous, next }: Write): boolean {
     const term = keyTerm(next);
     const keyHolder = term && this.level.getSync(`key/${term}`)?.toString();
     return this.get(next.job.id)?.revision === previous?.revision && (!keyHolder || keyHolder === next.job.id);
   }
 
-  private async commit(group: Write[]): Promise<void> {
+  private async commit(group: Write[]): Promise<boolean[]> {
     const current = group.filter((write) => this.isCurrent(write));
     const usage = new Map<string, number>();
     for (const { previous, next } of current) {
@@ -160,7 +127,7 @@ export class LevelDatabase {
       else this.open.set(next.job.id, { record: next, lapsesAt: performance.now() + 1000 * next.leaseSeconds });
     }
     const written = new Set(current);
-    for (const write of group) write.resolve(written.has(write));
+    return group.map((write) => written.has(write));
   }
 
   private async apply(operations: Operation[], sync: boolean): Promise<void> {

@@ -1,48 +1,25 @@
-import { fromBinary, toBinary } from "@bufbuild/protobuf";
-import { timestampDate } from "@bufbuild/protobuf/wkt";
+import { fromBinary } from "@bufbuild/protobuf";
 import { State } from "@puzzled/api/jobs";
-import { lock, PostgresDatabase, type Sql } from "./postgres-database.js";
+import { Groups } from "./groups.js";
+import { lock, PostgresDatabase } from "./postgres-database.js";
+import { writeGroup } from "./postgres-writes.js";
 import {
-  bytesAdded,
   decodeRecord,
   digest,
   encodeRecord,
-  isVisible,
   type JobRecord,
-  keyTerm,
   type Log,
   labelTerms,
   Phase,
   type Segment,
   SegmentSchema,
-  serviceOf,
+  touchedBy,
+  type Write,
 } from "./record.js";
 import type { Claim, JobFilter, Queue, RecordStore } from "./store.js";
 
-const UNIQUE_VIOLATION = "23505";
-
-const COLUMNS = "revision, caller, service, kind, phase, state, idempotency_key, queued_at, due_at, record";
-const VALUES = "$2::bigint, $3, $4, $5, $6, $7, $8, $9, coalesce($10, now() + make_interval(secs => $11)), $12";
-
-/** A write, with its segments, its labels and its share of the caller's total, as one statement. */
-function writeStatement(change: string): string {
-  return `
-    WITH written AS (${change} RETURNING id),
-    segments AS (
-      INSERT INTO puzzled.segments
-      SELECT id, added.* FROM written, unnest($13::smallint[], $14::bigint[], $15::bytea[]) AS added),
-    labels AS (INSERT INTO puzzled.labels SELECT unnest($16::text[]), id FROM written),
-    usage AS (
-      INSERT INTO puzzled.usage AS usage
-      SELECT $3, get_byte(uuid_send(id), 15) % 16, $17::bigint FROM written WHERE $17::bigint <> 0
-      ON CONFLICT (caller, shard) DO UPDATE SET bytes = usage.bytes + excluded.bytes)
-    SELECT id FROM written`;
-}
-
-const INSERT = writeStatement(`INSERT INTO puzzled.jobs (id, ${COLUMNS}) VALUES ($1, ${VALUES})`);
-const UPDATE = writeStatement(
-  `UPDATE puzzled.jobs SET (${COLUMNS}) = (${VALUES}) WHERE id = $1 AND revision = $2::bigint - 1`,
-);
+/** How long one round trip may hold up the next. */
+const PATIENCE_MS = 100;
 
 /** All of a claim's writes at once. Their rows are locked, so no revision needs comparing. */
 const HOLD = `
@@ -60,86 +37,29 @@ const QUEUES = `
   FROM puzzled.jobs WHERE phase IN (${Phase.WAITING}, ${Phase.HELD}) AND ($1::text IS NULL OR caller = $1)
   GROUP BY caller, service`;
 
-/** Seconds from a write until its record is overdue, for the phases that go by the database's clock. */
-function secondsUntilDue({ phase, leaseSeconds }: JobRecord): number | null {
-  if (phase === Phase.DELETING) return 0;
-  return phase === Phase.HELD || phase === Phase.UPLOADING ? leaseSeconds : null;
-}
-
-async function writeRow(
-  sql: Sql,
-  previous: JobRecord | undefined,
-  next: JobRecord,
-  segments: Segment[],
-): Promise<boolean> {
-  const { job, phase, queueTime } = next;
-  const values = [
-    job.id,
-    next.revision,
-    job.caller,
-    serviceOf(job.kind),
-    job.kind,
-    phase,
-    isVisible(next) ? job.state : null,
-    keyTerm(next),
-    queueTime && timestampDate(queueTime),
-    phase === Phase.FINISHED ? job.expireTime && timestampDate(job.expireTime) : null,
-    secondsUntilDue(next),
-    encodeRecord(next),
-    segments.map(({ log }) => log),
-    segments.map(({ offset, count }) => offset + count),
-    segments.map((segment) => Buffer.from(toBinary(SegmentSchema, segment))),
-    isVisible(next) && !isVisible(previous) ? labelTerms(job.caller, job.labels) : [],
-    bytesAdded(previous, next),
-  ];
-  try {
-    return (await sql.executeSql(previous ? UPDATE : INSERT, values)).rows.length > 0;
-  } catch (error) {
-    if ((error as { code?: string }).code === UNIQUE_VIOLATION) return false;
-    throw error;
-  }
-}
-
-/**
- * The shared store's records. pg-boss keeps the waiting jobs in order, in one queue for each caller
- * and service. A job enters and leaves its queue in the transaction that changes its record, and
- * always before that change, so that locks are taken in one order.
- */
+/** The shared store's records. pg-boss keeps the waiting jobs in order, in one queue for each caller and service. */
 export class PostgresRecords implements RecordStore {
   private readonly database: PostgresDatabase;
+  private readonly writes = new Groups<Write, boolean>((group) => writeGroup(this.database, group), {
+    namesOf: touchedBy,
+    patienceMs: PATIENCE_MS,
+  });
+  private readonly reads = new Groups((ids: string[]) => this.getAll(ids), { patienceMs: PATIENCE_MS });
 
   constructor(url: string) {
     this.database = new PostgresDatabase(url);
   }
 
-  async write(previous: JobRecord | undefined, next: JobRecord, segments: Segment[] = []): Promise<boolean> {
-    const joinsQueue = next.phase === Phase.WAITING;
-    if (joinsQueue === (previous?.phase === Phase.WAITING))
-      return this.database.use((sql) => writeRow(sql, previous, next, segments));
-    const { id, caller, kind, priority } = next.job;
-    const queue = await this.database.queueFor(caller, serviceOf(kind));
-    return this.database.transaction(async (db, boss) => {
-      if (!joinsQueue) await boss.deleteJob(queue, id, { db });
-      else {
-        await boss.send(queue, {}, { id, priority, db });
-        // pg-boss orders equals by their arrival, and a job that comes back must keep its place.
-        if (previous && previous.phase !== Phase.UPLOADING && next.job.createTime)
-          await db.executeSql("UPDATE puzzled_queue.job SET created_on = $3 WHERE name = $1 AND id = $2", [
-            queue,
-            id,
-            timestampDate(next.job.createTime),
-          ]);
-      }
-      return writeRow(db, previous, next, segments);
-    });
+  write(previous: JobRecord | undefined, next: JobRecord, segments: Segment[] = []): Promise<boolean> {
+    return this.writes.add({ previous, next, segments });
   }
 
   async remove(id: string): Promise<void> {
     await this.database.query(`DELETE FROM puzzled.jobs WHERE id = $1 AND phase = ${Phase.DELETING}`, [id]);
   }
 
-  async get(id: string): Promise<JobRecord | undefined> {
-    return (await this.select("id = $1", [id]))[0];
+  get(id: string): Promise<JobRecord | undefined> {
+    return this.reads.add(id);
   }
 
   async findByKey(caller: string, idempotencyKey: string): Promise<JobRecord | undefined> {
@@ -226,6 +146,11 @@ export class PostgresRecords implements RecordStore {
 
   close(): Promise<void> {
     return this.database.close();
+  }
+
+  private async getAll(ids: string[]): Promise<(JobRecord | undefined)[]> {
+    const found = new Map((await this.select("id = ANY($1)", [ids])).map((record) => [record.job.id, record]));
+    return ids.map((id) => found.get(id));
   }
 
   private async select(where: string, values: unknown[]): Promise<JobRecord[]> {

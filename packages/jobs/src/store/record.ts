@@ -1,12 +1,19 @@
 import { createHash } from "node:crypto";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
-import { Phase, type StoredRecord, StoredRecordSchema } from "@puzzled/api/gen/jobstore/v1/record";
+import { Phase, type Segment, type StoredRecord, StoredRecordSchema } from "@puzzled/api/gen/jobstore/v1/record";
 import { type Job, JobSchema, Kind } from "@puzzled/api/jobs";
 
 export { Log, Phase, type Segment, SegmentSchema } from "@puzzled/api/gen/jobstore/v1/record";
 
 /** One revision of a job. It is never changed in place. */
 export type JobRecord = Readonly<Omit<StoredRecord, "job"> & { job: Readonly<Job> }>;
+
+/** The arguments of `RecordStore.write`. */
+export interface Write {
+  previous: JobRecord | undefined;
+  next: JobRecord;
+  segments: Segment[];
+}
 
 export function encodeRecord(record: JobRecord): Uint8Array {
   return toBinary(StoredRecordSchema, { ...record, job: toBinary(JobSchema, record.job) });
@@ -50,4 +57,9 @@ export function labelTerms(caller: string, labels: Record<string, string>): stri
 export function keyTerm(record: JobRecord | undefined): string | undefined {
   if (!isVisible(record) || !record.job.idempotencyKey) return undefined;
   return digest(record.job.caller, record.job.idempotencyKey);
+}
+
+/** Writes that share no job and no idempotency key can be made together, and each be judged by itself. */
+export function touchedBy({ next }: Write): string[] {
+  return [next.job.id, keyTerm(next) ?? next.job.id];
 }

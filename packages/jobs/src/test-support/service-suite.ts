@@ -298,6 +298,24 @@ export function testService(newPlace) {
     expect(await readMetric(telemetry, "puzzled_jobs_total", { caller: "ann", state: "SUCCEEDED" })).toBe(4);
   });
 
+  test("jobs that were claimed ahead go back to the queue once a long one holds them up", async (context) => {
+    const store = await fresh(context);
+    const started = [];
+    async function* solveStream({ options: { seed } }, call) {
+      if (seed > 0 && started.push(seed)) await untilCancelled(call);
+      yield event("result", { status: 1 });
+    }
+    const { client, state } = await startGateway(store, { solveStream }, { workers: 1 });
+    state.isServing = false;
+    const ids = [];
+    for (const seed of [...Array(12).fill(0), 1, 2, 2]) ids.push((await client.submit(search(seed))).job.id);
+    state.isServing = true;
+    await eventually(async () => expect([started, await store.records.queues()]).toMatchObject([[1], [{ held: 1 }]]));
+    await client.submit({ ...search(3), priority: 1 });
+    await client.cancel({ id: ids[12] });
+    await eventually(() => expect(started).toEqual([1, 3]));
+  });
+
   test("stored bytes keep to their quotas, and expiry frees them", async (context) => {
     const store = await fresh(context);
     const limits = { maxCallerStoredBytes: 100_000, maxStoredBytes: 150_000, jobRetentionSeconds: 0.01 };
