@@ -2,6 +2,8 @@ import { once } from "node:events";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { brotliCompress, brotliDecompress, constants } from "node:zlib";
 import { InputError } from "@puzzled/runtime";
 import { AwsV4Signer } from "aws4fetch";
 import { damaged, storeError } from "./errors.js";
@@ -12,6 +14,8 @@ const TIMEOUT_MS = 30_000;
 const RETRIES = 3;
 const RETRY_MS = 100;
 const DEFAULT_REGION = "us-east-1";
+/** At its lowest quality, Brotli shrinks a puzzle to under a third in less time than sending the rest would take. */
+const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 }, chunkSize: 2 ** 20 };
 
 /** The text of each `<name>` element in one of S3's replies. Our keys need no escaping. */
 function elements(xml: string, name: string): string[] {
@@ -31,7 +35,7 @@ class S3Error extends Error {
   }
 }
 
-/** Blobs as the objects `PREFIX/ID/NAME` of an S3-compatible bucket. */
+/** Blobs as the objects `PREFIX/ID/NAME.br` of an S3-compatible bucket, compressed with Brotli. */
 export class BucketBlobs implements BlobStore {
   private readonly signing: Omit<ConstructorParameters<typeof AwsV4Signer>[0], "url">;
   private readonly bucketUrl: string;
@@ -58,7 +62,8 @@ export class BucketBlobs implements BlobStore {
   }
 
   async put(id: string, name: string, bytes: Uint8Array): Promise<void> {
-    const put = (): Promise<unknown> => this.send("PUT", `/${this.prefix}${id}/${name}`, bytes);
+    const compressed = await promisify(brotliCompress)(bytes, BROTLI);
+    const put = (): Promise<unknown> => this.send("PUT", `/${this.prefix}${id}/${name}.br`, compressed);
     await put()
       .catch(async (error) => {
         if (error.code !== "NoSuchBucket") throw error;
@@ -69,9 +74,13 @@ export class BucketBlobs implements BlobStore {
       .catch((error) => Promise.reject(storeError(error, BUCKET)));
   }
 
-  get(id: string, name: string): Promise<Uint8Array> {
-    return this.send("GET", `/${this.prefix}${id}/${name}`).catch((error) => {
-      throw error.code === "NoSuchKey" ? damaged(`${BUCKET} has no ${id}/${name}`) : storeError(error, BUCKET);
+  async get(id: string, name: string): Promise<Uint8Array> {
+    const key = `${id}/${name}.br`;
+    const compressed = await this.send("GET", `/${this.prefix}${key}`).catch((error) => {
+      throw error.code === "NoSuchKey" ? damaged(`${BUCKET} has no ${key}`) : storeError(error, BUCKET);
+    });
+    return promisify(brotliDecompress)(compressed, BROTLI).catch(() => {
+      throw damaged(`${key} in ${BUCKET} cannot be decompressed`);
     });
   }
 
