@@ -12,8 +12,10 @@ import { Revision, WAITING_FOR_A_WORKER } from "../lifecycle/revision.js";
 import { taskOf } from "../messages.js";
 import type { Dispatcher } from "../run/dispatcher.js";
 import type { HeadStart } from "../run/head-start.js";
+import { free } from "../store/free.js";
 import { type JobRecord, Log, Phase, type Segment } from "../store/record.js";
 import { pack } from "../store/segments.js";
+import { holdHeapHeadroom } from "./heap-headroom.js";
 import { Submission } from "./submission.js";
 
 const SEGMENT_BYTES = 4 * 2 ** 20;
@@ -63,6 +65,7 @@ class InputWriter {
   private readonly puts: Promise<Segment>[] = [];
   private offset = 0;
   private headStart: HeadStart | undefined;
+  private releaseHeadroom: (() => void) | undefined;
 
   constructor(
     private readonly repository: Repository,
@@ -86,6 +89,7 @@ class InputWriter {
       record = await this.accept(await Promise.all(this.puts));
       return record;
     } finally {
+      this.releaseHeadroom?.();
       allowance.settle(record !== undefined);
       if (!record) this.headStart?.drop();
       else if (this.headStart) this.headStart.isReady = true;
@@ -111,6 +115,7 @@ class InputWriter {
   /** The input has turned out to be large. `messages` are all that have come so far. */
   private async beginLarge(messages: Uint8Array[]): Promise<void> {
     this.call.reserve?.((PARALLEL_PUTS + 2) * SEGMENT_BYTES);
+    this.releaseHeadroom = holdHeapHeadroom();
     if (!this.submission.isUpload || this.submission.kind !== Kind.JIGSAW) return;
     this.headStart = this.dispatcher.headStart(this.blank.job.id, this.blank.job.caller);
     for (const message of messages) await this.passOn(message);
@@ -134,7 +139,8 @@ class InputWriter {
     this.lease?.signal.throwIfAborted();
     await this.puts.at(-PARALLEL_PUTS);
     const put = repository.segments.put(blank.job.id, packed);
-    put.catch(() => {}); // It is reported when it is waited for.
+    // A failure is reported when it is waited for.
+    put.then(({ content }) => content.case === "blob" && free(packed.bytes)).catch(() => {});
     this.puts.push(put);
   }
 

@@ -7,6 +7,7 @@ import { brotliCompress, brotliDecompress, constants } from "node:zlib";
 import { InputError } from "@puzzled/runtime";
 import { AwsV4Signer } from "aws4fetch";
 import { damaged, storeError } from "./errors.js";
+import { free } from "./free.js";
 import type { BlobStore } from "./store.js";
 
 const BUCKET = "the bucket (--bucket)";
@@ -15,7 +16,10 @@ const RETRIES = 3;
 const RETRY_MS = 100;
 const DEFAULT_REGION = "us-east-1";
 /** At its lowest quality, Brotli shrinks a puzzle to under a third in less time than sending the rest would take. */
-const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 }, chunkSize: 2 ** 20 };
+const BROTLI = {
+  params: { [constants.BROTLI_PARAM_QUALITY]: 0, [constants.BROTLI_PARAM_LGWIN]: 18 },
+  chunkSize: 2 ** 21,
+};
 
 /** The text of each `<name>` element in one of S3's replies. Our keys need no escaping. */
 function elements(xml: string, name: string): string[] {
@@ -72,6 +76,7 @@ export class BucketBlobs implements BlobStore {
         await put();
       })
       .catch((error) => Promise.reject(storeError(error, BUCKET)));
+    free(compressed);
   }
 
   async get(id: string, name: string): Promise<Uint8Array> {
