@@ -1,3 +1,4 @@
+import { crowd } from "./gateway/crowd.js";
 import { overDistance, remoteCommand } from "./gateway/distance.js";
 import { soak } from "./gateway/soak.js";
 import { stalledReader, throughput } from "./gateway/throughput.js";
@@ -9,5 +10,6 @@ export async function run(options: BenchOptions): Promise<void> {
   if (options.wants("distance-tls")) await overDistance(options, true);
   if (options.wants("remote")) await remoteCommand(options);
   if (options.wants("stall")) await stalledReader();
+  if (options.wants("crowd")) await crowd(options);
   if (options.wants("soak")) await soak(options);
 }

@@ -82,6 +82,10 @@ export class ReplicaPool {
     return [...this.replicas, ...this.retired].filter(answers);
   }
 
+  get workers(): number {
+    return this.usable.reduce((sum, { capacity }) => sum + (capacity?.workers ?? 0), 0);
+  }
+
   get freeWorkers(): number {
     return this.usable.reduce(
       (sum, { capacity, load }) => sum + Math.max(0, (capacity?.workers ?? ASSUMED_WORKERS) - load),

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Call, NO_FREE_WORKER, untilAborted } from "@puzzled/rpc/server";
+import { streamsIn } from "@puzzled/rpc/service";
 import { now, PuzzledError } from "@puzzled/runtime";
 import type { ReplicaPool } from "../replicas/pool.js";
 import { REPLICA_LOST } from "../replicas/remote-replica.js";
@@ -31,6 +32,7 @@ export class Attempts {
   private failure: PuzzledError | undefined;
   /** Whether a replica in this round lacked only a free worker. */
   private mayQueue = false;
+  private readonly queuesFirst: boolean;
   private queued: { since: number; until: number } | undefined;
   private losses = 0;
   private giveUpAt = 0;
@@ -39,10 +41,14 @@ export class Attempts {
     private readonly pool: ReplicaPool,
     private readonly waiting: WaitingCalls,
     private readonly call: Call,
-  ) {}
+  ) {
+    // By the time that a replica has refused an upload, megabytes of it have been read and sent.
+    this.queuesFirst = streamsIn(call.method) && waiting.isCrowded(call);
+  }
 
   /** The least busy replica that has not had the call in this round, if there is one just now. */
   pick(): Replica | undefined {
+    if (this.queuesFirst && !this.queued) return undefined;
     this.latest = this.pool.pick(this.tried);
     if (this.latest) this.tried.add(this.latest);
     return this.latest;
@@ -51,7 +57,8 @@ export class Attempts {
   /** For when `pick` finds none: waits until it is worth asking again, and throws if the call must fail. */
   async waitForReplica(): Promise<void> {
     const { signal } = this.call;
-    if (this.mayQueue) {
+    if (this.mayQueue || (this.queuesFirst && !this.queued)) {
+      if (this.mayQueue) this.waiting.noteRefused();
       await this.waitInQueue();
     } else if (this.isUnderWay || this.queued) {
       this.giveUpAt ||= now() + RESUME_WAIT_MS;

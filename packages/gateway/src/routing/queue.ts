@@ -6,6 +6,8 @@ import type { ReplicaPool } from "../replicas/pool.js";
 const TICK_MS = 100;
 /** How often a waiting call is sent though no worker is known to be free. A replica's last report may be a second old. */
 const PROBE_MS = 500;
+/** Calls that wait for their clients lend their workers out, so a replica may take this many for each. */
+const CALLS_PER_WORKER = 4;
 
 /**
  * The calls of one service that every replica has refused for want of a free worker. They wait here and not in a replica's
@@ -42,9 +44,19 @@ export class WaitingCalls {
     if (waiting >= this.pool.maxQueuedCalls) throw busy(`no worker is free, and ${waiting} of your calls are waiting`);
   }
 
+  /** Whether a new call of this caller would very likely be refused by the replicas, and has room to wait. */
+  isCrowded(call: Call): boolean {
+    const { workers, maxQueuedCalls } = this.pool;
+    const [waiting, running] = [this.queue.waitingOf(callerOf(call)), this.queue.runningOf(callerOf(call))];
+    return waiting < maxQueuedCalls && (waiting > 0 || running >= CALLS_PER_WORKER * workers);
+  }
+
+  noteRefused(): void {
+    this.refusedAt = now();
+  }
+
   /** Resolves when the call should be sent again. `since` is when it first waited, which keeps its place. */
   wait(call: Call, since: number): Promise<void> {
-    this.refusedAt = now();
     this.timer ??= setInterval(() => this.tick(), TICK_MS).unref();
     return this.queue.wait(callerOf(call), call, since);
   }

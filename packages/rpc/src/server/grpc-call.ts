@@ -10,6 +10,7 @@ import { takeStream } from "../wire/grpc-internals.js";
 import { asBuffer, DETAILS_TRAILER, fromGrpcMetadata, toGrpcMetadata } from "../wire/grpc-metadata.js";
 import { codeNumber, encodeStatus, statusMessage } from "../wire/status.js";
 import type { ClientConnection } from "./client-connection.js";
+import type { HeldUpload } from "./receive-window.js";
 import { RequestReader } from "./request-reader.js";
 import { ResponseWriter, SLICE_BYTES } from "./response-writer.js";
 import type { IncomingCall, Router } from "./router.js";
@@ -38,13 +39,15 @@ export function serveCall(
 
   const signal = new CallController();
   const admission = router.admissionFor(method, signal);
-  let holdsWindow = false;
-  const requests = new RequestReader(stream, encoding, admission, () => {
-    if (holdsWindow || !streamsIn(method)) return;
-    holdsWindow = true;
-    const release = connection.window.hold();
-    stream.once("end", release);
-    onAbort(signal, release);
+  let held: HeldUpload | undefined;
+  const requests = new RequestReader(stream, encoding, admission, (bytesRead) => {
+    if (!streamsIn(method)) return;
+    if (!held) {
+      held = connection.window.hold();
+      stream.once("end", held.release);
+      onAbort(signal, held.release);
+    }
+    held.noteRead(bytesRead);
   });
   const sendStatus = grpc.sendStatus.bind(grpc);
   // grpc-js keeps a timeout in 32 bits, and so puts a deadline that is a month away in the past.

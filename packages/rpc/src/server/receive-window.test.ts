@@ -30,10 +30,18 @@ test.each([
 
 test("many uploads on a connection share its window, which widens again when they end", () => {
   const { session, window } = open(new WindowBudget(new MemoryBudget(2 ** 34)), 20);
-  const releases = Array.from({ length: 32 }, () => window.hold());
+  const releases = Array.from({ length: 32 }, () => window.hold().release);
   expect(session.window).toBe(MB);
   for (const release of releases.slice(1)) release();
   expect(session.window).toBe(16 * MB);
+});
+
+test("among many connections, only an upload that is being read gets a wide window", () => {
+  const budget = new WindowBudget(new MemoryBudget(2 ** 34));
+  const connections = Array.from({ length: 40 }, () => open(budget, 80));
+  const [upload] = connections.map(({ window }) => window.hold());
+  for (let megabytes = 1; megabytes <= 70; megabytes++) upload.noteRead(megabytes * MB);
+  expect(connections.map(({ session }) => session.window / MB)).toEqual([16, ...Array(39).fill(1)]);
 });
 
 test("waiting uploads are counted in full, and together take at most an eighth of the budget", () => {
@@ -44,7 +52,7 @@ test("waiting uploads are counted in full, and together take at most an eighth o
     const connections = [0.1, 2, 20, 80].map((roundTripMs) => ({ ...open(budget, roundTripMs), releases: [] }));
     for (const [index, action] of plan) {
       const { window, releases } = connections[index];
-      if (action > 0) releases.push(window.hold());
+      if (action > 0) releases.push(window.hold().release);
       else releases.shift()?.();
       const wide = connections.filter(({ session }) => session.window > 2 ** 16);
       const granted = wide.reduce((sum, each) => sum + each.session.window * each.releases.length, 0);

@@ -12,10 +12,31 @@ const MAX_WINDOW_BYTES = 16 * 2 ** 20;
 const BYTES_PER_MS = 800_000;
 /** The part of the memory budget that all windows may take together. */
 const BUDGET_SHARE = 1 / 8;
+/** However many uploads a server has, one that is being read earns a byte of window for this many of its bytes. */
+const READ_BYTES_PER_EARNED = 4;
+
+function powerOfTwoFrom(value: number): number {
+  return 2 ** Math.ceil(Math.log2(value));
+}
+
+/** Uploads share a bandwidth, so each of many needs only a part of the window that fills it. */
+function shareOf(bytes: number, uploads: number): number {
+  return bytes / powerOfTwoFrom(Math.max(1, uploads / 3));
+}
+
+/** An upload that has had to wait. */
+export interface HeldUpload {
+  /** Told how much of it has been read in all. */
+  noteRead(bytes: number): void;
+  /** May be called more than once. */
+  release(): void;
+}
 
 /** The memory of all of a server's windows. */
 export class WindowBudget {
   private heldBytes = 0;
+  /** Each upload's reservation, and the window that it has. */
+  private readonly uploads = new Map<Reservation, ReceiveWindow>();
 
   constructor(readonly memory: MemoryBudget) {}
 
@@ -25,12 +46,25 @@ export class WindowBudget {
     return Math.min(BUDGET_SHARE * capacity - this.heldBytes, capacity - reservedBytes) / 2;
   }
 
+  get uploadCount(): number {
+    return this.uploads.size;
+  }
+
+  open(window: ReceiveWindow): Reservation {
+    const reservation = this.memory.open();
+    const { size } = this.uploads.set(reservation, window);
+    // The others narrow before their clients can fill them.
+    if (shareOf(1, size) < shareOf(1, size - 1)) for (const other of new Set(this.uploads.values())) other.resize();
+    return reservation;
+  }
+
   grow(reservation: Reservation, bytes: number): void {
     reservation.charge(bytes);
     this.heldBytes += bytes;
   }
 
   release(reservation: Reservation): void {
+    this.uploads.delete(reservation);
     this.heldBytes -= reservation.bytes;
     reservation.release();
   }
@@ -38,7 +72,8 @@ export class WindowBudget {
 
 /**
  * The window of one connection, which HTTP/2 gives to each of its streams. It is as wide as the round trip needs and the
- * budget allows. When memory is short it narrows, so uploads slow down and none fails.
+ * budget allows. When memory is short it narrows, so uploads slow down and none fails. Of many uploads most only wait for a
+ * worker, so then a wide window must be earned by being read.
  */
 export class ReceiveWindow {
   private roundTripMs = Number.POSITIVE_INFINITY;
@@ -47,6 +82,7 @@ export class ReceiveWindow {
   private awaitsAcknowledgement = false;
   /** For each upload that has had to wait, the widest window that it may have filled. */
   private readonly uploads = new Set<Reservation>();
+  private earnedBytes = 0;
 
   constructor(
     private readonly session: Http2Session,
@@ -63,25 +99,33 @@ export class ReceiveWindow {
     this.resize();
   }
 
-  /** Counts the window of a stream that is not being read, until the returned function is first called. */
-  hold(): () => void {
-    const reservation = this.budget.memory.open();
+  /** Counts the window of a stream that is not being read. */
+  hold(): HeldUpload {
+    const reservation = this.budget.open(this);
     this.uploads.add(reservation);
     this.resize();
-    return () => {
-      if (!this.uploads.delete(reservation)) return;
-      this.budget.release(reservation);
-      this.resize();
+    return {
+      noteRead: (bytes) => {
+        const next = Math.max(NEARBY_WINDOW_BYTES, 2 * this.earnedBytes);
+        if (bytes < READ_BYTES_PER_EARNED * next) return;
+        this.earnedBytes = next;
+        this.resize();
+      },
+      release: () => {
+        if (!this.uploads.delete(reservation)) return;
+        if (this.uploads.size === 0) this.earnedBytes = 0;
+        this.budget.release(reservation);
+        this.resize();
+      },
     };
   }
 
-  private resize(): void {
+  resize(): void {
     const wanted = Number.isFinite(this.roundTripMs) ? this.roundTripMs * BYTES_PER_MS : 0;
     const available = this.budget.available;
     const whole = Math.min(MAX_WINDOW_BYTES, Math.max(NEARBY_WINDOW_BYTES, wanted));
-    // Uploads share the connection's bandwidth, so each of many needs only a part of the window that fills it.
-    const share = Math.max(MIN_SHARE_BYTES, whole / Math.max(1, this.uploads.size / 2));
-    let bytes = 2 ** Math.ceil(Math.log2(share));
+    const earned = Math.min(this.earnedBytes, shareOf(whole, this.uploads.size));
+    let bytes = powerOfTwoFrom(Math.max(MIN_SHARE_BYTES, shareOf(whole, this.budget.uploadCount), earned));
     while (bytes > MIN_WINDOW_BYTES && this.costOf(bytes) > Math.max(0, available)) bytes /= 2;
     this.bytes = Math.max(bytes, MIN_WINDOW_BYTES);
     for (const upload of this.uploads)

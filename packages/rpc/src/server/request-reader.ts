@@ -13,13 +13,14 @@ export class RequestReader implements AsyncIterableIterator<Uint8Array> {
   private readonly decoder: EnvelopeDecoder;
   private readonly envelopes: AsyncQueue<Envelope>;
   private isClosed = false;
+  private bytesRead = 0;
 
   /** `onPause` is called each time that the body is left to wait in the transport's buffers. */
   constructor(
     private readonly body: Readable,
     private readonly encoding: string,
     private readonly admission: RequestAdmission,
-    private readonly onPause?: () => void,
+    private readonly onPause?: (bytesRead: number) => void,
   ) {
     this.decoder = new EnvelopeDecoder((length) => admission.expect(length));
     this.envelopes = new AsyncQueue(() => body.resume());
@@ -36,13 +37,14 @@ export class RequestReader implements AsyncIterableIterator<Uint8Array> {
         this.envelopes.end();
         return;
       }
+      this.bytesRead += chunk.length;
       // A reader that is waiting has asked for the next message, so only data beyond that one makes the body wait.
       const isWanted = this.envelopes.isReaderWaiting;
       for (const envelope of this.decoder.write(chunk)) this.envelopes.push(envelope);
       if (this.decoder.pendingLength > MAX_EMPTY_MESSAGE_BYTES) this.admission.sending.noteProgress();
       if (isWanted) return;
       this.body.pause();
-      this.onPause?.();
+      this.onPause?.(this.bytesRead);
     } catch (error) {
       this.close(error);
     }

@@ -3,6 +3,8 @@ import { InputError } from "@puzzled/runtime";
 /** A byte of flags, and four of length. gRPC, gRPC-Web and Connect put it before each message. */
 const PREFIX_BYTES = 5;
 const COMPRESSED_FLAG = 1;
+/** A stream that is paused stops within this many chunks of its last message. The next message gets no buffer for those. */
+const EARLY_PARTS = 2;
 
 export interface Envelope {
   isCompressed: boolean;
@@ -24,6 +26,7 @@ export class EnvelopeDecoder {
   private flags = 0;
   private length = 0;
   private message: Buffer | undefined;
+  private readonly earlyParts: Uint8Array[] = [];
   private filled = 0;
 
   /** `admit` is told each message's length before memory is taken for it, and may throw. */
@@ -31,30 +34,47 @@ export class EnvelopeDecoder {
 
   /** The length of the message that has begun to arrive, or 0. */
   get pendingLength(): number {
-    return this.message?.length ?? 0;
+    return this.prefixBytes === PREFIX_BYTES ? this.length : 0;
   }
 
   /** The messages that `chunk` completes. */
   write(chunk: Uint8Array): Envelope[] {
     const complete: Envelope[] = [];
     for (let at = 0; at < chunk.length; ) {
-      if (this.message) {
+      if (this.prefixBytes === PREFIX_BYTES) {
         const count = Math.min(this.length - this.filled, chunk.length - at);
-        this.message.set(count === chunk.length ? chunk : chunk.subarray(at, at + count), this.filled);
-        this.filled += count;
+        this.fill(count === chunk.length ? chunk : chunk.subarray(at, at + count));
         at += count;
       } else {
         if (this.prefixBytes++ === 0) this.flags = chunk[at++];
         else this.length = 256 * this.length + chunk[at++];
         if (this.prefixBytes < PREFIX_BYTES) continue;
         this.admit(this.length);
-        this.message = Buffer.allocUnsafe(this.length);
       }
       if (this.filled < this.length) continue;
-      complete.push({ isCompressed: (this.flags & COMPRESSED_FLAG) !== 0, message: this.message });
+      complete.push({ isCompressed: (this.flags & COMPRESSED_FLAG) !== 0, message: this.message ?? Buffer.alloc(0) });
       this.reset();
     }
     return complete;
+  }
+
+  private fill(part: Uint8Array): void {
+    const start = this.filled;
+    this.filled += part.length;
+    if (!this.message) {
+      if (this.filled < this.length && this.earlyParts.length < EARLY_PARTS) {
+        this.earlyParts.push(part);
+        return;
+      }
+      this.message = Buffer.allocUnsafe(this.length);
+      let at = 0;
+      for (const early of this.earlyParts) {
+        this.message.set(early, at);
+        at += early.length;
+      }
+      this.earlyParts.length = 0;
+    }
+    this.message.set(part, start);
   }
 
   /** Throws if the stream has ended inside a message. */
@@ -65,6 +85,7 @@ export class EnvelopeDecoder {
   /** Forgets any message that has begun. */
   reset(): void {
     this.message = undefined;
+    this.earlyParts.length = 0;
     this.prefixBytes = 0;
     this.length = 0;
     this.filled = 0;
