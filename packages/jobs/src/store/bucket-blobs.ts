@@ -84,7 +84,7 @@ export class BucketBlobs implements BlobStore {
     const compressed = await this.send("GET", `/${this.prefix}${key}`).catch((error) => {
       throw error.code === "NoSuchKey" ? damaged(`${BUCKET} has no ${key}`) : storeError(error, BUCKET);
     });
-    return promisify(brotliDecompress)(compressed, BROTLI).catch(() => {
+    return promisify(brotliDecompress)(compressed, { chunkSize: BROTLI.chunkSize }).catch(() => {
       throw damaged(`${key} in ${BUCKET} cannot be decompressed`);
     });
   }
@@ -124,7 +124,8 @@ export class BucketBlobs implements BlobStore {
     const [response]: IncomingMessage[] = await once(request, "response");
     const bytes = Buffer.concat(await response.toArray());
     const status = response.statusCode ?? 0;
-    if (status >= 300) throw new S3Error(status, String(bytes));
-    return bytes;
+    if (status < 300) return bytes;
+    request.destroy(); // A refusal may come while the body is still being sent.
+    throw new S3Error(status, String(bytes));
   }
 }

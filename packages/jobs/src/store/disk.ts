@@ -1,4 +1,5 @@
-import { statfs } from "node:fs/promises";
+import { mkdir, statfs } from "node:fs/promises";
+import { dirname } from "node:path";
 import { storeFull } from "./errors.js";
 
 export const DATA_FOLDER = "the data folder (--data-dir)";
@@ -11,4 +12,17 @@ export async function checkRoom(folder: string, bytes: number): Promise<void> {
   const { bavail, bsize, blocks } = await statfs(folder);
   // Some network file systems report no sizes at all.
   if (blocks > 0 && bavail * bsize < bytes) throw storeFull(DATA_FOLDER);
+}
+
+/** Makes a folder and its parents, and returns those that were new. Node's own way reports a read-only disk as ENOENT. */
+export async function makeFolders(folder: string, isParentMade = false): Promise<string[]> {
+  try {
+    await mkdir(folder);
+    return [folder];
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "EEXIST") return [];
+    if (code !== "ENOENT" || isParentMade || dirname(folder) === folder) throw error;
+    return [...(await makeFolders(dirname(folder))), ...(await makeFolders(folder, true))];
+  }
 }

@@ -1,6 +1,6 @@
-import { mkdir, open, readFile, rm, writeFile } from "node:fs/promises";
+import { open, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { checkRoom, DATA_FOLDER, HEADROOM_BYTES } from "./disk.js";
+import { checkRoom, DATA_FOLDER, HEADROOM_BYTES, makeFolders } from "./disk.js";
 import { damaged, storeError } from "./errors.js";
 import type { BlobStore } from "./store.js";
 
@@ -18,12 +18,11 @@ export class FolderBlobs implements BlobStore {
   async put(id: string, name: string, bytes: Uint8Array): Promise<void> {
     const folder = join(this.root, id);
     try {
-      const firstMade = await mkdir(folder, { recursive: true });
+      const made = await makeFolders(folder);
       await checkRoom(folder, bytes.length + HEADROOM_BYTES);
       await writeFile(join(folder, name), bytes, { flush: true });
       await flushFolder(folder);
-      for (let made = folder; firstMade && made.startsWith(firstMade); made = dirname(made))
-        await flushFolder(dirname(made));
+      for (const each of made) await flushFolder(dirname(each));
     } catch (error) {
       throw storeError(error, DATA_FOLDER);
     }

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
 import { toBinary } from "@bufbuild/protobuf";
 import type { ClassicLevel } from "classic-level";
-import { checkRoom, DATA_FOLDER, HEADROOM_BYTES } from "./disk.js";
+import { checkRoom, DATA_FOLDER, HEADROOM_BYTES, makeFolders } from "./disk.js";
 import { checkFormat } from "./errors.js";
 import { Groups } from "./groups.js";
 import { pointersTo, segmentKey, under } from "./level-keys.js";
@@ -52,7 +51,7 @@ export class LevelDatabase {
   }
 
   static async openAt(folder: string): Promise<LevelDatabase> {
-    await mkdir(folder, { recursive: true });
+    await makeFolders(folder);
     const { ClassicLevel } = await import("classic-level");
     const level = new ClassicLevel<string, Buffer>(folder, {
       valueEncoding: "buffer",
