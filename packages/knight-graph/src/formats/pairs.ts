@@ -15,6 +15,8 @@ const HEADER = /^\W*(source|from)\W+(target|to)\W*$/i;
 export function readPairs(source: Source, options: PairsOptions = {}): [source: string, target: string][] {
   const pairs: [string, string][] = [];
   const warn = warner(options);
+  const namesSquares = (cells: string[]): boolean =>
+    options.squares === true && 2 * cells.filter(parseSquare).length >= cells.length;
   let hasHeader = false;
   for (const { number, text } of textLines(textOf(source, 'lines such as "A1 H8"', 20, options))) {
     if (PLAIN_COMMENT.test(text) || isFence(text) || /^[\s,;]*$/.test(text)) continue;
@@ -24,12 +26,10 @@ export function readPairs(source: Source, options: PairsOptions = {}): [source: 
       .map(({ cells }) => cells.filter(Boolean).map(labelOf));
     const numbered = hasHeader ? splits.find((cells) => cells.length === 3 && /^\d+$/.test(cells[0])) : undefined;
     const pair = splits.find((cells) => cells.length === 2) ?? numbered?.slice(1);
-    const namesSquares =
-      options.squares && splits.some((cells) => 2 * cells.filter(parseSquare).length >= cells.length);
     if (pairs.length === 0 && HEADER.test(text)) hasHeader = true;
     else if (pair && (!options.squares || pair.every(parseSquare))) pairs.push([pair[0], pair[1]]);
     else if (isComment(text)) continue;
-    else if (pairs.length === 0 && !namesSquares) warn(number, `${quote(text)} is taken for a title`);
+    else if (pairs.length === 0 && !splits.some(namesSquares)) warn(number, `${quote(text)} is taken for a title`);
     else throw badLine("BAD_PAIR", number, `found ${quote(text)}`, text, 'two vertices, such as "A1 H8"');
   }
   if (pairs.length === 0) throw new InputError("EMPTY_FILE", 'the file has no pairs; expected lines such as "A1 H8"');
