@@ -1,9 +1,10 @@
 // The job store's suites, over PostgreSQL and an S3-compatible bucket.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { openStore } from "../../packages/jobs/src/index.js";
 import { copyOfFormat1, expectFormat1ToOpen } from "../../packages/jobs/src/test-support/format-suite.js";
+import { event, search, startGateway, watched } from "../../packages/jobs/src/test-support/gateway.js";
 import { testService } from "../../packages/jobs/src/test-support/service-suite.js";
 import { testStore } from "../../packages/jobs/src/test-support/store-suite.js";
 import { findPostgres, startPostgres, startSeaweed } from "../support/stores.js";
@@ -24,6 +25,22 @@ async function sharedPlace(context) {
 
 describe("the store", () => testStore(sharedPlace));
 describe("the service", () => testService(sharedPlace));
+
+test("waiting jobs outlive the loss of the queue's own schema", async (context) => {
+  postgres ??= startPostgres(needs(context, "PostgreSQL", findPostgres() ?? ""));
+  const { createDatabase, psql } = await postgres;
+  const databaseUrl = await createDatabase();
+  async function start() {
+    const store = await openStore({ dataDir: "unused", databaseUrl });
+    onTestFinished(() => store.records.close());
+    return startGateway(store, { solveStream: () => [event("result", { status: 1 })] });
+  }
+  const first = await start();
+  await first.drain();
+  const { id } = (await first.client.submit(search())).job;
+  await psql(databaseUrl, "-c", "DROP SCHEMA puzzled_queue CASCADE");
+  expect((await watched((await start()).client, id)).states).toEqual(["QUEUED", "RUNNING", "SUCCEEDED"]);
+});
 
 test("a store of format 1 opens whole", async (context) => {
   postgres ??= startPostgres(needs(context, "PostgreSQL", findPostgres() ?? ""));

@@ -28,6 +28,11 @@ const HOLD = `
   FROM unnest($1::uuid[], $2::float8[], $3::bytea[]) AS claimed (job, seconds, next)
   WHERE id = job AND id = ANY($1)`;
 
+/** The records are the truth, so a queue that was lost, as in a partial restore, is filled again from them. */
+const NOT_IN_QUEUE = `
+  SELECT record FROM puzzled.jobs WHERE caller = $1 AND service = $2 AND phase = ${Phase.WAITING}
+  AND NOT EXISTS (SELECT FROM puzzled_queue.job WHERE name = $3 AND job.id = jobs.id)`;
+
 const QUEUES = `
   SELECT caller, service,
     count(*) FILTER (WHERE phase = ${Phase.WAITING})::integer AS waiting,
@@ -107,8 +112,18 @@ export class PostgresRecords implements RecordStore {
         [caller],
       );
       const batchSize = Math.min(count, maxHeld - rows[0].held);
-      const ids = batchSize > 0 ? (await boss.fetch(queue, { batchSize, db })).map(({ id }) => id) : [];
-      if (ids.length === 0) return [];
+      if (batchSize <= 0) return [];
+      const ids = (await boss.fetch(queue, { batchSize, db })).map(({ id }) => id);
+      if (ids.length === 0) {
+        const missing = await db.executeSql<{ record: Buffer }>(NOT_IN_QUEUE, [caller, service, queue]);
+        const jobs = missing.rows.map(({ record }) => decodeRecord(record).job);
+        if (jobs.length > 0)
+          await boss.insert(
+            jobs.map(({ id, priority }) => ({ name: queue, id, priority })),
+            { db },
+          );
+        return [];
+      }
       await boss.deleteJob(queue, ids, { db });
       const waiting = await db.executeSql<{ record: Buffer }>(
         `SELECT record FROM puzzled.jobs WHERE id = ANY($1) AND phase = ${Phase.WAITING} ORDER BY id FOR UPDATE`,
