@@ -42,8 +42,9 @@ export class Attempts {
     private readonly waiting: WaitingCalls,
     private readonly call: Call,
   ) {
-    // By the time that a replica has refused an upload, megabytes of it have been read and sent.
-    this.queuesFirst = streamsIn(call.method) && waiting.isCrowded(call);
+    // By the time that a replica has refused a large upload, megabytes of it have been read and sent.
+    const isLargeUpload = streamsIn(call.method) && (call.reservedBytes?.() ?? 0) > 0;
+    this.queuesFirst = isLargeUpload && waiting.isCrowded(call);
   }
 
   /** The least busy replica that has not had the call in this round, if there is one just now. */
