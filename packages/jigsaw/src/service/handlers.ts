@@ -106,8 +106,7 @@ export const handlers: Handlers<typeof wire.JigsawService, JigsawLimits> = {
     const options = optionsOf((await upload.take("settings")) ?? {}, context);
     const readOptions = await uploadedOptions(upload, options);
     const { threads = 1 } = options;
-    const observer =
-      mayStartEarly(context) && threads > 1 && !readOptions.damaged ? new LinkHeadStart(threads) : undefined;
+    const observer = mayStartEarly(context) && threads > 1 ? new LinkHeadStart(threads) : undefined;
     try {
       const observed = { ...readOptions, observer };
       yield* eventMessages(reconstruct(await uploadedPuzzle(upload, observed), options));

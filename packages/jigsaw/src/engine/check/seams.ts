@@ -27,27 +27,48 @@ function wrongCharactersAt(layout: Layout, words: SideWords, x: number, y: numbe
   return other === OUTSIDE ? words.marks(side) : words.mismatch(side, sideFacing(other, direction + 2));
 }
 
+/** Words are fetched for this many cells at a time. */
+const LOOKAHEAD = 256;
+
+/** Passes over the cells off the border that are empty or fit exactly below and to the right. Returns the first other. */
+function skipPerfect({ width, poses }: Layout, words: SideWords, start: number, end: number): number {
+  if (start < width) return start;
+  const x = start % width;
+  const stop = x === 0 ? start : Math.min(end, start - x + width - 1, poses.length - width);
+  let cell = start;
+  for (; cell < stop; cell++) {
+    const pose = poses[cell];
+    const right = poses[cell + 1];
+    const below = poses[cell + width];
+    if ((pose | right) >= 0 && !words.fit(sideFacing(pose, 1), sideFacing(right, 3))) break;
+    if ((pose | below) >= 0 && !words.fit(sideFacing(pose, 2), below)) break;
+  }
+  return cell;
+}
+
+function addSeamsOf(x: number, y: number, layout: Layout, words: SideWords, seams: Seam[]): void {
+  for (let direction = 0; direction < 4; direction++) {
+    if ((direction === 0 && y > 0) || (direction === 3 && x > 0)) continue;
+    const wrongCharacters = wrongCharactersAt(layout, words, x, y, direction);
+    if (wrongCharacters > 0 && wrongCharacters < Number.POSITIVE_INFINITY)
+      seams.push({ x, y, direction, wrongCharacters });
+  }
+}
+
 /** The seams of a layout that differ, in reading order. */
 export function* findDifferingSeams(layout: Layout, words: SideWords, meter: WorkMeter): Work<Seam[]> {
   const { width, poses } = layout;
   const seams: Seam[] = [];
   const visit = (from: number, to: number): void => {
-    words.prefetch(poses.subarray(from + width, to + width));
-    for (let cell = from, y = Math.floor(from / width), x = from - y * width; cell < to; cell++) {
-      const pose = poses[cell];
-      for (let direction = 0; pose !== NO_PIECE && direction < 4; direction++) {
-        if ((direction === 0 && y > 0) || (direction === 3 && x > 0)) continue;
-        const other = layout.poseAt(x + STEP_X[direction], y + STEP_Y[direction]);
-        if (other === NO_PIECE) continue;
-        const side = sideFacing(pose, direction);
-        const wrongCharacters =
-          other === OUTSIDE ? words.marks(side) : words.mismatch(side, sideFacing(other, direction + 2));
-        if (wrongCharacters > 0) seams.push({ x, y, direction, wrongCharacters });
-      }
-      if (++x === width) {
-        x = 0;
-        y++;
-      }
+    for (let start = from; start < to; start += LOOKAHEAD) {
+      const end = Math.min(to, start + LOOKAHEAD);
+      words.prefetch(poses.subarray(start + width, end + width));
+      for (
+        let cell = skipPerfect(layout, words, start, end);
+        cell < end;
+        cell = skipPerfect(layout, words, cell + 1, end)
+      )
+        addSeamsOf(cell % width, Math.floor(cell / width), layout, words, seams);
     }
   };
   yield* meter.inRanges(poses.length, visit, 4 * words.halvesPerWord);

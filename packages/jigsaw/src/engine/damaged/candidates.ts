@@ -8,6 +8,8 @@ import { EMPTY, type Patch } from "./patch.js";
 const MIN_LEAD = 4;
 const STEPS_PER_WEIGHING = 8;
 const MAX_NARROW_SHARE = 1 / 16;
+/** With this many waiting cells, and few free pieces, it is quicker to look for the pieces' neighbours than the cells'. */
+const MANY_CELLS = 2048;
 
 /**
  * How far to look: along links alone, or also in the `MateIndex`, where a `deep` lookup allows more wrong characters
@@ -20,6 +22,8 @@ export class CandidateFinder {
   private readonly sides = new IntStack();
   /** An index of the free pieces alone, once they are few. */
   private narrowIndex: MateIndex | undefined;
+  /** 1 for each piece that is free, or that a lookup finds to nearly fit a free one. */
+  private isNearFree: Uint8Array | undefined;
 
   constructor(
     private readonly patch: Patch,
@@ -27,7 +31,7 @@ export class CandidateFinder {
   ) {}
 
   /** Speeds up the lookups that follow, if most pieces are placed. Call `widen` before any of those is taken out. */
-  *narrow(): Work {
+  *narrow(waitingCells: number): Work {
     const { isTaken, freePieces, evidence } = this.patch;
     if (this.narrowIndex || freePieces > MAX_NARROW_SHARE * isTaken.length) return;
     const sides = new Int32Array(4 * freePieces);
@@ -35,10 +39,41 @@ export class CandidateFinder {
       for (let rank = 0; rank < 4; rank++) sides[at++] = 4 * piece + rank;
     }
     this.narrowIndex = yield* MateIndex.of(evidence.words, sides, this.meter);
+    if (waitingCells >= Math.max(MANY_CELLS, sides.length)) this.isNearFree = yield* this.markNeighbours(sides);
+  }
+
+  private *markNeighbours(freeSides: Int32Array): Work<Uint8Array> {
+    const { sides, patch } = this;
+    const { words, index, links } = patch.evidence;
+    const isMarked = new Uint8Array(patch.isTaken.length);
+    for (const side of freeSides) {
+      isMarked[side >> 2] = 1;
+      if (links.mates[side] > 0) isMarked[(links.mates[side] - 1) >> 2] = 1;
+      sides.length = 0;
+      index.lookUp(side, true, undefined, sides);
+      while (sides.length > 0) {
+        const other = sides.pop();
+        if (words.mismatch(side, other) <= words.tolerance) isMarked[other >> 2] = 1;
+      }
+      if (this.meter.sliceIsOver()) yield;
+    }
+    return isMarked;
+  }
+
+  /** Whether it is already known that no free piece will be found for a cell. */
+  isOutOfReach(cell: number): boolean {
+    const { patch, isNearFree } = this;
+    if (!isNearFree) return patch.freePieces === 0;
+    for (let direction = 0; direction < 4; direction++) {
+      const facing = patch.facingSide(cell, direction);
+      if (facing !== EMPTY && isNearFree[facing >> 2] === 1) return false;
+    }
+    return true;
   }
 
   widen(): void {
     this.narrowIndex = undefined;
+    this.isNearFree = undefined;
   }
 
   /** The pose of a free piece that is linked to the side which faces `cell` from `direction`, or EMPTY. */
@@ -47,6 +82,11 @@ export class CandidateFinder {
     const facing = patch.facingSide(cell, direction);
     const mate = facing === EMPTY ? EMPTY : patch.evidence.links.mates[facing] - 1;
     return mate < 0 || patch.isTaken[mate >> 2] !== 0 ? EMPTY : turned(mate, -direction);
+  }
+
+  hasLinkedPose(cell: number): boolean {
+    for (let direction = 0; direction < 4; direction++) if (this.linkedPose(cell, direction) !== EMPTY) return true;
+    return false;
   }
 
   /** False if `list` would surely find nothing. It takes far less time where that is so. */

@@ -18,6 +18,11 @@ const FLAT_SIDE_BITS = 12;
 /** The sides of one pair of equal seams, which may occur in any large puzzle and say little about the rest. */
 const CHANCE_REPEATS = 4;
 
+function listUnlinked(mates: Int32Array, from: number, to: number, found: IntStack): void {
+  found.length = 0;
+  for (let side = from; side < to; side++) if (mates[side] <= 0) found.push(side);
+}
+
 /**
  * Weighs the evidence that two sides were cut from each other, as a log likelihood ratio in whole bits. A weight of 20
  * says that two unrelated sides match as well about once in 2²⁰ tries. So among 2¹⁴ free sides, one would do so at about
@@ -65,15 +70,17 @@ export class Evidence {
   static *of(words: SideWords, links: LinkTable, meter: WorkMeter, reserve: (bytes: number) => void): Work<Evidence> {
     const unlinked = new IntStack();
     const counts = { unmatched: 0, repeated: 0 };
+    const found = new IntStack();
     yield* meter.inRanges(4 * words.puzzle.pieceCount, (from, to) => {
-      const { mates } = links;
-      for (let side = from; side < to; side++) {
-        if (mates[side] > 0) continue;
-        const marks = words.marks(side);
-        if (marks > 0) unlinked.push(side);
-        if (mates[side] === NO_MATE && marks > 0) counts.unmatched++;
+      listUnlinked(links.mates, from, to, found);
+      words.prefetch(found.items.subarray(0, found.length));
+      for (let at = 0; at < found.length; at++) {
+        const side = found.items[at];
+        if (words.marks(side) === 0) continue;
+        unlinked.push(side);
+        if (links.mates[side] === NO_MATE) counts.unmatched++;
         // Misread flat sides repeat among themselves, which says nothing of the inner sides.
-        if (mates[side] === AMBIGUOUS && !words.isNearlyFlat(side)) counts.repeated++;
+        else if (!words.isNearlyFlat(side)) counts.repeated++;
       }
     });
     reserve(unlinked.items.byteLength + MateIndex.bytesFor(words, unlinked.length));

@@ -2,7 +2,7 @@ import type { Work, WorkMeter } from "@puzzled/runtime";
 import { IntStack } from "../search/int-stack.js";
 import type { CandidateFinder, Reach } from "./candidates.js";
 import { CERTAIN, MIN_FIT } from "./evidence.js";
-import { followLinkRun } from "./link-run.js";
+import { sweepLinks } from "./link-sweep.js";
 import { EMPTY, type Patch } from "./patch.js";
 
 // The stages through which an empty cell passes, from the safest and cheapest. 0 is for a cell that is not queued.
@@ -22,7 +22,6 @@ const MIN_SURPLUS = 2;
 const SURE_SURPLUS = 10;
 const MAX_PROBED_CANDIDATES = 256;
 const MAX_PROBE_PIECES = 12;
-const MAX_RUN = 1024;
 const STEPS_PER_CELL = 8;
 
 /**
@@ -37,6 +36,8 @@ export class Grower {
   private readonly stageOf: Uint8Array;
   /** The cells of this cluster with one neighbour and no piece. Each was a chance for a false bridge. */
   private deadEnds = 0;
+  /** A cluster is swept again once it has doubled to this size. */
+  private nextSweep = 0;
 
   constructor(
     private readonly patch: Patch,
@@ -50,6 +51,7 @@ export class Grower {
   *growFrom(pose: number): Work {
     const { patch } = this;
     this.deadEnds = 0;
+    this.nextSweep = 0;
     this.givenUp.length = 0;
     yield* this.closeFirstLoop(patch.start(pose));
     this.queueAroundPlaced(0);
@@ -79,11 +81,18 @@ export class Grower {
   }
 
   private *runStages(): Work {
-    while (!this.runSlice(PROBE_BY_LINK)) yield;
+    yield* this.runUpTo(PROBE_BY_LINK);
     // Links place most of a puzzle with little damage, and the later stages need only look among the rest.
-    if (this.patch.size > this.patch.freePieces) yield* this.finder.narrow();
-    while (!this.runSlice(BRIDGE)) yield;
+    if (this.patch.size > this.patch.freePieces) yield* this.finder.narrow(this.queues[FILL].length);
+    yield* this.runUpTo(BRIDGE);
     this.finder.widen();
+  }
+
+  private *runUpTo(lastStage: number): Work {
+    while (!this.runSlice(lastStage)) {
+      if (this.patch.size >= this.nextSweep) yield* this.sweep();
+      yield;
+    }
   }
 
   /** True once the queues up to `lastStage` are empty. */
@@ -97,6 +106,10 @@ export class Grower {
       if (stageOf[cell] !== stage) continue;
       stageOf[cell] = 0;
       if (patch.poses[cell] !== EMPTY || patch.overflows) continue;
+      if (this.finder.isOutOfReach(cell)) {
+        this.giveUp(cell);
+        continue;
+      }
       const placed = patch.history.length;
       // Most cells that get this far are holes, and one lookup shows that for two stages at once.
       const isHopeless =
@@ -111,17 +124,17 @@ export class Grower {
   private giveUp(cell: number): void {
     const { patch } = this;
     this.givenUp.push(cell);
-    if (patch.neighbourCount(cell) > 1) return;
-    const facing = Math.max(...[0, 1, 2, 3].map((direction) => patch.facingSide(cell, direction)));
-    if (facing !== EMPTY && !patch.evidence.words.isNearlyFlat(facing)) this.deadEnds++;
+    if (patch.neighbourCount(cell) !== 1) return;
+    for (let direction = 0; direction < 4; direction++) {
+      const facing = patch.facingSide(cell, direction);
+      if (facing !== EMPTY && !patch.evidence.words.isNearlyFlat(facing)) this.deadEnds++;
+    }
   }
 
   private attempt(cell: number, stage: number): boolean {
     switch (stage) {
       case FILL_BY_LINK:
-        if (!this.followLink(cell)) return false;
-        this.followEdge(cell);
-        return true;
+        return this.followLink(cell);
       case PROBE_BY_LINK:
         return this.patch.neighbourCount(cell) === 1 && this.probe(cell, "links");
       case FILL:
@@ -135,23 +148,21 @@ export class Grower {
     }
   }
 
-  /** After a cell at an edge of the patch is filled, goes on along that edge for as long as links allow. */
-  private followEdge(start: number): void {
-    const { patch } = this;
-    if (2 * patch.evidence.linkWeight < this.poolBits + SURE_SURPLUS) return;
-    const end = patch.history.length + MAX_RUN;
-    for (let along = 0; along < 4; along++) {
-      const next = patch.neighbourOf(start, along);
-      if (patch.poses[next] !== EMPTY) continue;
-      const base = (along + (patch.facingSide(next, along + 1) === EMPTY ? 3 : 1)) & 3;
-      for (let cell = start; patch.history.length < end; ) {
-        const ahead = patch.neighbourOf(cell, along);
-        if (patch.poses[ahead] !== EMPTY || patch.facingSide(ahead, base) === EMPTY) break;
-        const last = followLinkRun(patch, cell, along, base);
-        if (last === cell && !this.followLink(ahead)) break;
-        cell = last === cell ? ahead : last;
+  /** Lets the fast path place what it can, and queues the cells that it leaves. */
+  private *sweep(): Work {
+    const { patch, meter } = this;
+    const { size } = patch;
+    if (2 * patch.evidence.linkWeight >= this.poolBits + SURE_SURPLUS) yield* sweepLinks(patch, meter);
+    this.nextSweep = 2 * patch.size;
+    if (patch.size === size) return;
+    const { items, length } = patch.emptyCells();
+    const queueReached = (from: number, to: number): void => {
+      for (let at = from; at < to; at++) {
+        if (this.finder.hasLinkedPose(items[at])) this.queue(items[at]);
+        else if (patch.neighbourCount(items[at]) > 0) this.queueAt(items[at], FILL);
       }
-    }
+    };
+    yield* meter.inRanges(length, queueReached, STEPS_PER_CELL);
   }
 
   private queueAroundPlaced(from: number): void {

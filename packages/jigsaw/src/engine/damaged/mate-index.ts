@@ -47,24 +47,34 @@ export class MateIndex {
 
   /** The most memory that an index of `sideCount` sides takes. */
   static bytesFor({ halvesPerWord }: SideWords, sideCount: number): number {
-    return 12 * sideCount * Math.min(halvesPerWord, 2 * MAX_BLOCKS);
+    return 16 * sideCount * Math.min(halvesPerWord, 2 * MAX_BLOCKS);
   }
 
   static *of(words: SideWords, sides: Int32Array, meter: WorkMeter): Work<MateIndex> {
     const index = new MateIndex(words, sides, meter);
-    const { keys, starts, entries } = index;
-    const bucketOf = (side: number, key: number): number =>
-      index.bucketOf(words.halves[side * words.halvesPerWord + key], key);
-    yield* meter.inRanges(sides.length, (from, to) => {
-      for (const key of keys) for (let at = from; at < to; at++) starts[bucketOf(sides[at], key)]++;
-    });
+    const { starts, entries } = index;
+    const buckets = new Int32Array(entries.length);
+    yield* meter.inRanges(sides.length, (from, to) => index.count(from, to, buckets), 2 * index.keys.length);
     yield* accumulate(starts, starts.length, meter);
-    // Each bucket's end counts down to its start.
-    yield* meter.inRanges(sides.length, (from, to) => {
-      for (const key of keys)
-        for (let at = from; at < to; at++) entries[--starts[bucketOf(sides[at], key)]] = sides[at];
-    });
+    yield* meter.inRanges(entries.length, (from, to) => index.insert(from, to, buckets));
     return index;
+  }
+
+  /** Finds the bucket of each key of these sides, and counts the buckets' sizes. */
+  private count(from: number, to: number, buckets: Int32Array): void {
+    const { keys, starts, sides } = this;
+    const { halves, halvesPerWord } = this.words;
+    for (let at = from * keys.length; at < to * keys.length; at++) {
+      const key = keys[at % keys.length];
+      buckets[at] = this.bucketOf(halves[sides[(at / keys.length) | 0] * halvesPerWord + key], key);
+      starts[buckets[at]]++;
+    }
+  }
+
+  /** Each bucket's end counts down to its start. */
+  private insert(from: number, to: number, buckets: Int32Array): void {
+    const { keys, starts, sides, entries } = this;
+    for (let at = from; at < to; at++) entries[--starts[buckets[at]]] = sides[(at / keys.length) | 0];
   }
 
   /**

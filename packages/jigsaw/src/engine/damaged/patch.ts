@@ -1,3 +1,4 @@
+import { prefetchSink } from "../puzzle/side-words.js";
 import { IntStack } from "../search/int-stack.js";
 import { turned } from "../search/pose.js";
 import { type Evidence, MIN_FIT, MISFIT } from "./evidence.js";
@@ -31,6 +32,11 @@ interface Checkpoint {
   readonly extent: Extent;
 }
 
+/** A spread would give the copy another hidden class, and V8 would discard the code that it has optimised. */
+function copyOf({ origin, width, height }: Extent): Extent {
+  return { origin, width, height };
+}
+
 function strideFor(width: number): number {
   return width + SLACK + 2;
 }
@@ -56,11 +62,13 @@ export class Patch {
   fits = 0;
   misfits = 0;
   private readonly weights = new Int32Array(4);
+  private readonly linkWeights: Int32Array;
 
   /** The weight of each seam, at 4 × cell + direction for both of its cells. 0 next to an empty cell. */
-  private readonly seams: Int8Array;
-  private readonly stride: number;
-  private readonly mask: number;
+  readonly seams: Int8Array;
+  /** The step from a cell to the one below it, and the mask that wraps a cell's number round. */
+  readonly stride: number;
+  readonly mask: number;
   private readonly offsets: Int32Array;
 
   constructor(readonly evidence: Evidence) {
@@ -73,6 +81,7 @@ export class Patch {
     this.isTaken = new Uint8Array(pieceCount);
     this.history = new IntStack(pieceCount + 1);
     this.freePieces = pieceCount;
+    this.linkWeights = new Int32Array(4).fill(evidence.linkWeight);
   }
 
   static cellsFor(width: number, height: number): number {
@@ -89,10 +98,38 @@ export class Patch {
     return (cell + this.offsets[direction & 3]) & this.mask;
   }
 
+  /** The cell that lies `columns` to the right. */
+  shifted(cell: number, columns: number): number {
+    return (cell + columns) & this.mask;
+  }
+
+  /** Columns and rows count from the extent's top left cell. Those just outside it are −1, and its width or height. */
+  cellAt(x: number, y: number): number {
+    return (this.extent.origin + (y + 1) * this.stride + x + 1) & this.mask;
+  }
+
+  columnOf(cell: number): number {
+    return (((cell - this.extent.origin) & this.mask) % this.stride) - 1;
+  }
+
+  rowOf(cell: number): number {
+    return ((((cell - this.extent.origin) & this.mask) / this.stride) | 0) - 1;
+  }
+
   /** The side that faces `cell` from its neighbour in `direction`, or EMPTY. */
   facingSide(cell: number, direction: number): number {
     const pose = this.poses[this.neighbourOf(cell, direction)];
     return pose === EMPTY ? EMPTY : turned(pose, direction + 2);
+  }
+
+  /** Loads the words and links of the pieces in these cells. In a loop this short the processor overlaps the cache misses. */
+  prefetch(cells: Int32Array): void {
+    const { poses } = this;
+    const { halves, halvesPerWord } = this.evidence.words;
+    const { mates } = this.evidence.links;
+    let sum = 0;
+    for (let at = 0; at < cells.length; at++) sum ^= halves[poses[cells[at]] * halvesPerWord] ^ mates[poses[cells[at]]];
+    prefetchSink[0] = sum;
   }
 
   neighbourCount(cell: number): number {
@@ -147,11 +184,20 @@ export class Patch {
 
   /** The same as `place`, straight after `weigh` of this cell and pose. */
   placeWeighed(cell: number, pose: number): void {
+    this.placeWith(this.weights, cell, pose);
+  }
+
+  /** Places a piece as if all of its seams were links. The caller must weigh those that this adds to `unlinkedSeams`. */
+  placeByLinks(cell: number, pose: number): void {
+    this.placeWith(this.linkWeights, cell, pose);
+  }
+
+  private placeWith(weights: Int32Array, cell: number, pose: number): void {
     const { extent, stride } = this;
     for (let direction = 0; direction < 4; direction++) {
       const neighbour = this.neighbourOf(cell, direction);
-      this.setSeam(cell, direction, this.weights[direction]);
       if (this.poses[neighbour] === EMPTY) continue;
+      this.setSeam(cell, direction, weights[direction]);
       if (this.evidence.links.mates[turned(this.poses[neighbour], direction + 2)] === turned(pose, direction) + 1)
         continue;
       this.unlinkedSeams.push(cell);
@@ -159,13 +205,12 @@ export class Patch {
     }
     this.occupy(cell, pose);
 
-    const offset = (cell - extent.origin) & this.mask;
-    const y = (offset / stride) | 0;
-    const x = offset - y * stride;
-    if (x === 0 || x > extent.width) extent.width++;
-    if (y === 0 || y > extent.height) extent.height++;
-    if (x === 0) extent.origin -= 1;
-    if (y === 0) extent.origin -= stride;
+    const x = this.columnOf(cell);
+    const y = this.rowOf(cell);
+    if (x < 0 || x >= extent.width) extent.width++;
+    if (y < 0 || y >= extent.height) extent.height++;
+    if (x < 0) extent.origin -= 1;
+    if (y < 0) extent.origin -= stride;
   }
 
   /** Fills a cell inside the extent. Its seams are left to the caller. */
@@ -188,72 +233,107 @@ export class Patch {
   }
 
   checkpoint(): Checkpoint {
-    return { placements: this.history.length, seams: this.unlinkedSeams.length, extent: { ...this.extent } };
+    return { placements: this.history.length, seams: this.unlinkedSeams.length, extent: copyOf(this.extent) };
   }
 
   /** Takes back the placements since a checkpoint. */
   undo({ placements, seams, extent }: Checkpoint): void {
     while (this.history.length > placements) this.lift(this.history.pop());
     this.unlinkedSeams.length = seams;
-    this.extent = { ...extent };
+    this.extent = copyOf(extent);
   }
 
   cornerCells(): number[] {
-    const { origin, width, height } = this.extent;
-    return [1, height].flatMap((y) => [1, width].map((x) => (origin + y * this.stride + x) & this.mask));
+    const { width, height } = this.extent;
+    return [0, height - 1].flatMap((y) => [0, width - 1].map((x) => this.cellAt(x, y)));
   }
 
   /** The filled cells in reading order. */
   filledCells(): Int32Array {
-    const { extent, stride, mask, poses } = this;
     const cells = new Int32Array(this.size);
-    for (let y = 1, count = 0; y <= extent.height; y++) {
-      for (let x = 1; x <= extent.width; x++) {
-        const cell = (extent.origin + y * stride + x) & mask;
-        if (poses[cell] !== EMPTY) cells[count++] = cell;
-      }
-    }
+    for (let y = 0, count = 0; y < this.extent.height; y++) count = this.listRow(y, cells, count);
     return cells;
+  }
+
+  /** Writes the filled cells of a row into `cells` from `start` on, and returns where they end. */
+  private listRow(y: number, cells: Int32Array, start: number): number {
+    const { poses, mask } = this;
+    let end = start;
+    for (let cell = this.cellAt(0, y), last = cell + this.extent.width; cell < last; cell++) {
+      if (poses[cell & mask] !== EMPTY) cells[end++] = cell & mask;
+    }
+    return end;
+  }
+
+  /** The empty cells inside the extent and around it. */
+  emptyCells(): IntStack {
+    const cells = new IntStack();
+    for (let y = -1; y <= this.extent.height; y++) this.listGaps(y, cells);
+    return cells;
+  }
+
+  private listGaps(y: number, cells: IntStack): void {
+    const { poses, mask } = this;
+    for (let cell = this.cellAt(-1, y), last = cell + this.extent.width + 2; cell < last; cell++) {
+      if (poses[cell & mask] === EMPTY) cells.push(cell & mask);
+    }
   }
 
   /** Empties the patch, and returns what it held. Unless the cluster `keepsPieces`, later ones may use them. */
   takeCluster(keepsPieces: boolean): Cluster {
-    const { stride, mask, size } = this;
-    const cells = this.filledCells();
-    const poses = new Int32Array(size);
-    const x = new Int32Array(size);
-    const y = new Int32Array(size);
+    const { size, extent } = this;
+    const columns = { poses: new Int32Array(size), x: new Int32Array(size), y: new Int32Array(size) };
     const openSides = new IntStack();
-    let left = stride;
-    let right = 0;
-    for (let at = 0; at < size; at++) {
-      const offset = (cells[at] - this.extent.origin) & mask;
-      poses[at] = this.poses[cells[at]];
-      y[at] = (offset / stride) | 0;
-      x[at] = offset - y[at] * stride;
-      left = Math.min(left, x[at]);
-      right = Math.max(right, x[at]);
-      for (let direction = 0; direction < 4; direction++) {
-        if (this.poses[this.neighbourOf(cells[at], direction)] === EMPTY) openSides.push(4 * at + direction);
-      }
+    // The extent does not shrink when pieces are taken out, so its outer rows and columns may be empty.
+    let [left, right, top] = [extent.width, 0, 0];
+    for (let y = 0, start = 0; y < extent.height; y++) {
+      const end = this.copyRow(y, columns, start, openSides);
+      if (end === 0) top++;
+      if (end === start) continue;
+      columns.y.fill(y - top, start, end);
+      left = Math.min(left, columns.x[start]);
+      right = Math.max(right, columns.x[end - 1]);
+      start = end;
     }
-    for (let at = 0, top = y[0]; at < size; at++) {
-      x[at] -= left;
-      y[at] -= top;
-      this.poses[cells[at]] = EMPTY;
-      if (!keepsPieces) this.isTaken[poses[at] >> 2] = 0;
+    if (left > 0) columns.x = columns.x.map((x) => x - left);
+    for (let y = 0; y < extent.height; y++) this.clearRow(y);
+    if (!keepsPieces) {
+      for (const pose of columns.poses) this.isTaken[pose >> 2] = 0;
+      this.freePieces += size;
     }
-    if (!keepsPieces) this.freePieces += size;
     this.size = 0;
     this.history.length = 0;
     this.unlinkedSeams.length = 0;
-    return {
-      width: right - left + 1,
-      height: y[size - 1] + 1,
-      poses,
-      x,
-      y,
-      openSides: openSides.items.slice(0, openSides.length),
-    };
+    const box = { width: right - left + 1, height: columns.y[size - 1] + 1 };
+    return { ...box, ...columns, openSides: openSides.items.slice(0, openSides.length) };
+  }
+
+  /** Writes a row's poses and columns into a cluster's from `start` on, and returns where they end. */
+  private copyRow(y: number, cluster: Pick<Cluster, "poses" | "x">, start: number, openSides: IntStack): number {
+    const { poses, mask, stride } = this;
+    const first = this.cellAt(0, y);
+    let at = start;
+    for (let x = 0; x < this.extent.width; x++) {
+      const cell = first + x;
+      if (poses[cell & mask] === EMPTY) continue;
+      cluster.poses[at] = poses[cell & mask];
+      cluster.x[at] = x;
+      if (poses[(cell - stride) & mask] === EMPTY) openSides.push(4 * at);
+      if (poses[(cell + 1) & mask] === EMPTY) openSides.push(4 * at + 1);
+      if (poses[(cell + stride) & mask] === EMPTY) openSides.push(4 * at + 2);
+      if (poses[(cell - 1) & mask] === EMPTY) openSides.push(4 * at + 3);
+      at++;
+    }
+    return at;
+  }
+
+  private clearRow(y: number): void {
+    const { poses, seams, mask } = this;
+    const first = this.cellAt(0, y);
+    const end = first + this.extent.width;
+    // The row may wrap round to cell 0.
+    const wrapped = Math.max(0, end - mask - 1);
+    poses.fill(EMPTY, first, end).fill(EMPTY, 0, wrapped);
+    seams.fill(0, 4 * first, 4 * end).fill(0, 0, 4 * wrapped);
   }
 }

@@ -86,10 +86,13 @@ function liftAll(patch: Patch, cells: number[], meter: WorkMeter): Work {
 
 /** The wrong characters that `pose` has against the neighbours of `cell`. */
 function wrongCharacters(patch: Patch, cell: number, pose: number): number {
+  const { links, words } = patch.evidence;
   let sum = 0;
   for (let direction = 0; direction < 4; direction++) {
     const facing = patch.facingSide(cell, direction);
-    if (facing !== EMPTY) sum += patch.evidence.words.mismatch(facing, turned(pose, direction));
+    const side = turned(pose, direction);
+    // A link spares a look at the neighbour's word.
+    if (facing !== EMPTY && links.mates[side] !== facing + 1) sum += words.mismatch(facing, side);
   }
   return sum;
 }
@@ -104,12 +107,9 @@ function linkCount(patch: Patch, cell: number): number {
 }
 
 /** In ascending order, and each once. */
-function filledCellsAmong({ items, length }: IntStack, patch: Patch): number[] {
+function filledCellsAmong({ items, length }: IntStack, { poses }: Patch): Int32Array {
   const sorted = items.slice(0, length).sort();
-  const cells: number[] = [];
-  for (let at = 0; at < length; at++)
-    if (sorted[at] !== sorted[at - 1] && patch.poses[sorted[at]] !== EMPTY) cells.push(sorted[at]);
-  return cells;
+  return sorted.filter((cell, at) => (at === 0 || cell !== sorted[at - 1]) && poses[cell] !== EMPTY);
 }
 
 /** Whether two poses give the same picture and the same seams, as when one piece was measured twice. */
@@ -132,13 +132,20 @@ export function* settleRivals(patch: Patch, finder: CandidateFinder, meter: Work
   const rivalsAt = new Map<number, number[]>();
   let misread = 0;
   const leastSurprise = surpriseOf(cells.length);
-  for (const cell of cells) {
+  const doubtful: number[] = [];
+  const screen = (from: number, to: number): void => {
+    patch.prefetch(cells.subarray(from, to));
+    for (let at = from; at < to; at++) {
+      // Any other piece has at least one wrong character at each seam that is a link.
+      const wrong = wrongAt(cells[at]);
+      if (wrong > 0) misread++;
+      if ((linkCount(patch, cells[at]) - wrong) * leastSurprise < evidence.safetyBits) doubtful.push(cells[at]);
+    }
+  };
+  yield* meter.inRanges(cells.length, screen, 64);
+  for (const cell of doubtful) {
     if (meter.spend(16)) yield;
-    // Any other piece has at least one wrong character at each seam that is a link.
     const wrong = wrongAt(cell);
-    if (wrong > 0) misread++;
-    if ((linkCount(patch, cell) - wrong) * leastSurprise >= evidence.safetyBits) continue;
-
     const wrongOf = (pose: number): number => wrongCharacters(patch, cell, pose);
     patch.weigh(cell, poses[cell]);
     const rivals = finder.listRivals(
@@ -157,7 +164,8 @@ export function* settleRivals(patch: Patch, finder: CandidateFinder, meter: Work
 
   const bitsPerCharacter = surpriseOf(misread);
   const wanted = new Set([...rivalsAt.values()].flat().map((pose) => pose >> 2));
-  const cellOf = new Map(cells.filter((cell) => wanted.has(poses[cell] >> 2)).map((cell) => [poses[cell] >> 2, cell]));
+  const cellOf = new Map<number, number>();
+  for (const cell of cells) if (wanted.has(poses[cell] >> 2)) cellOf.set(poses[cell] >> 2, cell);
   const contested: number[] = [];
   for (const [cell, rivals] of rivalsAt) {
     const own = poses[cell];

@@ -65,19 +65,9 @@ export class DamagedRebuilder {
   }
 
   placements(offset: number, count: number): Placements {
-    const { order, layout, puzzle } = this;
     const columns = placementsIn(count);
-    const { piece, x, y, turns, grey } = columns;
-    const greys = puzzle.greys();
-    for (let at = 0; layout && at < count; at++) {
-      const cell = order[offset + at];
-      const pose = layout.poses[cell];
-      piece[at] = pose >> 2;
-      y[at] = (cell / puzzle.width) | 0;
-      x[at] = cell - y[at] * puzzle.width;
-      turns[at] = -pose & 3;
-      grey[at] = greys[pose >> 2];
-    }
+    if (this.layout)
+      writeColumns(this.order.subarray(offset, offset + count), this.layout, this.puzzle.greys(), columns);
     return columns;
   }
 
@@ -130,6 +120,18 @@ export class DamagedRebuilder {
       yield;
     }
     return undefined;
+  }
+}
+
+function writeColumns(cells: Int32Array, { width, poses }: Layout, greys: Uint8Array, columns: Placements): void {
+  const { piece, x, y, turns, grey } = columns;
+  for (let at = 0; at < cells.length; at++) {
+    const pose = poses[cells[at]];
+    piece[at] = pose >> 2;
+    x[at] = cells[at] % width;
+    y[at] = (cells[at] / width) | 0;
+    turns[at] = (4 - pose) & 3;
+    grey[at] = greys[pose >> 2];
   }
 }
 

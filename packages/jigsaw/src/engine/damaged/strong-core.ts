@@ -40,15 +40,21 @@ export class StrongCore {
     for (let attempt = 0; attempt < MAX_ROOTS && 2 * (fewest ?? cells).length >= cells.length; attempt++) {
       const roots = earlierCores.size > 0 ? cells.filter((cell) => !earlierCores.has(cell)) : cells;
       if (roots.length === 0) break;
-      yield* this.growFrom(this.bestRootOf(roots), needed);
-      const outside: number[] = [];
-      for (let at = 0; at < cells.length; at++) if (states[cells[at]] !== IN_CORE) outside.push(cells[at]);
+      yield* this.growFrom(this.bestRootOf(roots), cells, needed);
+      const outside = this.outsideAmong(cells);
       if (2 * outside.length >= cells.length)
         for (const cell of cells) if (states[cell] === IN_CORE) earlierCores.add(cell);
-      for (let at = 0; at < cells.length; at++) states[cells[at]] = UNDECIDED;
+      if (cells.length > states.length / 64) states.fill(UNDECIDED);
+      else for (const cell of cells) states[cell] = UNDECIDED;
       if (!fewest || outside.length < fewest.length) fewest = outside;
     }
     return fewest ?? [];
+  }
+
+  private outsideAmong(cells: Int32Array): number[] {
+    const outside: number[] = [];
+    for (let at = 0; at < cells.length; at++) if (this.states[cells[at]] !== IN_CORE) outside.push(cells[at]);
+    return outside;
   }
 
   /** The best supported of a few cells from the middle of the list. */
@@ -57,16 +63,39 @@ export class StrongCore {
     return middle.reduce((best, cell) => (this.patch.supportOf(cell) > this.patch.supportOf(best) ? cell : best));
   }
 
-  private *growFrom(root: number, needed: number): Work {
-    const { queue, postponed } = this;
-    this.admit(root, queue);
+  /** `cells` are the filled ones, in reading order. */
+  private *growFrom(root: number, cells: Int32Array, needed: number): Work {
+    const { queue, postponed, meter } = this;
+    this.states[root] = IN_CORE;
+    // Passes down, up and down again admit nearly all of a sound patch, far sooner than the queue would.
+    for (const step of [1, -1, 1]) {
+      const first = step > 0 ? 0 : cells.length - 1;
+      yield* meter.inRanges(cells.length, (from, to) =>
+        this.admitInOrder(cells, first + step * from, first + step * to, step, needed),
+      );
+    }
+    for (const cell of this.outsideAmong(cells)) {
+      if (this.touchesCore(cell)) this.enqueue(cell);
+      if (meter.spend(4)) yield;
+    }
     for (;;) {
       while (queue.length > 0) if (this.meter.spend(this.admitDirectly(queue, postponed, needed))) yield;
       if (postponed.length === 0) return;
       const cell = postponed.pop();
       if (this.states[cell] !== UNDECIDED) continue;
-      if (this.nearbyFlow(cell) >= needed || (yield* this.hasFlow(cell, needed))) this.admit(cell, queue);
+      if (this.nearbyFlow(cell) >= needed || (yield* this.hasFlow(cell, needed))) this.admit(cell);
     }
+  }
+
+  private admitInOrder(cells: Int32Array, start: number, end: number, step: number, needed: number): void {
+    const { states } = this;
+    for (let at = start; at !== end; at += step) {
+      if (states[cells[at]] !== IN_CORE && this.directFlow(cells[at]) >= needed) states[cells[at]] = IN_CORE;
+    }
+  }
+
+  private touchesCore(cell: number): boolean {
+    return [0, 1, 2, 3].some((direction) => this.states[this.patch.neighbourOf(cell, direction)] === IN_CORE);
   }
 
   /** Admits queued cells whose own seams to the core are enough, and postpones the others. Returns the steps spent. */
@@ -76,18 +105,19 @@ export class StrongCore {
     for (; count < CELLS_PER_SLICE && queue.length > 0; count++) {
       const cell = queue.pop();
       states[cell] = UNDECIDED;
-      if (this.directFlow(cell) >= needed) this.admit(cell, queue);
+      if (this.directFlow(cell) >= needed) this.admit(cell);
       else postponed.push(cell);
     }
     return 4 * count;
   }
 
   private directFlow(cell: number): number {
-    const { patch, states } = this;
-    let flow = 0;
-    for (let direction = 0; direction < 4; direction++) {
-      if (states[patch.neighbourOf(cell, direction)] === IN_CORE) flow += patch.seamAt(cell, direction);
-    }
+    const { states } = this;
+    const { seams, mask, stride } = this.patch;
+    let flow = states[(cell - stride) & mask] === IN_CORE ? seams[4 * cell] : 0;
+    if (states[(cell + 1) & mask] === IN_CORE) flow += seams[4 * cell + 1];
+    if (states[(cell + stride) & mask] === IN_CORE) flow += seams[4 * cell + 2];
+    if (states[(cell - 1) & mask] === IN_CORE) flow += seams[4 * cell + 3];
     return flow;
   }
 
@@ -103,15 +133,18 @@ export class StrongCore {
     return flow;
   }
 
-  private admit(cell: number, queue: IntStack): void {
+  private admit(cell: number): void {
     const { patch, states } = this;
     states[cell] = IN_CORE;
     for (let direction = 0; direction < 4; direction++) {
       const neighbour = patch.neighbourOf(cell, direction);
-      if (states[neighbour] !== UNDECIDED || patch.poses[neighbour] === EMPTY) continue;
-      states[neighbour] = QUEUED;
-      queue.push(neighbour);
+      if (states[neighbour] === UNDECIDED && patch.poses[neighbour] !== EMPTY) this.enqueue(neighbour);
     }
+  }
+
+  private enqueue(cell: number): void {
+    this.states[cell] = QUEUED;
+    this.queue.push(cell);
   }
 
   /** Edmonds and Karp's algorithm. If the flow falls short, all that the last search reached lies behind a light cut. */

@@ -1,7 +1,7 @@
 import type { Worker } from "node:worker_threads";
 import type { Work } from "@puzzled/runtime";
 import type { Region } from "../puzzle/arena.js";
-import type { PackedPuzzle, ReadObserver } from "../puzzle/puzzle.js";
+import { firstCapacity, type PackedPuzzle, type ReadObserver } from "../puzzle/puzzle.js";
 import { type LinkPlan, LinkWork, SEGMENTS_PER_WAVE } from "./link-work.js";
 import { Scout } from "./scout.js";
 
@@ -82,13 +82,15 @@ class LinkFinder {
   /** Holds the entries, and later the links, which are written over them from the start of the region. */
   private entries: Region | undefined;
   private readonly scratch: Region[];
+  private readonly plan: LinkPlan;
 
   constructor(
     private readonly puzzle: PackedPuzzle,
     threads: number,
   ) {
     const { arena } = puzzle;
-    const sideCount = 4 * puzzle.pieceCount;
+    // The number of a damaged puzzle's pieces is known only at the end. Empty slots read as flat sides.
+    const sideCount = 4 * Math.max(puzzle.pieceCount, firstCapacity(puzzle));
     const sizes = sizeBuckets(sideCount);
     const buckets = sizes.partitions * sizes.segments;
     // The first wave needs room of its own. A link is half an entry, so later waves never reach entries still in use.
@@ -109,21 +111,26 @@ class LinkFinder {
       links: entries.at,
       progress: LinkWork.newProgress(),
     };
+    this.plan = plan;
     this.entries = entries;
     this.scratch = [counters, ...tables];
     this.work = new LinkWork(plan, tables[0].at);
     this.helpers = tables.slice(1).map((table) => startHelper(plan, table));
   }
 
+  /** Whether the words have moved since it began, as they do when a damaged puzzle has many strays. */
+  get isOutdated(): boolean {
+    return this.plan.words !== this.puzzle.words().byteOffset;
+  }
+
   /** Call it once the whole puzzle is read. */
   *finish(wantsScout: boolean): Work<Links | undefined> {
     const { work, entries, puzzle } = this;
-    const sideCount = 4 * puzzle.pieceCount;
     try {
-      work.noteSidesRead(sideCount);
+      work.noteSidesRead(this.plan.sideCount);
       if (!entries || !(yield* work.run())) return undefined;
       this.entries = undefined;
-      const region = puzzle.arena.shrink(entries, 4 * sideCount);
+      const region = puzzle.arena.shrink(entries, 16 * puzzle.pieceCount);
       const helper = wantsScout ? this.helpers.shift() : undefined;
       return { region, hasUnmatchedSides: work.unmatchedSides > 0, scout: helper && new Scout(puzzle, region, helper) };
     } finally {
@@ -150,13 +157,12 @@ export class LinkHeadStart implements ReadObserver {
   constructor(private readonly threads: number) {}
 
   piecesRead(puzzle: PackedPuzzle, count: number): void {
-    // The number of a damaged puzzle's pieces is known only at the end.
-    if (puzzle.damaged || !puzzle.arena.isShared) return;
+    if (!puzzle.arena.isShared) return;
     if (!this.finder) {
       this.finder = new LinkFinder(puzzle, this.threads);
       begun.set(puzzle, this.finder);
     }
-    this.finder.work.noteSidesRead(4 * Math.min(count, puzzle.pieceCount));
+    this.finder.work.noteSidesRead(4 * Math.min(count, puzzle.capacity));
   }
 
   release(): void {
@@ -169,7 +175,9 @@ export class LinkHeadStart implements ReadObserver {
  * kernel/link.ts explains the method.
  */
 export function* findLinks(puzzle: PackedPuzzle, threads = 1, { wantsScout = false } = {}): Work<Links | undefined> {
-  const finder = begun.get(puzzle) ?? new LinkFinder(puzzle, threads);
+  const early = begun.get(puzzle);
   begun.delete(puzzle);
+  if (early?.isOutdated) early.release();
+  const finder = early?.isOutdated === false ? early : new LinkFinder(puzzle, threads);
   return yield* finder.finish(wantsScout);
 }

@@ -2,14 +2,12 @@ import { checkLimit, type ErrorFacts, InputError, option } from "@puzzled/runtim
 import { type Bounds, checkSize, type JigsawLimits, limitsOf, type Size } from "../limits.js";
 import { checkAddressable, type Region } from "./arena.js";
 import { createKernel, type Kernel } from "./kernel.js";
-import { bytesToRebuild, PackedPuzzle, type Piece, type ReadObserver, type Shape } from "./puzzle.js";
+import { bytesToRebuild, firstCapacity, PackedPuzzle, type Piece, type ReadObserver, type Shape } from "./puzzle.js";
 
 /** Text is parsed in blocks of this size, which stay in the cache between the copy and the parse. */
 export const BLOCK_BYTES = 2 ** 17;
 /** The kernel reads a little past the text. */
 const PADDING_BYTES = 64;
-/** The pieces that a damaged puzzle has room for at first, for each cell. */
-const ROOM_FOR_STRAYS = 1.25;
 
 /** Surplus pieces are counted for the error's sake, but not without end. */
 export function isFarTooMany(count: number, expected: number): boolean {
@@ -66,7 +64,7 @@ export class PuzzleBuilder {
       throw new InputError("BAD_WORD_LENGTH", "the word length is 0; expected at least 1", facts);
     }
     checkLimit(this.limits, "maxWordLength", wordLength, "the word length", origin);
-    const capacity = Math.ceil(shape.width * shape.height * (shape.damaged ? ROOM_FOR_STRAYS : 1));
+    const capacity = firstCapacity(shape);
     this.reserve(capacity, wordLength);
 
     this.puzzle = new PackedPuzzle(shape, capacity, bounds.observer !== undefined);

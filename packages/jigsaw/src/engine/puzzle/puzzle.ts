@@ -62,6 +62,14 @@ const MIN_PIECES_FOR_THREADS = 2 ** 21;
 /** A thread that starts during the reading pays off sooner. */
 const MIN_PIECES_FOR_OBSERVER = 800_000;
 
+/** The pieces that a damaged puzzle has room for at first, for each cell. */
+const ROOM_FOR_STRAYS = 1.25;
+
+/** The pieces that a puzzle has room for before it is read. */
+export function firstCapacity({ width, height, damaged }: Shape): number {
+  return Math.ceil(width * height * (damaged ? ROOM_FOR_STRAYS : 1));
+}
+
 function halvesPerWord(wordLength: number): number {
   return 2 * Math.ceil(wordLength / 32);
 }

@@ -1,7 +1,7 @@
 import type { PackedPuzzle } from "./puzzle.js";
 
 /** Keeps the compiler from dropping loads whose values are not needed. */
-const sink = new Int32Array(1);
+export const prefetchSink = new Int32Array(1);
 
 function countBits(value: number): number {
   const pairs = value - ((value >>> 1) & 0x55555555);
@@ -43,7 +43,16 @@ export class SideWords {
     const { halves, halvesPerWord } = this;
     let sum = 0;
     for (let at = 0; at < sides.length; at++) sum ^= halves[Math.max(0, sides[at]) * halvesPerWord];
-    sink[0] = sum;
+    prefetchSink[0] = sum;
+  }
+
+  /** Whether one side is exactly the reversal of another. */
+  fit(side: number, other: number): boolean {
+    const { halves, halvesPerWord } = this;
+    let differences = 0;
+    for (let half = 0; half < halvesPerWord; half++)
+      differences |= halves[side * halvesPerWord + half] ^ halves[other * halvesPerWord + (half ^ 1)];
+    return differences === 0;
   }
 
   /** The Hamming distance between one side and the reversal of another: 0 if they fit. */

@@ -18,7 +18,9 @@ export function encodePgm(picture: GreyPicture): Uint8Array {
   const header = new TextEncoder().encode(`P5\n${width} ${height}\n255\n`);
   const file = new Uint8Array(header.length + greys.length);
   file.set(header);
-  file.set(present ? greys.map((grey, pixel) => (present[pixel] ? grey : 0)) : greys, header.length);
+  file.set(greys, header.length);
+  for (let pixel = present?.indexOf(0) ?? -1; present && pixel >= 0; pixel = present.indexOf(0, pixel + 1))
+    file[header.length + pixel] = 0;
   return file;
 }
 
