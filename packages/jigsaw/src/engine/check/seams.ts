@@ -1,5 +1,6 @@
 // The rules of a damaged puzzle's assembly, checked on the words themselves.
 import type { Work, WorkMeter } from "@puzzled/runtime";
+import { createKernel } from "../puzzle/kernel.js";
 import { type Layout, NO_PIECE, OUTSIDE, STEP_X, STEP_Y } from "../puzzle/layout.js";
 import type { SideWords } from "../puzzle/side-words.js";
 
@@ -27,51 +28,42 @@ function wrongCharactersAt(layout: Layout, words: SideWords, x: number, y: numbe
   return other === OUTSIDE ? words.marks(side) : words.mismatch(side, sideFacing(other, direction + 2));
 }
 
-/** Words are fetched for this many cells at a time. */
-const LOOKAHEAD = 256;
-
-/** Passes over the cells off the border that are empty or fit exactly below and to the right. Returns the first other. */
-function skipPerfect({ width, poses }: Layout, words: SideWords, start: number, end: number): number {
-  if (start < width) return start;
-  const x = start % width;
-  const stop = x === 0 ? start : Math.min(end, start - x + width - 1, poses.length - width);
-  let cell = start;
-  for (; cell < stop; cell++) {
-    const pose = poses[cell];
-    const right = poses[cell + 1];
-    const below = poses[cell + width];
-    if ((pose | right) >= 0 && !words.fit(sideFacing(pose, 1), sideFacing(right, 3))) break;
-    if ((pose | below) >= 0 && !words.fit(sideFacing(pose, 2), below)) break;
-  }
-  return cell;
-}
-
 function addSeamsOf(x: number, y: number, layout: Layout, words: SideWords, seams: Seam[]): void {
   for (let direction = 0; direction < 4; direction++) {
     if ((direction === 0 && y > 0) || (direction === 3 && x > 0)) continue;
     const wrongCharacters = wrongCharactersAt(layout, words, x, y, direction);
-    if (wrongCharacters > 0 && wrongCharacters < Number.POSITIVE_INFINITY)
-      seams.push({ x, y, direction, wrongCharacters });
+    if (wrongCharacters > 0 && Number.isFinite(wrongCharacters)) seams.push({ x, y, direction, wrongCharacters });
   }
 }
 
 /** The seams of a layout that differ, in reading order. */
 export function* findDifferingSeams(layout: Layout, words: SideWords, meter: WorkMeter): Work<Seam[]> {
-  const { width, poses } = layout;
+  const { width, height, poses } = layout;
+  const { arena, kernelSetup } = words.puzzle;
+  const kernel = createKernel(kernelSetup);
   const seams: Seam[] = [];
-  const visit = (from: number, to: number): void => {
-    for (let start = from; start < to; start += LOOKAHEAD) {
-      const end = Math.min(to, start + LOOKAHEAD);
-      words.prefetch(poses.subarray(start + width, end + width));
-      for (
-        let cell = skipPerfect(layout, words, start, end);
-        cell < end;
-        cell = skipPerfect(layout, words, cell + 1, end)
-      )
-        addSeamsOf(cell % width, Math.floor(cell / width), layout, words, seams);
+  // Off the border, the kernel picks out the few cells that have such a seam. It takes two rows and a list.
+  const scratch = arena.allocate(12 * width);
+  words.refresh();
+  try {
+    for (let y = 0; y < height; y++) {
+      if (y === 0 || y === height - 1 || width < 3) {
+        yield* meter.inRanges(width, (from, to) => {
+          for (let x = from; x < to; x++) addSeamsOf(x, y, layout, words, seams);
+        });
+        continue;
+      }
+      const rows = arena.int32(scratch);
+      rows.set(poses.subarray(y * width, (y + 2) * width));
+      const count = kernel.listMisfits(scratch.at + 4, scratch.at + 4 * (width + 1), width - 1, scratch.at + 8 * width);
+      addSeamsOf(0, y, layout, words, seams);
+      for (let at = 0; at < count; at++) addSeamsOf(1 + rows[2 * width + at], y, layout, words, seams);
+      addSeamsOf(width - 1, y, layout, words, seams);
+      if (meter.spend(width * words.halvesPerWord)) yield;
     }
-  };
-  yield* meter.inRanges(poses.length, visit, 4 * words.halvesPerWord);
+  } finally {
+    arena.free(scratch);
+  }
   return seams;
 }
 

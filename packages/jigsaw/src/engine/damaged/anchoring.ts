@@ -76,7 +76,7 @@ function offsetRanges(spare: number): { from: number; to: number; near: boolean;
 }
 
 /** The weight of the seams that a cluster would have with placed pieces. Undefined if one is a misfit, or it covers one. */
-function contactWeight(
+export function contactWeight(
   layout: Layout,
   cluster: Cluster,
   left: number,
@@ -123,11 +123,16 @@ export function* findPositions(layout: Layout, given: Cluster, evidence: Evidenc
         const weight = sum((edge, onBorder) => (onBorder ? edge.weight : 0));
         const enough = positions.length + 2;
         for (let top = rows.from; top <= rows.to && positions.length < enough; top++) {
-          for (let left = columns.from; left <= columns.to && positions.length < enough; left++) {
+          // The offsets that put the cluster's first piece on an empty cell.
+          const start = (top + cluster.y[0]) * layout.width + cluster.x[0];
+          const row = layout.poses.subarray(start, start + columns.to + 1);
+          let left = row.indexOf(NO_PIECE, columns.from);
+          for (; left >= 0 && positions.length < enough; left = row.indexOf(NO_PIECE, left + 1)) {
             const contact = contactWeight(layout, cluster, left, top, evidence, meter);
             if (contact !== undefined) positions.push({ cluster, left, top, weight: weight + contact });
             if (meter.spend(1)) yield;
           }
+          if (meter.spend(1 + (row.length >> 4))) yield;
         }
       }
     }

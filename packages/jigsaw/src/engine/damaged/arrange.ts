@@ -1,6 +1,6 @@
 import type { Work, WorkMeter } from "@puzzled/runtime";
 import { Layout, NO_PIECE } from "../puzzle/layout.js";
-import { findPositions, type Position } from "./anchoring.js";
+import { contactWeight, findPositions, type Position } from "./anchoring.js";
 import type { Evidence } from "./evidence.js";
 import type { Cluster } from "./patch.js";
 
@@ -20,6 +20,8 @@ export class Arranger {
   readonly layout: Layout;
   /** For each cluster, the index of the puzzle's first piece in it, if that piece is fixed. Otherwise −1. */
   private readonly firstPieceAt = new Map<Cluster, number>();
+  /** A position that each cluster had when it was last tried. While that is free, the board need not be searched. */
+  private readonly lastRoom = new Map<Cluster, Position | undefined>();
   private waiting: Cluster[];
   /** Some cluster of this size is known to come from another puzzle. */
   private largestForeign = 0;
@@ -78,15 +80,24 @@ export class Arranger {
         (holdsFirstPiece ? sizeOf(other) <= sizeOf(cluster) : 2 * sizeOf(other) < sizeOf(cluster))
       )
         continue;
-      if (!isFavoured || (yield* findPositions(layout, other, evidence, meter)).length > 0) peers.push(other);
+      if (!isFavoured || (yield* this.hasRoom(other))) peers.push(other);
     }
     yield* this.write(best, true);
     for (const peer of peers) {
-      if ((yield* findPositions(layout, peer, evidence, meter)).length > 0) continue;
+      if (yield* this.hasRoom(peer)) continue;
       this.largestForeign = Math.max(this.largestForeign, Math.min(sizeOf(peer), sizeOf(cluster)));
       return yield* this.write(best, false);
     }
     this.waiting = separate;
+  }
+
+  private *hasRoom(cluster: Cluster): Work<boolean> {
+    const { layout, evidence, meter } = this;
+    const last = this.lastRoom.get(cluster);
+    if (last && contactWeight(layout, last.cluster, last.left, last.top, evidence, meter) !== undefined) return true;
+    const [found] = yield* findPositions(layout, cluster, evidence, meter);
+    this.lastRoom.set(cluster, found);
+    return found !== undefined;
   }
 
   /** If the first piece is lost, a stray corner may come first by chance. With few pieces, that chance is not small. */

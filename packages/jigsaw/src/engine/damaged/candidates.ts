@@ -8,7 +8,7 @@ import { EMPTY, type Patch } from "./patch.js";
 const MIN_LEAD = 4;
 const STEPS_PER_WEIGHING = 8;
 const MAX_NARROW_SHARE = 1 / 16;
-/** With this many waiting cells, and few free pieces, it is quicker to look for the pieces' neighbours than the cells'. */
+/** Fewer waiting cells are always looked up one by one. */
 const MANY_CELLS = 2048;
 
 /**
@@ -16,6 +16,10 @@ const MANY_CELLS = 2048;
  * than a `shallow` one.
  */
 export type Reach = "links" | "shallow" | "deep";
+
+function sidesOf(pieces: number[]): Int32Array {
+  return new Int32Array(4 * pieces.length).map((_, at) => 4 * pieces[at >> 2] + (at & 3));
+}
 
 /** Lists the poses that could fill a cell of a patch. */
 export class CandidateFinder {
@@ -34,19 +38,22 @@ export class CandidateFinder {
   *narrow(waitingCells: number): Work {
     const { isTaken, freePieces, evidence } = this.patch;
     if (this.narrowIndex || freePieces > MAX_NARROW_SHARE * isTaken.length) return;
-    const sides = new Int32Array(4 * freePieces);
-    for (let piece = isTaken.indexOf(0), at = 0; piece >= 0; piece = isTaken.indexOf(0, piece + 1)) {
-      for (let rank = 0; rank < 4; rank++) sides[at++] = 4 * piece + rank;
-    }
-    this.narrowIndex = yield* MateIndex.of(evidence.words, sides, this.meter);
-    if (waitingCells >= Math.max(MANY_CELLS, sides.length)) this.isNearFree = yield* this.markNeighbours(sides);
+    const pieces: number[] = [];
+    for (let piece = isTaken.indexOf(0); piece >= 0; piece = isTaken.indexOf(0, piece + 1)) pieces.push(piece);
+    this.narrowIndex = yield* MateIndex.of(evidence.words, sidesOf(pieces), this.meter);
+    this.isNearFree = yield* this.markNeighbours(pieces, waitingCells);
   }
 
-  private *markNeighbours(freeSides: Int32Array): Work<Uint8Array> {
+  /**
+   * Marks these pieces, and those that a lookup finds to nearly fit one. Undefined if it is quicker to look up each of the
+   * `waitingCells` instead.
+   */
+  *markNeighbours(pieces: number[], waitingCells: number): Work<Uint8Array | undefined> {
+    if (waitingCells < Math.max(MANY_CELLS, 4 * pieces.length)) return undefined;
     const { sides, patch } = this;
     const { words, index, links } = patch.evidence;
     const isMarked = new Uint8Array(patch.isTaken.length);
-    for (const side of freeSides) {
+    for (const side of sidesOf(pieces)) {
       isMarked[side >> 2] = 1;
       if (links.mates[side] > 0) isMarked[(links.mates[side] - 1) >> 2] = 1;
       sides.length = 0;
@@ -63,12 +70,7 @@ export class CandidateFinder {
   /** Whether it is already known that no free piece will be found for a cell. */
   isOutOfReach(cell: number): boolean {
     const { patch, isNearFree } = this;
-    if (!isNearFree) return patch.freePieces === 0;
-    for (let direction = 0; direction < 4; direction++) {
-      const facing = patch.facingSide(cell, direction);
-      if (facing !== EMPTY && isNearFree[facing >> 2] === 1) return false;
-    }
-    return true;
+    return isNearFree ? !patch.touches(cell, isNearFree) : patch.freePieces === 0;
   }
 
   widen(): void {

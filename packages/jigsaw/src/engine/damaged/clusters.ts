@@ -10,6 +10,8 @@ const MAX_EVICTION_ROUNDS = 6;
 /** Seeds are given up once this much work, and this much for each piece, has found no larger cluster. */
 const PATIENCE_STEPS = 2 ** 22;
 const PATIENCE_STEPS_PER_PIECE = 30_000;
+/** Once a cluster covers half of the board, only islands are left to find, and they are worth no more work than this. */
+const ISLAND_STEPS = 2 ** 25;
 
 /**
  * Where the first piece lies, if that is a corner of a patch as large as the board. It is kept however light its seams
@@ -33,7 +35,7 @@ export function* findClusters(evidence: Evidence, meter: WorkMeter): Work<Cluste
   const grower = new Grower(patch, finder, meter);
   const core = new StrongCore(patch, meter);
   const isReached = new Uint8Array(pieceCount);
-  const patience = PATIENCE_STEPS + PATIENCE_STEPS_PER_PIECE * pieceCount;
+  let patience = PATIENCE_STEPS + PATIENCE_STEPS_PER_PIECE * pieceCount;
   const clusters: Cluster[] = [];
   let largest = 0;
   let lastGain = meter.steps;
@@ -51,9 +53,9 @@ export function* findClusters(evidence: Evidence, meter: WorkMeter): Work<Cluste
       for (let at = from; at < to; at++) isReached[patch.poses[history.items[at]] >> 2] = 1;
     });
     for (let round = 0; round < MAX_EVICTION_ROUNDS; round++) {
-      const emptied = yield* evictMisfits(patch, meter);
-      if (emptied.length === 0) break;
-      if (round + 1 < MAX_EVICTION_ROUNDS) yield* grower.regrow(emptied);
+      const evicted = yield* evictMisfits(patch, meter);
+      if (evicted.cells.length === 0) break;
+      if (round + 1 < MAX_EVICTION_ROUNDS) yield* grower.regrow(evicted.cells, evicted.pieces);
     }
     const corner = firstPieceInCorner(patch);
     yield* dropWeakPieces(patch, core, meter);
@@ -64,6 +66,8 @@ export function* findClusters(evidence: Evidence, meter: WorkMeter): Work<Cluste
     const { poses } = cluster;
     if (poses.length > 1) clusters.push(cluster);
     if (poses.length > largest) [largest, lastGain] = [poses.length, meter.steps];
+    // The pieces that are left may be another puzzle, but too few of them cannot put this cluster in doubt.
+    if (2 * largest > cellCount && 2 * patch.freePieces < largest) patience = largest < cellCount ? ISLAND_STEPS : 0;
   }
   // The first piece has a known place even without a neighbour.
   if (!patch.isTaken[0]) {

@@ -55,13 +55,21 @@ export class Grower {
     this.givenUp.length = 0;
     yield* this.closeFirstLoop(patch.start(pose));
     this.queueAroundPlaced(0);
+    if (patch.size > 1) yield* this.sweep();
     yield* this.runStages();
   }
 
-  /** Grows again, after the pieces of the `emptied` cells have been taken out. */
-  *regrow(emptied: number[]): Work {
+  /** Grows again, after these `pieces` have been taken out of the `emptied` cells. */
+  *regrow(emptied: number[], pieces: number[]): Work {
+    const { givenUp } = this;
+    const cells = givenUp.items.slice(0, givenUp.length).reverse();
+    const isNear = yield* this.finder.markNeighbours(pieces, cells.length);
+    givenUp.length = 0;
     for (const cell of emptied) this.queue(cell);
-    while (this.givenUp.length > 0) this.queue(this.givenUp.pop());
+    for (const cell of cells) {
+      if (!isNear || this.patch.touches(cell, isNear)) this.queue(cell);
+      else givenUp.push(cell);
+    }
     yield* this.runStages();
   }
 

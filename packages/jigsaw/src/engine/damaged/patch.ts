@@ -2,6 +2,7 @@ import { prefetchSink } from "../puzzle/side-words.js";
 import { IntStack } from "../search/int-stack.js";
 import { turned } from "../search/pose.js";
 import { type Evidence, MIN_FIT, MISFIT } from "./evidence.js";
+import { createPatchMemory, type PatchMemory } from "./patch-memory.js";
 
 export const EMPTY = -1;
 /** A patch may outgrow the board by this many cells, so that a few wrong pieces at its edge do no harm. */
@@ -57,18 +58,18 @@ export class Patch {
   /** 1 for each piece that is on the patch or is kept by an earlier cluster. */
   readonly isTaken: Uint8Array;
   freePieces: number;
+  readonly memory: PatchMemory;
 
   /** What `weigh` last found: the seams that fit, the misfits, and each direction's weight. */
   fits = 0;
   misfits = 0;
   private readonly weights = new Int32Array(4);
-  private readonly linkWeights: Int32Array;
 
   /** The weight of each seam, at 4 × cell + direction for both of its cells. 0 next to an empty cell. */
-  readonly seams: Int8Array;
+  private readonly seams: Int8Array;
   /** The step from a cell to the one below it, and the mask that wraps a cell's number round. */
-  readonly stride: number;
-  readonly mask: number;
+  private readonly stride: number;
+  private readonly mask: number;
   private readonly offsets: Int32Array;
 
   constructor(readonly evidence: Evidence) {
@@ -76,12 +77,12 @@ export class Patch {
     this.stride = strideFor(width);
     this.mask = Patch.cellsFor(width, height) - 1;
     this.offsets = Int32Array.of(-this.stride, 1, this.stride, -1);
-    this.poses = new Int32Array(this.mask + 1).fill(EMPTY);
-    this.seams = new Int8Array(4 * (this.mask + 1));
-    this.isTaken = new Uint8Array(pieceCount);
+    this.memory = createPatchMemory(evidence, this.mask + 1, this.stride);
+    this.poses = this.memory.poses.fill(EMPTY);
+    this.seams = this.memory.seams;
+    this.isTaken = this.memory.isTaken;
     this.history = new IntStack(pieceCount + 1);
     this.freePieces = pieceCount;
-    this.linkWeights = new Int32Array(4).fill(evidence.linkWeight);
   }
 
   static cellsFor(width: number, height: number): number {
@@ -98,17 +99,12 @@ export class Patch {
     return (cell + this.offsets[direction & 3]) & this.mask;
   }
 
-  /** The cell that lies `columns` to the right. */
-  shifted(cell: number, columns: number): number {
-    return (cell + columns) & this.mask;
-  }
-
   /** Columns and rows count from the extent's top left cell. Those just outside it are −1, and its width or height. */
   cellAt(x: number, y: number): number {
     return (this.extent.origin + (y + 1) * this.stride + x + 1) & this.mask;
   }
 
-  columnOf(cell: number): number {
+  private columnOf(cell: number): number {
     return (((cell - this.extent.origin) & this.mask) % this.stride) - 1;
   }
 
@@ -130,6 +126,15 @@ export class Patch {
     let sum = 0;
     for (let at = 0; at < cells.length; at++) sum ^= halves[poses[cells[at]] * halvesPerWord] ^ mates[poses[cells[at]]];
     prefetchSink[0] = sum;
+  }
+
+  /** Whether a cell has a neighbour whose piece is marked with 1. */
+  touches(cell: number, isMarked: Uint8Array): boolean {
+    for (let direction = 0; direction < 4; direction++) {
+      const pose = this.poses[this.neighbourOf(cell, direction)];
+      if (pose !== EMPTY && isMarked[pose >> 2] === 1) return true;
+    }
+    return false;
   }
 
   neighbourCount(cell: number): number {
@@ -184,42 +189,56 @@ export class Patch {
 
   /** The same as `place`, straight after `weigh` of this cell and pose. */
   placeWeighed(cell: number, pose: number): void {
-    this.placeWith(this.weights, cell, pose);
-  }
-
-  /** Places a piece as if all of its seams were links. The caller must weigh those that this adds to `unlinkedSeams`. */
-  placeByLinks(cell: number, pose: number): void {
-    this.placeWith(this.linkWeights, cell, pose);
-  }
-
-  private placeWith(weights: Int32Array, cell: number, pose: number): void {
-    const { extent, stride } = this;
     for (let direction = 0; direction < 4; direction++) {
       const neighbour = this.neighbourOf(cell, direction);
       if (this.poses[neighbour] === EMPTY) continue;
-      this.setSeam(cell, direction, weights[direction]);
+      this.setSeam(cell, direction, this.weights[direction]);
       if (this.evidence.links.mates[turned(this.poses[neighbour], direction + 2)] === turned(pose, direction) + 1)
         continue;
       this.unlinkedSeams.push(cell);
       this.unlinkedSeams.push(neighbour);
     }
-    this.occupy(cell, pose);
-
-    const x = this.columnOf(cell);
-    const y = this.rowOf(cell);
-    if (x < 0 || x >= extent.width) extent.width++;
-    if (y < 0 || y >= extent.height) extent.height++;
-    if (x < 0) extent.origin -= 1;
-    if (y < 0) extent.origin -= stride;
-  }
-
-  /** Fills a cell inside the extent. Its seams are left to the caller. */
-  occupy(cell: number, pose: number): void {
     this.poses[cell] = pose;
     this.isTaken[pose >> 2] = 1;
     this.history.push(cell);
     this.size++;
     this.freePieces--;
+    this.extendTo(cell);
+  }
+
+  /**
+   * Fills what links allow of row `y`, from the row on its side `base`, and says whether that was anything. The caller
+   * must weigh the seams that this adds to `unlinkedSeams`.
+   */
+  sweepRow(y: number, base: number): boolean {
+    const { kernel, filled, unlinked } = this.memory;
+    const room = this.evidence.words.puzzle.width + SLACK - this.extent.width;
+    const first = this.cellAt(-Math.ceil(room / 2), y);
+    const start = this.cellAt(0, y);
+    kernel.sweepRow(first, this.extent.width + room, base, filled.byteOffset, unlinked.byteOffset);
+    const count = filled.indexOf(EMPTY);
+    if (count === 0) return false;
+    this.history.pushAll(filled.subarray(0, count));
+    this.unlinkedSeams.pushAll(unlinked.subarray(0, unlinked.indexOf(EMPTY)));
+    this.size += count;
+    this.freePieces -= count;
+    this.extendTo(start);
+    const row = this.rowOf(start);
+    while (this.poses[this.cellAt(-1, row)] !== EMPTY) this.extendTo(this.cellAt(-1, row));
+    while (this.poses[this.cellAt(this.extent.width, row)] !== EMPTY)
+      this.extendTo(this.cellAt(this.extent.width, row));
+    return true;
+  }
+
+  /** Makes the extent cover a cell that lies in it or beside it. */
+  private extendTo(cell: number): void {
+    const { extent } = this;
+    const x = this.columnOf(cell);
+    const y = this.rowOf(cell);
+    if (x < 0 || x >= extent.width) extent.width++;
+    if (y < 0 || y >= extent.height) extent.height++;
+    if (x < 0) extent.origin -= 1;
+    if (y < 0) extent.origin -= this.stride;
   }
 
   /** Empties a cell. The extent stays as it is. */

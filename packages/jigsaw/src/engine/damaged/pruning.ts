@@ -28,19 +28,21 @@ function* cellsWithSupportBelow(patch: Patch, bits: number, meter: WorkMeter): W
   return [...cells];
 }
 
-/** Takes out weakly held pieces that have a misfit, the weakest first. Returns their cells. */
-export function* evictMisfits(patch: Patch, meter: WorkMeter): Work<number[]> {
+/** Takes out weakly held pieces that have a misfit, the weakest first. Returns them and their cells. */
+export function* evictMisfits(patch: Patch, meter: WorkMeter): Work<{ cells: number[]; pieces: number[] }> {
   const { poses } = patch;
   const needed = poolBitsOf(patch) + patch.evidence.safetyBits;
   const weak = yield* cellsWithSupportBelow(patch, needed, meter);
-  const emptied: number[] = [];
+  const cells: number[] = [];
+  const pieces: number[] = [];
   for (const cell of weak.sort((a, b) => patch.supportOf(a) - patch.supportOf(b))) {
     if (meter.spend(8)) yield;
     if (patch.weigh(cell, poses[cell]) >= needed || patch.misfits === 0) continue;
+    cells.push(cell);
+    pieces.push(poses[cell] >> 2);
     patch.lift(cell);
-    emptied.push(cell);
   }
-  return emptied;
+  return { cells, pieces };
 }
 
 /**

@@ -22,8 +22,8 @@ import { findUpright } from "./upright.js";
 
 export type DamagedOutcome = { status: "stopped" } | { status: "complete" | "partial"; report: DamageReport };
 
-/** The clusters and their turned copies, and the flags of each piece and side. */
-const BYTES_PER_PIECE = 56;
+/** The clusters and their turned copies, the flags of each piece and side, and the patch's copy of the links. */
+const BYTES_PER_PIECE = 72;
 /** The layout, its turned copy, and the order of its cells. */
 const BYTES_PER_CELL = 12;
 const BYTES_PER_PATCH_CELL = 10;

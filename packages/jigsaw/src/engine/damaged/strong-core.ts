@@ -28,7 +28,7 @@ export class StrongCore {
     private readonly patch: Patch,
     private readonly meter: WorkMeter,
   ) {
-    this.states = new Uint8Array(patch.poses.length);
+    this.states = patch.memory.states;
   }
 
   /** The filled cells outside the largest core that is found whose cuts all weigh `needed` or more. */
@@ -68,12 +68,7 @@ export class StrongCore {
     const { queue, postponed, meter } = this;
     this.states[root] = IN_CORE;
     // Passes down, up and down again admit nearly all of a sound patch, far sooner than the queue would.
-    for (const step of [1, -1, 1]) {
-      const first = step > 0 ? 0 : cells.length - 1;
-      yield* meter.inRanges(cells.length, (from, to) =>
-        this.admitInOrder(cells, first + step * from, first + step * to, step, needed),
-      );
-    }
+    for (const step of [1, -1, 1]) yield* this.admitRows(step, needed);
     for (const cell of this.outsideAmong(cells)) {
       if (this.touchesCore(cell)) this.enqueue(cell);
       if (meter.spend(4)) yield;
@@ -87,10 +82,14 @@ export class StrongCore {
     }
   }
 
-  private admitInOrder(cells: Int32Array, start: number, end: number, step: number, needed: number): void {
-    const { states } = this;
-    for (let at = start; at !== end; at += step) {
-      if (states[cells[at]] !== IN_CORE && this.directFlow(cells[at]) >= needed) states[cells[at]] = IN_CORE;
+  /** Admits each cell whose own seams to the core are enough, in reading order if `step` is 1, and backwards if −1. */
+  private *admitRows(step: number, needed: number): Work {
+    const { patch, states } = this;
+    const { width, height } = patch.extent;
+    for (let row = 0; row < height; row++) {
+      const first = step > 0 ? patch.cellAt(0, row) : patch.cellAt(width - 1, height - 1 - row);
+      patch.memory.kernel.admitRow(first, width, step, needed, states.byteOffset, IN_CORE);
+      if (this.meter.spend(width)) yield;
     }
   }
 
@@ -112,12 +111,11 @@ export class StrongCore {
   }
 
   private directFlow(cell: number): number {
-    const { states } = this;
-    const { seams, mask, stride } = this.patch;
-    let flow = states[(cell - stride) & mask] === IN_CORE ? seams[4 * cell] : 0;
-    if (states[(cell + 1) & mask] === IN_CORE) flow += seams[4 * cell + 1];
-    if (states[(cell + stride) & mask] === IN_CORE) flow += seams[4 * cell + 2];
-    if (states[(cell - 1) & mask] === IN_CORE) flow += seams[4 * cell + 3];
+    const { patch, states } = this;
+    let flow = 0;
+    for (let direction = 0; direction < 4; direction++) {
+      if (states[patch.neighbourOf(cell, direction)] === IN_CORE) flow += patch.seamAt(cell, direction);
+    }
     return flow;
   }
 

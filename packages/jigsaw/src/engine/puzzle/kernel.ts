@@ -28,6 +28,19 @@ export interface Kernel {
   scoutRow(y: number): void;
   sweep(left: number, top: number, right: number, bottom: number, scratch: number): void;
   flood(first: number, end: number): number;
+
+  usePatch(
+    mask: number,
+    stride: number,
+    poses: number,
+    seams: number,
+    taken: number,
+    links: number,
+    weight: number,
+  ): void;
+  sweepRow(first: number, count: number, base: number, filled: number, unlinked: number): void;
+  admitRow(first: number, count: number, step: number, needed: number, states: number, member: number): void;
+  listMisfits(row: number, below: number, count: number, out: number): number;
 }
 
 export interface KernelMemory {

@@ -46,15 +46,6 @@ export class SideWords {
     prefetchSink[0] = sum;
   }
 
-  /** Whether one side is exactly the reversal of another. */
-  fit(side: number, other: number): boolean {
-    const { halves, halvesPerWord } = this;
-    let differences = 0;
-    for (let half = 0; half < halvesPerWord; half++)
-      differences |= halves[side * halvesPerWord + half] ^ halves[other * halvesPerWord + (half ^ 1)];
-    return differences === 0;
-  }
-
   /** The Hamming distance between one side and the reversal of another: 0 if they fit. */
   mismatch(side: number, other: number): number {
     return this.distance(side, other, 1);

@@ -12,6 +12,12 @@ export class IntStack {
     this.items[this.length++] = item;
   }
 
+  pushAll(items: Int32Array): void {
+    while (this.length + items.length > this.items.length) this.items = doubled(this.items);
+    this.items.set(items, this.length);
+    this.length += items.length;
+  }
+
   pop(): number {
     return this.items[--this.length];
   }

@@ -15,10 +15,6 @@ export function poseWith(side: number, direction: number): number {
   return (side & ~3) | ((direction - side) & 3);
 }
 
-export function turnPose(pose: number, turns: number): number {
-  return (pose & ~3) | ((pose + turns) & 3);
-}
-
 /** Clockwise quarter turns about the origin, and then a shift. */
 export class Motion {
   private readonly cos: number;
