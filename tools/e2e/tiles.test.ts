@@ -23,6 +23,7 @@ test("a photograph is shuffled, rebuilt and scored, here and through the gateway
   expect(PNG.sync.read(read("out.png")).data.equals(data)).toBe(true);
   expect(String(read("out.csv"))).toMatch(/^piece,x,y,turns,confidence/);
   expect(await jigsaw("check answer.csv out.csv")).toMatch(/^100.0% .*\(172 of 172\): perfect/);
+  expect(await jigsaw("check photo.png out.csv --answer answer.csv --tile 16")).toMatch(/^100.0% /);
 
   const server = await serve(["--data-dir", join(cwd, "jobs")]);
   try {

@@ -2,7 +2,7 @@
 import { InputError } from "@puzzled/runtime";
 import { type Command, Option } from "commander";
 import { wholeNumber } from "../../shared/index.js";
-import { isTileAnswer, isTilePuzzle } from "./detect.js";
+import { isTilePuzzle, tileAnswerOf } from "./detect.js";
 import type { GenerateTilesOptions } from "./generate.js";
 import type { TileOptions } from "./upload.js";
 
@@ -50,11 +50,15 @@ export function addTileGenerating<O extends GenerateTilesOptions>(
   });
 }
 
-export function addTileChecking<O extends TileOptions>(
+export function addTileChecking<O extends TileOptions & { answer?: string }>(
   command: Command,
   checkContours: (puzzle: string, placements: string, options: O) => Promise<void>,
 ): Command {
-  return command.action(async (first: string, placements: string, options: O) =>
-    (isTileAnswer(first) ? (await import("./check.js")).checkTiles : checkContours)(first, placements, options),
-  );
+  // The flags that described the tiles to `solve` are taken, although the answer says all that a score needs.
+  for (const option of [tileOption(""), new Option("--turned")]) command.addOption(option.hideHelp());
+  return command.action(async (first: string, placements: string, options: O) => {
+    const answer = tileAnswerOf(first, options.answer);
+    if (answer === undefined) return checkContours(first, placements, options);
+    return (await import("./check.js")).checkTiles(answer, placements, options);
+  });
 }

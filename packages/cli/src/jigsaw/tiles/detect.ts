@@ -41,13 +41,17 @@ export function isTilePuzzle(path: string, { tile, turned }: { tile?: number; tu
   return false;
 }
 
-/** Whether the first file of `check` is the answer to a puzzle of tiles, which has a header of placements. */
-export function isTileAnswer(path: string): boolean {
+/** The file that `check` scores tiles against: its first, or `--answer` if the first holds the tiles. None for contours. */
+export function tileAnswerOf(first: string, answer: string | undefined): string | undefined {
+  if (!isFolder(first) && !isPicture(peek(first))) return isTileAnswer(first) ? first : undefined;
+  if (answer !== undefined) return answer;
+  const advice = "give --answer with the file that `generate --answer` wrote";
+  throw new InputError("USAGE", `tiles are scored against their answer, not against ${quote(first, 200)}; ${advice}`);
+}
+
+/** Whether a file is the answer to a puzzle of tiles, which has a header of placements. */
+function isTileAnswer(path: string): boolean {
   let start = peek(path);
-  if (isFolder(path) || isPicture(start)) {
-    const advice = "give the file that `generate --answer` wrote: check ANSWER.csv PLACEMENTS.csv";
-    throw new InputError("USAGE", `tiles are scored against their answer, not against ${quote(path, 200)}; ${advice}`);
-  }
   if (start[0] === 0x1f && /\.csv\.gz$/i.test(path)) {
     const { gunzipSync, constants } = process.getBuiltinModule("node:zlib");
     try {
