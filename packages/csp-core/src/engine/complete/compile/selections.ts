@@ -3,12 +3,15 @@ import type { Term } from "../kernel/term.js";
 import { Element } from "../propagators/element.js";
 import { GridLookup } from "../propagators/grid-lookup.js";
 import { LookupLowerBound } from "../propagators/lookup-lower-bound.js";
+import { PicksValue } from "../propagators/picks-value.js";
 import type { Range } from "../propagators/product.js";
 import { type Encoder, SMALL_SPAN } from "./encoder.js";
 import { Equations } from "./equations.js";
 
 /** A result this narrow is direct-encoded even if no other rule asks for it. */
 const TINY_SPAN = 32;
+/** Once a model's elements can pick from more positions than this in all, one whose result is known gets no clause for each. */
+const MAX_LINKED_POSITIONS = 1 << 18;
 
 /**
  * Posts the rules that pick from a list, always by an index that lies within it. Their best form depends on which variables
@@ -18,6 +21,7 @@ export class Selections {
   private readonly pending: ((equations: Equations) => void)[] = [];
   /** The indices, by their even view, whose values have been tied to those of their coordinates. */
   private readonly linked = new Set<number>();
+  private positionCount = 0;
 
   constructor(private readonly encoder: Encoder) {}
 
@@ -66,7 +70,12 @@ export class Selections {
         operands.map((operand) => operand.min),
       );
     const result = this.covering(reachable);
+    this.positionCount += reachable.length;
     this.pending.push((equations) => {
+      if (result.fixed && this.positionCount > MAX_LINKED_POSITIONS) {
+        encoder.add(new PicksValue(encoder.store, index, operands, result.min));
+        return;
+      }
       this.encodeIndex(index, equations);
       if (result.fixed) {
         this.linkToValue(index, operands, result.min);
