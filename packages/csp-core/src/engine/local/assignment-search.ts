@@ -4,6 +4,7 @@ import type { Model } from "../model/types.js";
 import type { Ending, SearchContext } from "./incumbent.js";
 import { PartitionSearch } from "./partition/partition-search.js";
 import { recognizePartition } from "./partition/problem.js";
+import { defineFunctionalPairs } from "./presolve/functional-pairs.js";
 import { inferDefinitions } from "./presolve/infer-definitions.js";
 import { narrowDomains } from "./presolve/narrow-domains.js";
 import { searchInRounds } from "./rounds.js";
@@ -15,7 +16,8 @@ export function* searchAssignments(
   { incumbent, meter, random, options }: SearchContext,
 ): Work<Ending> {
   const { algorithm, reserve } = options;
-  const model = yield* inferDefinitions(yield* narrowDomains(original, meter), meter);
+  const inferred = yield* inferDefinitions(yield* narrowDomains(original, meter), meter);
+  const model = yield* defineFunctionalPairs(inferred, meter);
   incumbent.derive = (values) => deriveValues(model, values);
   if (algorithm === "auto" || algorithm === "tabu") {
     const problem = yield* recognizePartition(model, meter, reserve);

@@ -36,5 +36,11 @@ export function profileOf(model: Model): ModelProfile {
 }
 
 function termsIn(expression: Expression): number {
-  return childrenOf(expression).reduce((total, child) => total + termsIn(child), 1);
+  if (expression.op === "variable" || expression.op === "constant") return 1;
+  // Many elements may share one long list, whose entries are nearly always plain variables.
+  if (expression.op === "element") return 1 + termsIn(expression.index) + expression.operands.length;
+  const children = childrenOf(expression);
+  let total = 1;
+  for (let i = 0; i < children.length; i++) total += termsIn(children[i]);
+  return total;
 }

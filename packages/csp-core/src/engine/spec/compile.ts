@@ -61,7 +61,12 @@ export function* compilingModel(spec: unknown, memory: MemoryAccount, root: Path
     throw model.error("give either minimize or maximize, not both");
   for (const direction of ["minimize", "maximize"] as const) {
     const objective = fields[direction];
-    if (objective.present) objective.blame(() => assembler.optimize(direction, read.expression(objective)));
+    if (!objective.present) continue;
+    yield* read.prepare(objective);
+    const expression = read.expression(objective);
+    yield;
+    objective.blame(() => assembler.optimize(direction, expression));
+    yield;
   }
   return model.blame(() => assembler.build());
 }
@@ -120,6 +125,7 @@ function* readConstraint(field: Field, index: number, read: SpecReader): Work {
   const weightField = eitherField(spec.weight, spec.weightExpression);
   const isComputed = weightField === spec.weightExpression || isFormula(weightField.value);
 
+  if (loops.length === 0 && !isComputed) yield* read.prepare(spec.expression);
   yield* read.scope.loops.repeating(loops, () => {
     const weight = weightField.present ? read.integer(weightField, 0, MAX_WEIGHT) : 0;
     // A computed weight of 0 says that breaking the rule is free, whereas a literal 0 is protobuf's "not set".

@@ -1,4 +1,4 @@
-import { InputError, quote } from "@puzzled/runtime";
+import { InputError, quote, type Work } from "@puzzled/runtime";
 import { isCondition } from "../model/bounds.js";
 import { binary, constant } from "../model/expressions.js";
 import { sizeOf } from "../model/names.js";
@@ -24,6 +24,8 @@ export class Interpreter implements LoopReader, Scope {
   /** For each field of the data that holds no integers, the error to report if the model uses it. */
   readonly unusable = new Map<string, InputError>();
   private readonly selections = new Map<string, Selection>();
+  /** The parts of the comprehensions that `prepare` has run, until `parts` takes them. */
+  private readonly prepared = new Map<Syntax, Part[]>();
   readonly loops: Loops;
 
   constructor(
@@ -51,6 +53,21 @@ export class Interpreter implements LoopReader, Scope {
       );
     }
     return part;
+  }
+
+  /**
+   * Runs the outermost comprehensions of an expression that is about to be read, with pauses, which its recursive
+   * reading cannot make. Those in an `if` are left alone, since a branch that is not taken may be invalid.
+   */
+  *prepare(node: Syntax): Work {
+    if (node.kind === "chain") for (const operand of node.operands) yield* this.prepare(operand);
+    else if (node.kind === "unary") yield* this.prepare(node.operand);
+    else if (node.kind === "call" && node.name !== "if") for (const each of node.parameters) yield* this.prepare(each);
+    else if (node.kind === "comprehension") {
+      const parts: Part[] = [];
+      yield* this.loops.repeating(node.loops, this.collector(node.body, parts));
+      this.prepared.set(node, parts);
+    }
   }
 
   /** An expression whose values are 0 and 1, as a condition. `open[x]`, for example, becomes `open[x] == 1`. */
@@ -141,16 +158,20 @@ export class Interpreter implements LoopReader, Scope {
       case "list":
         return this.gather(node.items, (item) => this.parts(item));
       case "comprehension": {
-        const parts: Part[] = [];
-        const { inTrial } = this.memory;
-        this.loops.repeat(node.loops, () => {
-          const found = this.parts(node.body);
-          // If a size forecast starts while this list is being built, its trial runs must not add to the list.
-          if (this.memory.inTrial === inTrial) for (const part of found) parts.push(part);
-        });
+        const parts = this.prepared.get(node) ?? [];
+        if (!this.prepared.delete(node)) this.loops.repeat(node.loops, this.collector(node.body, parts));
         return parts;
       }
     }
+  }
+
+  /** A loop's body that adds to `parts`. If a size forecast starts meanwhile, its trial runs add nothing. */
+  private collector(body: Syntax, parts: Part[]): () => void {
+    const { inTrial } = this.memory;
+    return () => {
+      const found = this.parts(body);
+      if (this.memory.inTrial === inTrial) for (const part of found) parts.push(part);
+    };
   }
 
   valuesOf({ name, source }: Loop): LoopValues {

@@ -1,3 +1,4 @@
+import type { Work } from "@puzzled/runtime";
 import { ModelAssembler } from "../model/assemble.js";
 import { concatenate } from "../model/scope.js";
 import { type Expression, MAX_VALUE } from "../model/types.js";
@@ -24,6 +25,11 @@ export class SpecReader {
 
   expression(field: Field): Expression {
     return field.blame(() => this.scope.number(this.syntax(field)));
+  }
+
+  /** Does most of the work of `expression`, with pauses. Call that next. The field must lie within no loop. */
+  *prepare(field: Field): Work {
+    if (field.present) yield* field.blaming(this.scope.prepare(field.blame(() => this.syntax(field))));
   }
 
   entries(list: Field): Expression[] {

@@ -56,6 +56,7 @@ export function* declareVariable(field: Field, read: SpecReader): Work {
   if (shape.length > 0) scope.declare(array);
   if (spec.expression.present || indices.length > 0) {
     requireOneEach(indices, "indices", shape, "dimensions");
+    if (shape.length === 0) yield* read.prepare(spec.expression);
     if (sizeOf(shape) > 0) yield* addEntries(array, indices, domain, spec.expression, read);
   } else if (sizeOf(shape) > 0)
     assembler.addVariables(sizeOf(shape), readSet(domain.values, read) ?? readRange(domain, read));

@@ -1,4 +1,4 @@
-import type { Model } from "../../model/types.js";
+import type { Expression, Model } from "../../model/types.js";
 import type { Engine } from "../kernel/engine.js";
 import type { Spend } from "../kernel/lists.js";
 import { not } from "../kernel/literal.js";
@@ -12,6 +12,8 @@ import { Selections } from "./selections.js";
 import type { Sum } from "./sum.js";
 import { breakValueSymmetry } from "./symmetry.js";
 import { Tables } from "./tables.js";
+
+const LONG_SUM = 1024;
 
 /** A model loaded into an engine. Compiling one model twice gives the same views. */
 export interface Compiled {
@@ -50,13 +52,22 @@ export function* compile(
   let costSum = constantSum(0);
   let cost = encoder.constant(0);
 
+  /** Flattens the operands of a long sum that must be defined, with a pause after each. They are remembered. */
+  function* prepare(expression: Expression): Generator<void> {
+    if (expression.op !== "sum" || expression.operands.length < LONG_SUM) return;
+    for (const operand of expression.operands) if (operand.op !== "variable") yield void expressions.sum(operand);
+  }
+
   function* load(): Generator<void> {
     for (let variable = 0; variable < model.variableCount; variable++) {
       if (derived[variable] === 1) continue;
       freeVariables.push(variable);
       yield expressions.declare(variable);
     }
-    for (const { variable, expression } of model.definitions) yield expressions.declare(variable, expression);
+    for (const { variable, expression } of model.definitions) {
+      if (expression.op === "sum") yield* prepare(expression);
+      yield expressions.declare(variable, expression);
+    }
     for (const constraint of model.constraints) {
       if (constraint.weight === 0) rules.post(constraint);
       else if (!enumerating) {
@@ -66,6 +77,7 @@ export function* compile(
       yield;
     }
     if (model.objective) {
+      yield* prepare(model.objective.expression);
       costs.push(expressions.sum(model.objective.expression));
       weights.push(model.objective.direction === "minimize" ? 1 : -1);
     }
@@ -90,7 +102,7 @@ export function* compile(
   );
   extension?.(encoder, expressions, costSum);
   if (engine.store.failed) return undefined;
-  engine.seal(spend);
+  yield* engine.seal(spend);
   return {
     engine,
     freeVariables,

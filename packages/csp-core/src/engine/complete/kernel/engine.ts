@@ -74,13 +74,13 @@ export class Engine {
     return new Term(this.store, this.encoding, view, offset);
   }
 
-  /** Ends the adding of variables and rules. */
-  seal(spend: Spend): void {
+  /** Ends the adding of variables and rules. Pauses between its parts. */
+  *seal(spend: Spend): Generator<void> {
     const { store, linears, differences, propagators } = this;
     this.ruleHead = this.stableEnd = store.trailEnd;
-    linears.seal(spend);
-    propagators.seal(spend);
-    differences.seal(spend);
+    yield linears.seal(spend);
+    yield propagators.seal(spend);
+    yield differences.seal(spend);
     this.roles = new Uint8Array(store.viewCount);
     inChunks(store.viewCount, 4, spend, (from, to) => this.assignRoles(from, to));
   }

@@ -5,6 +5,7 @@ import { randomModel } from "../../../test-support/random-model.js";
 import { check } from "../../check/check.js";
 import { finish } from "../../finish.js";
 import * as models from "../test-support/models.js";
+import { defineFunctionalPairs } from "./functional-pairs.js";
 import { inferDefinitions } from "./infer-definitions.js";
 import { narrowDomains } from "./narrow-domains.js";
 
@@ -40,6 +41,19 @@ test("inferred definitions keep the least cost, and add no solution", () => {
     ).toBe(true);
   }
   expect(inferred).toBeGreaterThan(50);
+});
+
+test("defining one of a functional pair keeps exactly the solutions", () => {
+  const listed = (model) => bruteForce(model).solutions.map(String).sort();
+  let defined = 0;
+  for (let seed = 0; seed < 3000; seed++) {
+    const model = randomModel(seed, { kinds: ["table", "expression"], variables: 3 });
+    const result = finish(defineFunctionalPairs(model, new WorkMeter()));
+    if (result === model) continue;
+    defined++;
+    expect(listed(result), `seed ${seed}`).toEqual(listed(model));
+  }
+  expect(defined).toBeGreaterThan(30);
 });
 
 test("a total and a makespan become derived, and flags that add up to one do not", () => {

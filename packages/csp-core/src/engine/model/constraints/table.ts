@@ -51,7 +51,9 @@ export const table: ConstraintKind<TableRule, TableSpec> = {
 
 function inTable({ variables, tuples }: TableRule, values: Int32Array): boolean {
   for (let row = 0; row < tuples.length; row += variables.length) {
-    if (variables.every((variable, column) => values[variable] === tuples[row + column])) return true;
+    let column = 0;
+    while (column < variables.length && values[variables[column]] === tuples[row + column]) column++;
+    if (column === variables.length) return true;
   }
   return false;
 }
