@@ -27,6 +27,7 @@ interface Solver {
 
 interface Outcome {
   readonly seconds: number;
+  readonly compileSeconds: number;
   readonly solved: boolean;
   readonly proved: boolean;
   readonly maximizing: boolean;
@@ -91,30 +92,34 @@ function compareSatisfaction(
   options: BenchOptions,
 ): void {
   const ratios: number[] = [];
+  const wholeRatios: number[] = [];
   const rows = instances.map((instance) => {
     const outcomes = [puzzled, gecode].map((solver) => solve(instance, solver, options.runs ?? 3, options));
     const [ours, theirs] = outcomes;
     if (outcomes.every(({ solved, proved }) => solved || proved) && ours.solved !== theirs.solved)
       throw new Error(`${nameOf(instance)}: puzzled and Gecode disagree on whether it has a solution`);
     ratios.push(ours.seconds / theirs.seconds);
-    return [nameOf(instance), ours.seconds, theirs.seconds, ours.seconds / theirs.seconds];
+    const wholeRatio = (ours.compileSeconds + ours.seconds) / (theirs.compileSeconds + theirs.seconds);
+    wholeRatios.push(wholeRatio);
+    return [nameOf(instance), ours.seconds, theirs.seconds, ours.seconds / theirs.seconds, wholeRatio];
   });
-  printTable("Satisfaction", ["Instance", "puzzled (s)", "Gecode (s)", "Ratio"], rows);
-  console.log(`\nMedian ratio: ${median(ratios).toFixed(2)}`);
+  printTable("Satisfaction", ["Instance", "puzzled (s)", "Gecode (s)", "Ratio", "With compiling"], rows);
+  console.log(`\nMedian ratio: ${median(ratios).toFixed(2)}, and with compiling ${median(wholeRatios).toFixed(2)}`);
 }
 
-/** Compiles the instance for the solver, and times the solver's process alone. */
+/** Compiles the instance for the solver, and times the compiler and the solver apart. */
 function solve({ model, data }: Instance, solver: Solver, runs: number, options: BenchOptions): Outcome {
   const [flatzinc, output] = ["model.fzn", "model.ozn"].map((name) => join(options.scratch, name));
   const files = [model, ...(data ? [join(dirname(model), data)] : [])].map((path) => join(options.data ?? "", path));
   const compile = ["-c", "--output-mode", "dzn", "--output-objective", "--fzn", flatzinc, "--ozn", output];
-  execFileSync("minizinc", [...solver.flags, ...compile, ...files], { stdio: "ignore" });
+  const compileSeconds = measure(["minizinc", ...solver.flags, ...compile, ...files], options).seconds;
   const { seconds, stdout } = medianOf(runs, (seed) => measure(solver.command(flatzinc, seed), options));
   const { solutions, proved } = parseAnswer(stdout);
   const input = solutions.length > 0 ? `${solutions.at(-1)}----------\n` : "";
   const shown = input && execFileSync("minizinc", ["--ozn-file", output], { input, encoding: "utf8" });
   return {
     seconds,
+    compileSeconds,
     solved: solutions.length > 0,
     proved,
     maximizing: /\bmaximize\b[^;]*;\s*$/.test(readFileSync(flatzinc, "utf8").slice(-200)),

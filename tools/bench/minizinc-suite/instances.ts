@@ -36,21 +36,50 @@ export const HELD_OUT: readonly Instance[] = [
   { model: "traveling-tppv/ttppv.mzn", data: "circ14anonbal.dzn" },
 ];
 
-/** Small satisfaction problems, nearly all of which both solvers settle within a few seconds. */
-export const SATISFACTION: readonly Instance[] = [
-  { model: "costas-array/CostasArray.mzn", data: "14.dzn" },
-  { model: "langford/langford.mzn", data: "l_2_09.dzn" },
-  { model: "nonogram/non.mzn", data: "non_fast_1.dzn" },
-  { model: "bibd/bibd.mzn", data: "13_04_01.dzn" },
-  { model: "magicseq/magicseq.mzn", data: "050.dzn" },
-  { model: "black-hole/black-hole.mzn", data: "12.dzn" },
-  { model: "fillomino/fillomino.mzn", data: "5x5_6.dzn" },
-  { model: "golfers/golfers1.mzn", data: "golfers_4_4_5.dzn" },
-  { model: "quasigroup7/quasigroup7.mzn", data: "09.dzn" },
-  { model: "queens/queens.mzn", data: "020.dzn" },
-  { model: "knights/knights.mzn", data: "08_12.dzn" },
-  { model: "kakuro/kakuro.mzn", data: "kakuro_8_8_hard.dzn" },
-  { model: "nmseq/nmseq.mzn", data: "040.dzn" },
-  { model: "pentominoes/pentominoes-int.mzn", data: "02.dzn" },
-  { model: "QCP/qcp-15-120-0_ext.mzn" },
-];
+/**
+ * Easy satisfaction problems, chosen with no regard to puzzled's results. Each family that has a satisfaction model gave its
+ * first, with the data files at 0, ¼, ½ and ¾ of their natural order. Of those 155 instances, these are the ones that
+ * MiniZinc compiled for Gecode within 10 s, and that Gecode settled within 3 s. A model with no data files holds its own.
+ */
+const EASY: Readonly<Record<string, readonly string[]>> = {
+  "QCP/qcp-10-67-0_ext.mzn": [],
+  "QCP/qcp-15-120-0_ext.mzn": [],
+  "alpha/alpha.mzn": [],
+  "areas/areas.mzn": ["2_2_1", "3_3_3", "3_3_5", "5_5_9"],
+  "bibd/bibd.mzn": ["03_03_01", "07_03_02", "13_03_01", "16_04_01"],
+  "black-hole/black-hole.mzn": ["5", "10"],
+  "cars/cars.mzn": ["cars1"],
+  "costas-array/CostasArray.mzn": ["4", "10"],
+  "cryptanalysis/step1_aes.mzn": ["kb128_n3_obj4", "kb128_n3_obj5"],
+  "debruijn_binary/debruijn_binary.mzn": ["02_03", "02_08", "03_06"],
+  "eq/eq20.mzn": [],
+  "fillomino/fillomino.mzn": ["01", "07"],
+  "golfers/golfers1.mzn": ["golfers_2_2_3", "golfers_5_2_8"],
+  "kakuro/kakuro.mzn": ["kakuro_6_6_easy", "kakuro_6_6_hard", "kakuro_8_8_easy", "kakuro_8_8_hard"],
+  "knights/knights.mzn": ["08_04", "08_10", "08_12", "08_14"],
+  "langford/langford.mzn": ["l_2_03", "l_2_09", "l_2_15", "l_2_23"],
+  "latin-squares/latin-squares-fd2.mzn": ["03", "07", "12"],
+  "magicseq/magicseq.mzn": ["005", "020", "040", "100"],
+  "market_split/market_split.mzn": ["s3-01", "s4-06", "u3-01"],
+  "nmseq/nmseq.mzn": ["020", "099"],
+  "nonogram/non.mzn": ["dom_06"],
+  "oocsp_racks/oocsp_racks.mzn": ["oocsp_racks_050_r1"],
+  "pentominoes/pentominoes-int.mzn": ["01", "02", "06"],
+  "prop_stress/prop_stress.mzn": ["0100"],
+  "quasigroup7/quasigroup7.mzn": ["05", "07"],
+  "queens/queens.mzn": ["004", "008", "050", "200"],
+  "rectangle-packing/rect_packing.mzn": ["data_square/rpp08_false", "data_square/rpp15_true"],
+  "schur_numbers/schur.mzn": ["5-3", "7-3", "10-3"],
+  "search_stress/search_stress.mzn": ["04_04"],
+  "search_stress2/search_stress2.mzn": ["02_07"],
+  "slow_convergence/slow_convergence.mzn": ["0100", "0300"],
+  "solbat/sb.mzn": ["sb_12_12_5_0", "sb_12_12_6_4"],
+  "steiner-triples/steiner-triples.mzn": ["03", "07", "15"],
+  "tents/tents.mzn": ["tents_1", "tents_2", "tents_3"],
+  "wwtpp-random/wwtpp.mzn": ["ex23800_2600_100"],
+  "wwtpp-real/wwtpp.mzn": ["ex06000_2400_100", "ex08000_2400_100"],
+};
+
+export const SATISFACTION: readonly Instance[] = Object.entries(EASY).flatMap(([model, names]) =>
+  names.length === 0 ? [{ model }] : names.map((name) => ({ model, data: `${name}.dzn` })),
+);

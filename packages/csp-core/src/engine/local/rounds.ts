@@ -53,7 +53,7 @@ const SHARES = {
 /** Searches for a solution, and then for cheaper ones. */
 export function* searchInRounds(trajectory: Trajectory, options: LocalOptions): Work<Ending> {
   const { incumbent, space, objective } = trajectory;
-  yield* trajectory.restart(incumbent.offered ?? space.model.start);
+  yield* trajectory.begin(incumbent.offered ?? space.model.start);
   if (space.movable.length === 0) return trajectory.isDone ? "exhausted" : "gave-up";
   // A cost that is a maximum, such as a makespan, is lowered by solving ever tighter satisfaction problems.
   yield* runRounds(trajectory, partsFor(trajectory, "rules", options), () =>

@@ -13,6 +13,8 @@ import { SparseSet } from "./sparse-set.js";
 
 /** The target cost lies at most this share of the way from the best cost down to the cost's lower bound. */
 const MAX_LEAP = 0.04;
+/** A sparse start must have this many times less violation than a random one, since it has no variety. */
+const SPARSE_ADVANTAGE = 10;
 
 /**
  * The current assignment of a search over any model. It commits moves, records each new best in the incumbent, and
@@ -30,6 +32,7 @@ export class Trajectory {
   private readonly snapshot: Int32Array;
   private readonly movedSince: SparseSet;
   private allMoved = true;
+  private startsSparse = false;
 
   private constructor(
     readonly network: InvariantNetwork,
@@ -44,7 +47,7 @@ export class Trajectory {
     this.movedSince = new SparseSet(space.model.variableCount);
   }
 
-  /** The search has no assignment until `restart` gives it one. */
+  /** The search has no assignment until `begin` gives it one. */
   static *over(
     model: Model,
     incumbent: LocalIncumbent,
@@ -76,9 +79,20 @@ export class Trajectory {
     return this.network.violation + this.network.results[this.network.objective];
   }
 
+  /** Makes the first assignment. Fresh values are random from now on, or sparse if that breaks the constraints far less. */
+  *begin(start: Int32Array | undefined): Work {
+    yield* this.restart(start);
+    const { violation } = this.network;
+    if (start !== undefined || violation === 0 || !this.space.hasLooseVariables) return;
+    this.startsSparse = true;
+    yield* this.restart(undefined);
+    this.startsSparse = this.network.violation * SPARSE_ADVANTAGE < violation;
+    if (!this.startsSparse) yield* this.restart(undefined);
+  }
+
   /** Jumps to an assignment that agrees with `start` as far as it can, and is fresh elsewhere. */
   *restart(start: Int32Array | undefined): Work {
-    yield* this.space.construct(start);
+    yield* this.space.construct(start, this.startsSparse);
     yield* this.network.initialize();
     this.allMoved = true;
     this.review();

@@ -91,6 +91,11 @@ export class SearchSpace {
     );
   }
 
+  /** Whether some movable variable belongs to no implicit constraint. */
+  get hasLooseVariables(): boolean {
+    return this.movable.some((variable) => this.owners[variable] < 0);
+  }
+
   /** Call just before a move is committed. */
   willMake(move: Move): void {
     for (let at = 0; at < move.size; at++) {
@@ -101,9 +106,10 @@ export class SearchSpace {
 
   /**
    * Builds a new assignment from the start where it can, and otherwise from values with few conflicts. The network must
-   * be initialised afterwards.
+   * be initialised afterwards. A `sparse` one tries the value nearest 0 first, as suits flags and amounts of which a
+   * solution uses few.
    */
-  *construct(start: Int32Array | undefined): Work {
+  *construct(start: Int32Array | undefined, sparse: boolean): Work {
     const { model, state, owners } = this;
     const construction = new GreedyConstruction(model, this.graph, start);
     const setLoose = (stepsPerItem: number, choose: (variable: number) => number): Work =>
@@ -123,14 +129,17 @@ export class SearchSpace {
       state.isFixed(variable) ? model.min[variable] : construction.given(variable);
     yield* setLoose(2, settled);
     for (const implicit of this.implicits) yield* implicit.construct(construction);
-    if (this.movable.every((variable) => owners[variable] >= 0)) return;
+    if (!this.hasLooseVariables) return;
     yield* setLoose(32, (variable) =>
-      settled(variable) === UNSET && this.canMove(variable) ? this.leastConflicting(variable, construction) : UNSET,
+      settled(variable) === UNSET && this.canMove(variable)
+        ? this.leastConflicting(variable, construction, sparse)
+        : UNSET,
     );
   }
 
-  private leastConflicting(variable: number, construction: Construction): number {
+  private leastConflicting(variable: number, construction: Construction, sparse: boolean): number {
     const { model, state } = this;
+    if (sparse && construction.conflictsOf(variable, this.snap(variable, 0)) === 0) return this.snap(variable, 0);
     const size = domainSize(model, variable);
     const turn = state.random.below(size);
     let best = UNSET;

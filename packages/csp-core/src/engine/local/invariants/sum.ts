@@ -47,6 +47,8 @@ export class Sum implements Invariant {
     readonly coefficients: Float64Array,
     readonly constant: number,
     readonly band: Band,
+    /** How far an input usually moves at a time. */
+    inputUnit = 1,
   ) {
     let magnitude = Math.abs(constant);
     let weight = 0;
@@ -57,7 +59,10 @@ export class Sum implements Invariant {
     }
     this.commonCoefficient = coefficients.every((value) => value === coefficients[0]) ? (coefficients[0] ?? 0) : 0;
     this.mayRound = 2 * magnitude > Number.MAX_SAFE_INTEGER;
-    this.unit = band.readout === "inside" || band.readout === "outside" || weight === 0 ? 1 : weight / inputs.length;
+    this.unit =
+      band.readout === "inside" || band.readout === "outside" || weight === 0
+        ? 1
+        : (inputUnit * weight) / inputs.length;
   }
 
   initialize(): number {

@@ -151,7 +151,11 @@ export class NetworkBuilder {
   }
 
   private sumOf(form: LinearForm, band: Band): Sum {
-    return new Sum(this.state, new Int32Array(form.slots), new Float64Array(form.coefficients), form.constant, band);
+    const { slots, coefficients, constant } = form;
+    // A bound on a named sum must weigh no more than the same bound written on its terms.
+    const source = slots.length === 1 ? this.sources.get(slots[0]) : undefined;
+    const inputUnit = source instanceof Sum ? source.unit : 1;
+    return new Sum(this.state, new Int32Array(slots), new Float64Array(coefficients), constant, band, inputUnit);
   }
 
   /** The greatest size that a partial sum of the form's terms can have. */
