@@ -139,7 +139,8 @@ export class PortfolioWeights {
     const horizon = this.proofInReach
       ? 1.5 * workAtGain + PATIENCE
       : 2.5 * workAtGain + PATIENCE + TRIAL_PER_TERM * profile.size;
-    return Math.max(0.05, Math.min(1, horizon / this.totalWork) ** 2);
+    const ratio = Math.min(1, horizon / this.totalWork);
+    return this.proofInReach ? Math.max(0.02, ratio ** 3) : Math.max(0.05, ratio ** 2);
   }
 
   private baseWeightOf(kind: MemberKind): number {
