@@ -31,6 +31,7 @@ jobs:
   # The URL of an S3-compatible bucket, for inputs and events.
   bucket: ""
   # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and AWS_REGION if the bucket needs it.
+  # Leave it empty if the service account has a role that may use the bucket.
   bucketSecret: ""
   # A PersistentVolumeClaim. With a database it stands in for the bucket, and every gateway must be able to write to it.
   # Without one it holds the embedded store, which serves a single gateway.

@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import { brotliCompress, brotliDecompress, constants } from "node:zlib";
 import { InputError } from "@puzzled/runtime";
 import { AwsV4Signer } from "aws4fetch";
+import { type BucketKeys, bucketKeys } from "./bucket-keys.js";
 import { damaged, storeError } from "./errors.js";
 import { free } from "./free.js";
 import type { BlobStore } from "./store.js";
@@ -41,7 +42,8 @@ class S3Error extends Error {
 
 /** Blobs as the objects `PREFIX/ID/NAME.br` of an S3-compatible bucket, compressed with Brotli. */
 export class BucketBlobs implements BlobStore {
-  private readonly signing: Omit<ConstructorParameters<typeof AwsV4Signer>[0], "url">;
+  private readonly keys: () => Promise<BucketKeys>;
+  private readonly signing: { region: string; service: string; cache: Map<string, ArrayBuffer> };
   private readonly bucketUrl: string;
   private readonly prefix: string;
 
@@ -51,18 +53,12 @@ export class BucketBlobs implements BlobStore {
       /^(?:s3:\/|(https?:\/\/[^/@\s]+))\/([\w.-]+)((?:\/[\w.-]+)*)\/?$/.exec(address) ?? [];
     if (!bucket)
       throw new InputError("BAD_OPTION", "--bucket must be s3://BUCKET[/PREFIX] or http[s]://HOST/BUCKET[/PREFIX]");
-    const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env;
-    if (!accessKeyId || !secretAccessKey)
-      throw new InputError(
-        "BAD_OPTION",
-        "--bucket needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY in the environment",
-      );
+    this.keys = bucketKeys(env);
     const region = env.AWS_REGION || DEFAULT_REGION;
     const host = endpoint ?? (env.AWS_ENDPOINT_URL?.replace(/\/$/, "") || `https://s3.${region}.amazonaws.com`);
     this.bucketUrl = `${host}/${bucket}`;
     this.prefix = prefix ? `${prefix.slice(1)}/` : "";
-    const sessionToken = env.AWS_SESSION_TOKEN;
-    this.signing = { accessKeyId, secretAccessKey, sessionToken, region, service: "s3", cache: new Map() };
+    this.signing = { region, service: "s3", cache: new Map() };
   }
 
   async put(id: string, name: string, bytes: Uint8Array): Promise<void> {
@@ -117,7 +113,8 @@ export class BucketBlobs implements BlobStore {
 
   /** Node's `fetch` would copy each body several times over. */
   private async sendOnce(method: string, address: string, body?: Uint8Array): Promise<Buffer> {
-    const { url, headers } = await new AwsV4Signer({ ...this.signing, method, url: address }).sign();
+    const keys = await this.keys();
+    const { url, headers } = await new AwsV4Signer({ ...this.signing, ...keys, method, url: address }).sign();
     const options = { method, headers: Object.fromEntries(headers), signal: AbortSignal.timeout(TIMEOUT_MS) };
     const request = (url.protocol === "https:" ? https : http).request(url, options).end(body);
     request.on("error", () => {}); // Once there is a response, a failure shows in reading that.
