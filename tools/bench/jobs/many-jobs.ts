@@ -14,7 +14,7 @@ import type { StoreKind } from "./stores.js";
 
 const CLIENTS = 32;
 const WARM_UP_MS = 10_000;
-const MEASURED_MS = 4000;
+const MEASURED_MS = 8000;
 const STORED_JOBS = 100_000;
 /** Stored jobs come in groups of this many that are alike. In PostgreSQL, one of each is written and then copied. */
 const COPIES = 100;
