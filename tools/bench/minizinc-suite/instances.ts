@@ -22,7 +22,7 @@ export const TUNED: readonly Instance[] = [
   { model: "celar/celar.mzn", data: "CELAR6-SUB2.dzn", best: 2746 },
 ];
 
-/** Nothing was tuned on these: first other instances of the same families, then other families. */
+/** First other instances of the same families, then other families. Only graph05 and dolphin have shaped the search. */
 export const HELD_OUT: readonly Instance[] = [
   { model: "rcpsp-wet/rcpsp-wet.mzn", data: "j90_10_10-wet.dzn" },
   { model: "tdtsp/tdtsp.mzn", data: "inst_20_25_00.dzn" },
