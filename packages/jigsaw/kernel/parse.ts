@@ -63,9 +63,9 @@ function lineEndLength(at: usize): u32 {
 
 // V8 rebuilds a constant vector at each use. Read from a global, it stays in a register.
 // biome-ignore-start lint/style/useConst: see above.
-let plusVector = i8x16.splat(0x2b);
-let minusVector = i8x16.splat(0x2d);
-let levelVector = i8x16.splat(0x3d);
+export let plusVector = i8x16.splat(0x2b);
+export let minusVector = i8x16.splat(0x2d);
+export let levelVector = i8x16.splat(0x3d);
 let reversalVector = i8x16(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
 // biome-ignore-end lint/style/useConst: see above.
 
