@@ -99,7 +99,7 @@ class Clients {
 function outline({ event }: WatchResponse): string {
   if (event.case === "change") return State[event.value.state];
   if (event.case === "batch") return `${event.value.index}:${event.value.status?.reason}`;
-  const part = event.value?.event;
+  const part = event.value && "event" in event.value ? event.value.event : undefined;
   if (part?.case === "batch") return `${part.value.offset}+${part.value.count}`;
   return part?.case === "solution" || part?.case === "result"
     ? `${part.case}:${part.value.verdict?.cost}`

@@ -9,8 +9,9 @@ import {
 } from "@bufbuild/protobuf";
 import { InputError, messageOf } from "@puzzled/runtime";
 import type { Handlers } from "../service/definition.js";
-import { callHandler, type Init, mapStream } from "../service/methods.js";
+import { callHandler, type Init, mapStream, streamsOut } from "../service/methods.js";
 import type { Call, Invoke } from "./call.js";
+import { encodeChunk } from "./encode-chunk.js";
 
 export function encode<D extends DescMessage>(schema: D, init: MessageInitShape<D>): Uint8Array {
   return toBinary(schema, create(schema, init));
@@ -33,8 +34,9 @@ export function callEncoded<C>(
 ): AsyncIterable<Uint8Array> {
   const { method } = call;
   const requests = mapStream(call.requests, (bytes) => decodeRequest(method.input, bytes));
+  const encodeResponse = streamsOut(method) ? encodeChunk : encode;
   return mapStream(callHandler(handlers, method, requests, context), (response) =>
-    encode(method.output, response as Init),
+    encodeResponse(method.output, response as Init),
   );
 }
 

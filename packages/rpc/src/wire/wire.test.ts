@@ -1,6 +1,6 @@
 import { equals, fromBinary } from "@bufbuild/protobuf";
 import { OrderSchema } from "@puzzled/api/gen/testing/probe";
-import { ReconstructUploadRequestSchema } from "@puzzled/api/jigsaw";
+import { ReconstructResponseSchema, ReconstructUploadRequestSchema } from "@puzzled/api/jigsaw";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { encode } from "./codec.js";
@@ -51,4 +51,16 @@ test("a chunk that is encoded in parts decodes as the plain encoding does", () =
     );
   });
   fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+test("columns in typed arrays are encoded as protobuf-es encodes them", () => {
+  const schema = ReconstructResponseSchema;
+  const property = fc.property(fc.nat(3000), fc.nat(), fc.boolean(), (count, seed, hasIds) => {
+    const numbers = (salt) => Array.from({ length: count }, (_, at) => Math.imul(at + salt, seed | 1) >>> (at % 32));
+    const [piece, x, grey] = [Uint32Array.from(numbers(1)), numbers(2), Uint8Array.from(numbers(3))];
+    const value = { count, token: "t", piece, x, grey, id: hasIds ? x.map(String) : [] };
+    const init = { event: { case: "batch", value } };
+    expect(fromBinary(schema, encodeChunk(schema, init))).toEqual(fromBinary(schema, encode(schema, init)));
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
 });
