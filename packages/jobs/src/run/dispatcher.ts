@@ -7,6 +7,7 @@ import { type JobRecord, Phase, SERVICES, type Service } from "../store/record.j
 import type { Queue } from "../store/store.js";
 import { HeadStart } from "./head-start.js";
 import { JobRun } from "./job-run.js";
+import { LastAttempts } from "./last-attempts.js";
 import { LocalQueue } from "./local-queue.js";
 import { Loop } from "./loop.js";
 import type { Monitor } from "./monitor.js";
@@ -31,6 +32,7 @@ export class Dispatcher {
   private readonly runs = new Map<JobRun, Promise<unknown>>();
   private readonly locals = new Map<string, LocalQueue>();
   private readonly headStarts = new Map<string, HeadStart>();
+  private readonly lastAttempts = new LastAttempts();
   /** Whether jigsaws were waiting at the last pass, or the gateway is closing. A new one then gets no head start. */
   private hasJigsawBacklog = false;
   private readonly loop: Loop;
@@ -147,7 +149,8 @@ export class Dispatcher {
 
   private start(run: JobRun, local: LocalQueue): void {
     local.active.add(run);
-    const ended = run.solve().then((failure) => {
+    const solved = run.isLastAttempt ? this.lastAttempts.solve(run) : run.solve();
+    const ended = solved.then((failure) => {
       local.ended(run, failure);
       this.startAhead(local.service);
       this.loop.wake();

@@ -1,5 +1,5 @@
 import { State } from "@puzzled/api/jobs";
-import { abortError, CANCELLED, onAbort, REQUEST_ID } from "@puzzled/rpc/server";
+import { abortError, CANCELLED, onAbort, REQUEST_ID, untilAborted } from "@puzzled/rpc/server";
 import { PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import { infoOf } from "../kinds.js";
 import { LEASE_LOST, Lease } from "../lifecycle/lease.js";
@@ -15,7 +15,7 @@ import type { HeadStart } from "./head-start.js";
 import type { Solvers } from "./solvers.js";
 
 /** An attempt that lasts this long is no sign of a job that kills its worker, however it ends. */
-const STEADY_SECONDS = 60;
+export const STEADY_SECONDS = 60;
 
 /** Whether the job was turned away or sent back, and did no harm. */
 function isDeferral(error: PuzzledError): boolean {
@@ -56,10 +56,17 @@ export class JobRun {
     return this.startedAt === undefined ? 0 : ((this.endedAt ?? performance.now()) - this.startedAt) / 1000;
   }
 
-  /** Makes the call, and resolves once its worker is free, with the failure if there was one. */
-  async solve(): Promise<PuzzledError | undefined> {
+  /** Whether the job has lost its worker before, and fails if it does so once more. */
+  get isLastAttempt(): boolean {
+    const { lostAttempts } = this.claimed;
+    return lostAttempts > 0 && lostAttempts + 1 >= this.repository.limits.maxJobAttempts;
+  }
+
+  /** Makes the call, after `turn` if there is one. It resolves once its worker is free, with the failure if there was one. */
+  async solve(turn?: Promise<unknown>): Promise<PuzzledError | undefined> {
     const { signal } = this.controller;
     try {
+      if (turn) await untilAborted(signal, turn);
       const task = TASKS[this.claimed.job.kind];
       if (!task) throw new PuzzledError("UNAVAILABLE", "NO_REPLICA", "this gateway is too old for its kind of job");
       for await (const entry of task(this.attempt())) await this.writer.add(entry);

@@ -233,6 +233,32 @@ export function testService(newPlace) {
     expect(calls).toEqual([3, 1]);
   });
 
+  test("a job that shares its replica with one that kills it does not fail with it", async (context) => {
+    const calls = [0, 0];
+    const [KILLER, BYSTANDER] = [0, 1];
+    const started = [gate(), gate()];
+    let running = 0;
+    // Each of the first two attempts dies together with the other job's. A third is lost if the two meet again.
+    const solveStream = async function* ({ options: { seed } }) {
+      const attempt = calls[seed]++;
+      running++;
+      try {
+        if (attempt < 2 && calls[1 - seed] > attempt) started[attempt].open();
+        await (started[attempt]?.opened ?? new Promise((resolve) => setTimeout(resolve, 300)));
+        if (attempt < 2 || seed === KILLER || running > 1) throw REPLICA_LOST;
+        yield event("result", {});
+      } finally {
+        setImmediate(() => running--);
+      }
+    };
+    const { client } = await startGateway(await fresh(context), { solveStream }, { maxJobAttempts: 3 });
+    const bystander = (await client.submit(search(BYSTANDER))).job.id;
+    const killer = (await client.submit(search(KILLER))).job.id;
+    await untilJob(client, killer, { state: State.FAILED, error: { reason: "TOO_MANY_ATTEMPTS" } });
+    await untilJob(client, bystander, { done: true });
+    expect((await client.get({ id: bystander })).job).toMatchObject({ state: State.SUCCEEDED, attempts: 3 });
+  });
+
   test("Cancel and Delete at one gateway stop the work at another, and only for the job's own caller", async (context) => {
     const store = await fresh(context);
     const runner = await startGateway(store, {
