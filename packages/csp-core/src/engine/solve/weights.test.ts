@@ -5,8 +5,8 @@ import { type MemberKind, PortfolioWeights } from "./weights.js";
 const KINDS: MemberKind[] = ["complete", "lns", "local"];
 
 /** A portfolio of stand-ins. `play` gives them turns, in which `improver` lowers the cost, and returns each one's share. */
-function portfolio() {
-  const weights = new PortfolioWeights({ size: 1000, completeShare: 0.75, annotated: true });
+function portfolio(size = 1000) {
+  const weights = new PortfolioWeights({ size, completeShare: 0.75, annotated: true });
   const scheduler = new WeightedScheduler<MemberKind>();
   for (const kind of KINDS) scheduler.add(kind);
   let cost = 1e9;
@@ -32,6 +32,10 @@ test("the work follows whichever member has lately improved the result, and none
   const shares = play(200, "local");
   expect(shares.local).toBeGreaterThan(0.5);
   expect(Math.min(shares.complete, shares.lns)).toBeGreaterThan(0.05);
+});
+
+test("on a large model, local search is set up although another member keeps improving", () => {
+  expect(portfolio(200_000)(200, "lns").local).toBeGreaterThan(0.3);
 });
 
 test("long after the last gain, the work goes to the proof", () => {

@@ -186,11 +186,12 @@ export class PortfolioWeights {
     if (this.lastProgress.finder === "sequence") return share * RELIEVED_FACTOR;
     if (completeShare < 0.5) return share;
     if (this.relieved) return share * RELIEVED_FACTOR;
+    const { work } = this.historyOf("local");
+    // It cannot earn a reward before it is set up, so until then it is lent one, to keep pace with members that have.
+    if (this.cost < Infinity && work < LOCAL_SET_UP * size) return share + REWARD_WEIGHT * (1 - this.stall);
     if (this.cost < Infinity) return (share * staleness + this.stall / 2) * this.improvementFactor;
     const annotationOnTrial =
-      annotated &&
-      this.historyOf("local").work > PATIENCE + LOCAL_SET_UP * size &&
-      this.historyOf("complete").work < ANNOTATION_TRIAL;
+      annotated && work > PATIENCE + LOCAL_SET_UP * size && this.historyOf("complete").work < ANNOTATION_TRIAL;
     return share * (annotationOnTrial ? staleness : 1);
   }
 
