@@ -2,17 +2,15 @@ import { WeightedScheduler } from "@puzzled/runtime";
 import { expect, test } from "vitest";
 import { type MemberKind, PortfolioWeights } from "./weights.js";
 
-const KINDS: MemberKind[] = ["complete", "lns", "local"];
-
 /** A portfolio of stand-ins. `play` gives them turns, in which `improver` lowers the cost, and returns each one's share. */
-function portfolio(size = 1000) {
+function portfolio(size = 1000, kinds: MemberKind[] = ["complete", "lns", "local"]) {
   const weights = new PortfolioWeights({ size, completeShare: 0.75, annotated: true });
   const scheduler = new WeightedScheduler<MemberKind>();
-  for (const kind of KINDS) scheduler.add(kind);
+  for (const kind of kinds) scheduler.add(kind);
   let cost = 1e9;
   weights.recordSolution("complete", cost);
   return (turns: number, improver?: MemberKind) => {
-    const shares: Record<string, number> = { complete: 0, lns: 0, local: 0 };
+    const shares: Record<string, number> = Object.fromEntries(kinds.map((kind) => [kind, 0]));
     for (let turn = 0; turn < turns; turn++) {
       const kind = scheduler.next() as MemberKind;
       weights.recordWork(kind, 250_000);
@@ -36,6 +34,15 @@ test("the work follows whichever member has lately improved the result, and none
 
 test("on a large model, local search is set up although another member keeps improving", () => {
   expect(portfolio(200_000)(200, "lns").local).toBeGreaterThan(0.3);
+});
+
+test("the other members get a trial beside a sequence search that keeps improving, and then give way to it", () => {
+  const play = portfolio(1000, ["complete", "local", "sequence"]);
+  const early = play(100, "sequence");
+  expect(early.complete).toBeGreaterThan(0.25);
+  expect(early.local).toBeGreaterThan(0.05);
+  play(400, "sequence");
+  expect(play(200, "sequence").sequence).toBeGreaterThan(0.85);
 });
 
 test("long after the last gain, the work goes to the proof", () => {

@@ -19,6 +19,12 @@ const MOST_CREDIT = 4;
 const PROGRESS = 0.003;
 /** Sequence search gains at the end of each cooling, so it keeps a large share unless another member overtakes it. */
 const SEQUENCE_WEIGHT = 4;
+/**
+ * Sequence search may improve steadily and yet be far from the best member for a model. So while it leads, the complete
+ * search and local search each get a large share for this much work, in which to prove an easy optimum or to overtake it.
+ */
+const COMPLETE_TRIAL = 16_000_000;
+const LOCAL_TRIAL = 10_000_000;
 const BOUND_WEIGHT = 0.25;
 /**
  * A search that only proves bounds gets this many times its weight at first, which is often all that it needs, and
@@ -124,6 +130,10 @@ export class PortfolioWeights {
     return this.baseWeightOf(kind) + REWARD_WEIGHT * earned * (1 - 0.75 * this.stall);
   }
 
+  private get isSequenceLeading(): boolean {
+    return this.lastProgress.finder === "sequence";
+  }
+
   /** From 0 just after progress, to 1 when the run has gone on for another quarter without any. */
   private get stall(): number {
     const { work } = this.lastProgress;
@@ -150,19 +160,14 @@ export class PortfolioWeights {
     const relief = this.relieved ? STALE_FACTOR : 1;
     switch (kind) {
       case "complete":
-        return completeShare;
+        return this.isSequenceLeading && work < COMPLETE_TRIAL ? SEQUENCE_WEIGHT : completeShare;
       case "lns":
         return 2 * completeShare * this.improvementFactor * relief;
       case "local":
         return this.localWeight(staleness);
       case "sequence":
         if (workAtFind === 0) return SEQUENCE_WEIGHT * staleness ** 2 * relief;
-        return (
-          SEQUENCE_WEIGHT *
-          Math.sqrt(this.improvementFactor) *
-          (this.lastProgress.finder === "sequence" ? 1 : staleness) *
-          relief
-        );
+        return SEQUENCE_WEIGHT * Math.sqrt(this.improvementFactor) * (this.isSequenceLeading ? 1 : staleness) * relief;
       default:
         return BOUND_WEIGHT * this.boundFactor(kind, staleness);
     }
@@ -175,7 +180,7 @@ export class PortfolioWeights {
     if (finder === kind && this.cost - bound < NEAR_PROOF * Math.abs(bound)) return BOUND_BOOST * staleness;
     // It has not had time to read the model, or its bound is the best and still rising.
     if (this.cost < Infinity && (work < BOUND_SET_UP * this.profile.size || (finder === kind && staleness === 1)))
-      return 3;
+      return 1 + 2 * this.stall;
     return staleness * Math.min(1, (4 * PATIENCE) / work) ** 0.5;
   }
 
@@ -183,10 +188,10 @@ export class PortfolioWeights {
   private localWeight(staleness: number): number {
     const { completeShare, annotated, size } = this.profile;
     const share = 1 - completeShare;
-    if (this.lastProgress.finder === "sequence") return share * RELIEVED_FACTOR;
+    const { work } = this.historyOf("local");
+    if (this.isSequenceLeading) return work < LOCAL_TRIAL ? SEQUENCE_WEIGHT / 3 : share * RELIEVED_FACTOR;
     if (completeShare < 0.5) return share;
     if (this.relieved) return share * RELIEVED_FACTOR;
-    const { work } = this.historyOf("local");
     // It cannot earn a reward before it is set up, so until then it is lent one, to keep pace with members that have.
     if (this.cost < Infinity && work < LOCAL_SET_UP * size) return share + REWARD_WEIGHT * (1 - this.stall);
     if (this.cost < Infinity) return (share * staleness + this.stall / 2) * this.improvementFactor;
