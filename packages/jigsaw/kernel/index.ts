@@ -4,7 +4,7 @@ export { place, placedCount, useBoard, writeColumns } from "./board";
 export { gatherLinks, pairPartition, scatterSides, useBuckets } from "./link";
 export { packLines } from "./pack";
 export { fingerprint, parsedCount, parseLines } from "./parse";
-export { admitRow, sweepRow, usePatch } from "./patch";
+export { admitRow, copyRow, listCells, sweepRow, usePatch } from "./patch";
 export { listMisfits } from "./seams";
 export { unpackPieces } from "./unpack";
 export { flood, scoutRow, sweep, useLinks } from "./walk";

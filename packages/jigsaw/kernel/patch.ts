@@ -166,3 +166,43 @@ export function admitRow(first: u32, count: u32, step: u32, needed: i32, states:
     if (flow >= needed) store<u8>(states + cell, member);
   }
 }
+
+/**
+ * Lists at `out` the filled cells among `count` from `first` on whose seams weigh less than `supportBelow` in all, and
+ * whose byte in `states` is not `exceptState`. Returns how many.
+ */
+export function listCells(first: u32, count: u32, supportBelow: i32, states: usize, exceptState: u32, out: usize): u32 {
+  let found: u32 = 0;
+  for (let x: u32 = 0; x < count; x++) {
+    const cell = (first + x) & mask;
+    if (<u32>load<u8>(states + cell) === exceptState || inline.always(poseAt(cell)) === EMPTY) continue;
+    const at = seams + (cell << 2);
+    const support = <i32>load<i8>(at) + load<i8>(at, 1) + load<i8>(at, 2) + load<i8>(at, 3);
+    if (support < supportBelow) store<u32>(out + (found++ << 2), cell);
+  }
+  return found;
+}
+
+/**
+ * Copies the filled cells among `count` from `first` on into a cluster that holds `size` pieces so far, and returns how
+ * many. It writes their poses at `posesOut` and their columns at `xOut`. At `openOut` it lists their sides that have no
+ * neighbour, as 4 × the piece's index in the cluster + the direction, ended by EMPTY.
+ */
+export function copyRow(first: u32, count: u32, size: u32, posesOut: usize, xOut: usize, openOut: usize): u32 {
+  let found: u32 = 0;
+  let openEnd = openOut;
+  for (let x: u32 = 0; x < count; x++) {
+    const pose = inline.always(poseAt(first + x));
+    if (pose === EMPTY) continue;
+    store<i32>(posesOut + (found << 2), pose);
+    store<u32>(xOut + (found << 2), x);
+    for (let direction: u32 = 0; direction < 4; direction++) {
+      if (inline.always(poseAt(first + x + inline.always(stepTowards(direction)))) !== EMPTY) continue;
+      store<u32>(openEnd, ((size + found) << 2) + direction);
+      openEnd += 4;
+    }
+    found++;
+  }
+  store<i32>(openEnd, EMPTY);
+  return found;
+}

@@ -13,9 +13,9 @@ export interface PatchMemory {
   isTaken: Uint8Array;
   /** A byte for each cell, for `StrongCore`. */
   states: Uint8Array;
-  /** The two lists that a sweep of one row writes. */
-  filled: Int32Array;
-  unlinked: Int32Array;
+  /** Lists that the kernel writes for one row: two with an entry for each cell, and one with two for each side. */
+  perCell: readonly [Int32Array, Int32Array];
+  perSide: Int32Array;
 }
 
 /** Each array may be rounded up by this much. */
@@ -23,12 +23,12 @@ const PADDING_BYTES = 128;
 
 export function createPatchMemory(evidence: Evidence, cellCount: number, stride: number): PatchMemory {
   const { pieceCount, kernelSetup } = evidence.words.puzzle;
-  const sizes = [4 * cellCount, 4 * cellCount, pieceCount, cellCount, 4 * stride, 32 * stride, 16 * pieceCount];
+  const sizes = [4 * cellCount, 4 * cellCount, pieceCount, cellCount, 8 * stride, 32 * stride, 16 * pieceCount];
   const arena = new Arena(
     sizes.reduce((sum, bytes) => sum + bytes + PADDING_BYTES, 0),
     false,
   );
-  const [poses, seams, isTaken, states, filled, unlinked, links] = sizes.map((bytes) => arena.allocate(bytes).at);
+  const [poses, seams, isTaken, states, perCell, perSide, links] = sizes.map((bytes) => arena.allocate(bytes).at);
   const { buffer } = arena.memory;
   new Int32Array(buffer, links).set(evidence.links.mates.subarray(0, 4 * pieceCount));
   const kernel = createKernel({ ...kernelSetup, memory: arena.memory });
@@ -39,7 +39,7 @@ export function createPatchMemory(evidence: Evidence, cellCount: number, stride:
     seams: new Int8Array(buffer, seams, 4 * cellCount),
     isTaken: new Uint8Array(buffer, isTaken, pieceCount),
     states: new Uint8Array(buffer, states, cellCount),
-    filled: new Int32Array(buffer, filled, stride),
-    unlinked: new Int32Array(buffer, unlinked, 8 * stride),
+    perCell: [new Int32Array(buffer, perCell, stride), new Int32Array(buffer, perCell + 4 * stride, stride)],
+    perSide: new Int32Array(buffer, perSide, 8 * stride),
   };
 }

@@ -211,7 +211,8 @@ export class Patch {
    * must weigh the seams that this adds to `unlinkedSeams`.
    */
   sweepRow(y: number, base: number): boolean {
-    const { kernel, filled, unlinked } = this.memory;
+    const { kernel, perCell, perSide: unlinked } = this.memory;
+    const [filled] = perCell;
     const room = this.evidence.words.puzzle.width + SLACK - this.extent.width;
     const first = this.cellAt(-Math.ceil(room / 2), y);
     const start = this.cellAt(0, y);
@@ -267,21 +268,21 @@ export class Patch {
     return [0, height - 1].flatMap((y) => [0, width - 1].map((x) => this.cellAt(x, y)));
   }
 
-  /** The filled cells in reading order. */
-  filledCells(): Int32Array {
-    const cells = new Int32Array(this.size);
-    for (let y = 0, count = 0; y < this.extent.height; y++) count = this.listRow(y, cells, count);
-    return cells;
-  }
-
-  /** Writes the filled cells of a row into `cells` from `start` on, and returns where they end. */
-  private listRow(y: number, cells: Int32Array, start: number): number {
-    const { poses, mask } = this;
-    let end = start;
-    for (let cell = this.cellAt(0, y), last = cell + this.extent.width; cell < last; cell++) {
-      if (poses[cell & mask] !== EMPTY) cells[end++] = cell & mask;
+  /**
+   * The filled cells in reading order. The filter keeps only those whose seams weigh less than `supportBelow`, and whose
+   * byte in `memory.states` is not `exceptState`.
+   */
+  filledCells({ supportBelow = 2 ** 30, exceptState = -1 } = {}): Int32Array {
+    const { kernel, states, perCell } = this.memory;
+    const [row] = perCell;
+    const cells = new IntStack(this.size);
+    const below = Math.ceil(supportBelow);
+    for (let y = 0; y < this.extent.height; y++) {
+      const first = this.cellAt(0, y);
+      const count = kernel.listCells(first, this.extent.width, below, states.byteOffset, exceptState, row.byteOffset);
+      cells.pushAll(row.subarray(0, count));
     }
-    return end;
+    return cells.items.subarray(0, cells.length);
   }
 
   /** The empty cells inside the extent and around it. */
@@ -329,21 +330,14 @@ export class Patch {
 
   /** Writes a row's poses and columns into a cluster's from `start` on, and returns where they end. */
   private copyRow(y: number, cluster: Pick<Cluster, "poses" | "x">, start: number, openSides: IntStack): number {
-    const { poses, mask, stride } = this;
+    const { kernel, perCell, perSide } = this.memory;
+    const [poses, x] = perCell;
     const first = this.cellAt(0, y);
-    let at = start;
-    for (let x = 0; x < this.extent.width; x++) {
-      const cell = first + x;
-      if (poses[cell & mask] === EMPTY) continue;
-      cluster.poses[at] = poses[cell & mask];
-      cluster.x[at] = x;
-      if (poses[(cell - stride) & mask] === EMPTY) openSides.push(4 * at);
-      if (poses[(cell + 1) & mask] === EMPTY) openSides.push(4 * at + 1);
-      if (poses[(cell + stride) & mask] === EMPTY) openSides.push(4 * at + 2);
-      if (poses[(cell - 1) & mask] === EMPTY) openSides.push(4 * at + 3);
-      at++;
-    }
-    return at;
+    const count = kernel.copyRow(first, this.extent.width, start, poses.byteOffset, x.byteOffset, perSide.byteOffset);
+    cluster.poses.set(poses.subarray(0, count), start);
+    cluster.x.set(x.subarray(0, count), start);
+    openSides.pushAll(perSide.subarray(0, perSide.indexOf(EMPTY)));
+    return start + count;
   }
 
   private clearRow(y: number): void {

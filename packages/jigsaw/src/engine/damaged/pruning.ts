@@ -16,16 +16,9 @@ function poolBitsOf(patch: Patch): number {
   return Math.log2(4 * (patch.freePieces + Math.min(holes, patch.size) + 1));
 }
 
-function* cellsWithSupportBelow(patch: Patch, bits: number, meter: WorkMeter): Work<number[]> {
-  const { history, poses } = patch;
-  const cells = new Set<number>();
-  yield* meter.inRanges(history.length, (from, to) => {
-    for (let at = from; at < to; at++) {
-      const cell = history.items[at];
-      if (patch.supportOf(cell) < bits && poses[cell] !== EMPTY) cells.add(cell);
-    }
-  });
-  return [...cells];
+function* cellsWithSupportBelow(patch: Patch, supportBelow: number, meter: WorkMeter): Work<Int32Array> {
+  if (meter.spend(patch.size)) yield;
+  return patch.filledCells({ supportBelow });
 }
 
 /** Takes out weakly held pieces that have a misfit, the weakest first. Returns them and their cells. */
@@ -76,7 +69,7 @@ export function* dropWeakPieces(patch: Patch, core: StrongCore, meter: WorkMeter
   }
 }
 
-function liftAll(patch: Patch, cells: number[], meter: WorkMeter): Work {
+function liftAll(patch: Patch, cells: ArrayLike<number>, meter: WorkMeter): Work {
   return meter.inRanges(
     cells.length,
     (from, to) => {

@@ -128,8 +128,8 @@ function writeColumns(cells: Int32Array, { width, poses }: Layout, greys: Uint8A
   for (let at = 0; at < cells.length; at++) {
     const pose = poses[cells[at]];
     piece[at] = pose >> 2;
-    x[at] = cells[at] % width;
     y[at] = (cells[at] / width) | 0;
+    x[at] = cells[at] - y[at] * width;
     turns[at] = (4 - pose) & 3;
     grey[at] = greys[pose >> 2];
   }

@@ -32,29 +32,23 @@ export class StrongCore {
   }
 
   /** The filled cells outside the largest core that is found whose cuts all weigh `needed` or more. */
-  *cellsOutside(needed: number): Work<number[]> {
+  *cellsOutside(needed: number): Work<Int32Array> {
     const { patch, states } = this;
     const cells = patch.filledCells();
     const earlierCores = new Set<number>();
-    let fewest: number[] | undefined;
+    let fewest: Int32Array | undefined;
     for (let attempt = 0; attempt < MAX_ROOTS && 2 * (fewest ?? cells).length >= cells.length; attempt++) {
       const roots = earlierCores.size > 0 ? cells.filter((cell) => !earlierCores.has(cell)) : cells;
       if (roots.length === 0) break;
-      yield* this.growFrom(this.bestRootOf(roots), cells, needed);
-      const outside = this.outsideAmong(cells);
+      yield* this.growFrom(this.bestRootOf(roots), needed);
+      const outside = patch.filledCells({ exceptState: IN_CORE });
       if (2 * outside.length >= cells.length)
         for (const cell of cells) if (states[cell] === IN_CORE) earlierCores.add(cell);
       if (cells.length > states.length / 64) states.fill(UNDECIDED);
       else for (const cell of cells) states[cell] = UNDECIDED;
       if (!fewest || outside.length < fewest.length) fewest = outside;
     }
-    return fewest ?? [];
-  }
-
-  private outsideAmong(cells: Int32Array): number[] {
-    const outside: number[] = [];
-    for (let at = 0; at < cells.length; at++) if (this.states[cells[at]] !== IN_CORE) outside.push(cells[at]);
-    return outside;
+    return fewest ?? new Int32Array(0);
   }
 
   /** The best supported of a few cells from the middle of the list. */
@@ -63,13 +57,12 @@ export class StrongCore {
     return middle.reduce((best, cell) => (this.patch.supportOf(cell) > this.patch.supportOf(best) ? cell : best));
   }
 
-  /** `cells` are the filled ones, in reading order. */
-  private *growFrom(root: number, cells: Int32Array, needed: number): Work {
+  private *growFrom(root: number, needed: number): Work {
     const { queue, postponed, meter } = this;
     this.states[root] = IN_CORE;
     // Passes down, up and down again admit nearly all of a sound patch, far sooner than the queue would.
     for (const step of [1, -1, 1]) yield* this.admitRows(step, needed);
-    for (const cell of this.outsideAmong(cells)) {
+    for (const cell of this.patch.filledCells({ exceptState: IN_CORE })) {
       if (this.touchesCore(cell)) this.enqueue(cell);
       if (meter.spend(4)) yield;
     }

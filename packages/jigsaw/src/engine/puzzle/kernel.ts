@@ -40,6 +40,8 @@ export interface Kernel {
   ): void;
   sweepRow(first: number, count: number, base: number, filled: number, unlinked: number): void;
   admitRow(first: number, count: number, step: number, needed: number, states: number, member: number): void;
+  listCells(first: number, count: number, supportBelow: number, states: number, except: number, out: number): number;
+  copyRow(first: number, count: number, size: number, poses: number, x: number, open: number): number;
   listMisfits(row: number, below: number, count: number, out: number): number;
 }
 
