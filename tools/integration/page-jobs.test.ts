@@ -24,6 +24,19 @@ test("a job's address opens its replay in any tab, until it is deleted", async (
   await first.getByText("There are no jobs here").waitFor();
 });
 
+test("a jigsaw job's placements are saved with the caller's ids", async ({ open, server }) => {
+  const connection = connect(server.address);
+  onTestFinished(connection.close);
+  const pieces = [{ sides: ["==", "==", "==", "=="], grey: 7, id: "box 4, piece 1" }];
+  const puzzle = { source: { case: "pieceList", value: { width: 1, height: 1, pieces } } };
+  const { job } = await connection.client(JobService).submit({ task: { case: "jigsaw", value: { puzzle } } });
+  const page = await open(`jobs/${job.id}`);
+  await status(page, "Complete");
+  expect(String(await downloaded(page, "Download the placements"))).toBe(
+    'piece,x,y,turns,grey,id\n0,0,0,0,7,"box 4, piece 1"\n',
+  );
+});
+
 test.for([false, true])(
   "a tile job's picture grows on the screen (a file a tile: %s)",
   async (separateTiles, { open, server }) => {

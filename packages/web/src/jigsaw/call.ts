@@ -15,6 +15,8 @@ export interface PuzzleCall {
   events(options: StreamOptions): AsyncIterable<ReconstructResponse>;
   /** The puzzle's file, unless the user gave it. */
   generate?(signal: AbortSignal): AsyncIterable<GenerateResponse>;
+  /** The placements file as the server has stored it, which also has the pieces' ids. */
+  storedPlacements?(signal: AbortSignal): Promise<BlobPart>;
   /** The same puzzle as a message, for drawing it. */
   puzzle(): Promise<Puzzle>;
 }

@@ -26,7 +26,10 @@ async function csvFile(name: string, text: Iterable<string>, signal: AbortSignal
   return new File(parts, name, { type: "text/csv" });
 }
 
-const placements: Maker = ({ assembly }, signal) => csvFile("placements.csv", assembly.csv(), signal);
+const placements: Maker = async ({ call, assembly }, signal) =>
+  call.storedPlacements
+    ? new File([await call.storedPlacements(signal)], "placements.csv", { type: "text/csv" })
+    : csvFile("placements.csv", assembly.csv(), signal);
 
 const report: Maker = ({ assembly }, signal) => csvFile("report.csv", assembly.reportCsv(), signal);
 

@@ -1,13 +1,13 @@
 import type { ReconstructResponse } from "@puzzled/api/jigsaw";
 import { puzzleIn } from "@puzzled/api/job-input";
-import { State } from "@puzzled/api/jobs";
+import { FileKind, State } from "@puzzled/api/jobs";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Run } from "../jigsaw/run.js";
 import { Stage } from "../jigsaw/stage.js";
 import { prefersMotion } from "../ui/use-frames.js";
 import { useJob } from "../ui/use-job.js";
-import { eventsOf, inputOf } from "./calls.js";
+import { eventsOf, fileOf, inputOf } from "./calls.js";
 
 /** A jigsaw job's picture, live or from its start again. */
 export function JigsawReplay({ id }: { id: string }): JSX.Element {
@@ -29,7 +29,9 @@ export function JigsawReplay({ id }: { id: string }): JSX.Element {
         input ??= inputOf(id);
         return puzzleIn(await input);
       };
-      const next: Run = new Run({ command: { text: "" }, events, puzzle });
+      const storedPlacements = async (saving: AbortSignal): Promise<BlobPart> =>
+        (await fileOf(id, FileKind.PLACEMENTS, saving)).bytes;
+      const next: Run = new Run({ command: { text: "" }, events, puzzle, storedPlacements });
       setRun(next);
       return next.follow(signal);
     });
