@@ -51,6 +51,9 @@ export class WorkerPool {
       idleTimeout: IDLE_THREAD_MS,
       atomics: "disabled",
       recordTiming: false,
+      // Piscina tries `require` first. Node 20 aborts the whole process if a thread is ended while it requires an ES module,
+      // as the thread of a cancelled call may be. With this flag Piscina uses `import`, which is safe to interrupt.
+      execArgv: ["--no-experimental-require-module"],
       resourceLimits: { maxOldGenerationSizeMb: Math.max(MIN_HEAP_MB, Math.ceil(options.memory.capacity / 2 ** 20)) },
     });
     this.pool.on("error", options.onError);

@@ -1,6 +1,10 @@
 import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { connect as connectHttp2 } from "node:http2";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { Health } from "@puzzled/api/gen/grpc/health/v1/health";
 import { Probe } from "@puzzled/api/gen/testing/probe";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -267,4 +271,16 @@ test("one message that keeps coming is no stall, and a deadline a month away has
   for (let field = 0; field < 20; field++) stream.write(await sleep(100, Buffer.of(0x10, 1)));
   stream.end();
   expect(await status).toBe("0");
+});
+
+test("a thread loads no ES module by require, since ending it meanwhile would abort the process", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "puzzled-worker-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const worker = pathToFileURL(join(folder, "strict.mjs"));
+  const source = `import run from "${probeService.worker}";
+    export default (task) => process.features.require_module ? Promise.reject(new Error("require is on")) : run(task);`;
+  writeFileSync(worker, source);
+  const { client, close } = await startService({ ...probeService, worker }, {});
+  onTestFinished(close);
+  expect((await client.one({ size: 5 })).data).toHaveLength(5);
 });
