@@ -25,6 +25,8 @@ const SEQUENCE_WEIGHT = 4;
  */
 const COMPLETE_TRIAL = 16_000_000;
 const LOCAL_TRIAL = 10_000_000;
+/** Reading routes or a schedule out of a model may take this much for each term, and a first solution follows at once. */
+const SEQUENCE_SET_UP = 60;
 const BOUND_WEIGHT = 0.25;
 /**
  * A search that only proves bounds gets this many times its weight at first, which is often all that it needs, and
@@ -166,6 +168,7 @@ export class PortfolioWeights {
       case "local":
         return this.localWeight(staleness);
       case "sequence":
+        if (this.cost === Infinity && work < SEQUENCE_SET_UP * this.profile.size) return 2 * SEQUENCE_WEIGHT;
         if (workAtFind === 0) return SEQUENCE_WEIGHT * staleness ** 2 * relief;
         return SEQUENCE_WEIGHT * Math.sqrt(this.improvementFactor) * (this.isSequenceLeading ? 1 : staleness) * relief;
       default:
