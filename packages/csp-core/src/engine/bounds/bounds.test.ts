@@ -1,15 +1,17 @@
-import { Random } from "@puzzled/runtime";
+import { Random, WorkMeter } from "@puzzled/runtime";
 import { describe, expect, test } from "vitest";
 import { bruteForce } from "../../test-support/brute-force.js";
 import { randomModel } from "../../test-support/random-model.js";
 import { check } from "../check/check.js";
 import { leastCost, optionsWith } from "../complete/test-support/drive.js";
+import { finish as finishWork } from "../finish.js";
 import type { Model } from "../model/types.js";
 import type { Search } from "../search.js";
 import { explainConflict } from "../solve/explain.js";
 import { solve } from "../solve/solve.js";
 import { compileModel } from "../spec/compile.js";
 import { LinearBound, TourBound } from "./index.js";
+import { resourceLoads } from "./resource-load.js";
 
 /** Runs a search to its end. Every solution that it announces must be one. */
 function finish<S extends Search>(model: Model, search: S): S {
@@ -93,6 +95,9 @@ describe("the linear bound", () => {
         const { bound } = linearBound(model);
         expect(bound).toBeLessThanOrEqual(leastCost(model));
         if (!flexible) expect(bound).toBeGreaterThanOrEqual(Math.max(...loads));
+        const shortest = time.reduce((total, times) => total + Math.min(...times), 0);
+        // The last task's tail is known only to within the spread of its durations, which is at most 8.
+        expect(finishWork(resourceLoads(model, new WorkMeter())).bound).toBeGreaterThanOrEqual(shortest / 2 - 8);
       }
     },
   );

@@ -1,11 +1,13 @@
 import type { Work, WorkMeter } from "@puzzled/runtime";
-import { definitionsByVariable, linearFormOf, objectiveForm } from "../model/linear-form.js";
+import { domainSize, valueAt } from "../model/domain.js";
+import { linearFormOf, objectiveForm } from "../model/linear-form.js";
 import type { Expression, Model } from "../model/types.js";
+import { Dependencies } from "./dependencies.js";
 import { headsAndTails } from "./precedence-graph.js";
 
 /** What the machines' loads say of a makespan: a machine cannot finish before it has done all its work. */
 export interface ResourceLoads {
-  /** A lower bound on the cost, from the tasks that each machine is sure to run. */
+  /** A lower bound on the cost, from the tasks that each machine is sure to run, and from those that the machines share. */
   readonly bound: number;
   /** Expressions that are at most 0 in every solution. They also cover tasks that may choose their machine. */
   readonly inequalities: readonly Expression[];
@@ -20,6 +22,17 @@ interface Task {
   readonly variable: number;
 }
 
+/** Machines whose loads are open, taken together as one resource. */
+interface Pool {
+  capacity: number;
+  /** The sum of each machine's capacity times the least time before its first task and after its last. */
+  idle: number;
+  readonly tasks: Task[][];
+}
+
+/** A task's choice of machine is tried value by value if it has at most this many. */
+const MAX_CHOICES = 512;
+
 const NONE: ResourceLoads = { bound: -Infinity, inequalities: [] };
 
 /** Applies to a model that minimises one time, such as the latest end, under `disjunctive` or `cumulative` constraints. */
@@ -29,7 +42,8 @@ export function* resourceLoads(model: Model, meter: WorkMeter): Work<ResourceLoa
     rule.weight === 0 && (rule.kind === "cumulative" || rule.kind === "disjunctive") ? [rule] : [],
   );
   if (resources.length === 0) return NONE;
-  const definitions = definitionsByVariable(model);
+  const dependencies = new Dependencies(model);
+  const { definitions } = dependencies;
   const objective = objectiveForm(model, definitions);
   if (objective.terms.length !== 1 || objective.terms[0].coefficient < 0) return NONE;
   const [{ coefficient, part: makespan }] = objective.terms;
@@ -37,6 +51,7 @@ export function* resourceLoads(model: Model, meter: WorkMeter): Work<ResourceLoa
 
   let longest = -Infinity;
   const inequalities: Expression[] = [];
+  const pool: Pool = { capacity: 0, idle: 0, tasks: [] };
   for (const rule of resources) {
     const capacity = rule.kind === "cumulative" ? max[rule.capacity] : 1;
     const tasks: Task[] = [];
@@ -58,13 +73,21 @@ export function* resourceLoads(model: Model, meter: WorkMeter): Work<ResourceLoa
     if (tasks.length === 0 || capacity === 0 || total > Number.MAX_SAFE_INTEGER) continue;
     for (const key of ["head", "tail"] as const) longest = Math.max(longest, longestSpan(tasks, key, capacity, min));
     const least = (key: "head" | "tail"): number => tasks.reduce((value, task) => Math.min(value, task[key]), Infinity);
+    const idle = capacity * (least("head") + least("tail"));
+    if (tasks.some(({ variable }) => min[variable] < max[variable])) {
+      pool.capacity += capacity;
+      pool.idle += idle;
+      pool.tasks.push(tasks);
+    }
     inequalities.push({
       op: "sum",
       operands: [makespan, ...tasks.map(({ variable }): Expression => ({ op: "variable", variable }))],
       coefficients: [-capacity, ...tasks.map(({ factor }) => factor)],
-      constant: capacity * (least("head") + least("tail")),
+      constant: idle,
     });
   }
+  const pooled = pool.idle + (yield* leastEnergy(pool.tasks.flat(), model, dependencies, meter));
+  if (pool.capacity > 0 && Number.isSafeInteger(pooled)) longest = Math.max(longest, Math.ceil(pooled / pool.capacity));
   const bound = objective.constant + coefficient * longest;
   return { bound: Number.isSafeInteger(bound) ? bound : -Infinity, inequalities };
 }
@@ -80,4 +103,34 @@ function longestSpan(tasks: readonly Task[], key: "head" | "tail", capacity: num
     longest = Math.max(longest, head + Math.ceil(energy / capacity) + tail);
   }
   return longest;
+}
+
+/**
+ * The least energy that the tasks take in all. In a flexible job shop, an operation is an optional task on each of its
+ * machines, and one variable picks among them. Each of those tasks may take nothing, but together they take the shortest.
+ */
+function* leastEnergy(
+  tasks: readonly Task[],
+  model: Model,
+  dependencies: Dependencies,
+  meter: WorkMeter,
+): Work<number> {
+  let total = 0;
+  /** For each variable that picks among tasks, their energy at each of its values. */
+  const energies = new Map<number, Float64Array>();
+  for (const { factor, variable } of tasks) {
+    const formula = dependencies.functionOf({ op: "variable", variable });
+    const [choice] = formula?.inputs ?? [];
+    if (formula?.inputs.length === 1 && domainSize(model, choice) <= MAX_CHOICES) {
+      const byRank = energies.get(choice) ?? new Float64Array(domainSize(model, choice));
+      energies.set(choice, byRank);
+      for (let rank = 0; rank < byRank.length; rank++)
+        byRank[rank] += factor * formula.at(valueAt(model, choice, rank));
+      meter.steps += formula.work * byRank.length;
+    } else total += factor * model.min[variable];
+    if (meter.spend(50)) yield;
+  }
+  // NaN marks a value that is part of no solution.
+  for (const byRank of energies.values()) total += Math.min(...byRank.filter((energy) => !Number.isNaN(energy)));
+  return total;
 }
