@@ -25,7 +25,7 @@ export function isAnswer({ outcome, placed }: Summary): boolean {
 
 function describeDamaged({ width, height }: Header, { outcome, placed, mayBeTurned }: Summary): string {
   if (placed === 0) {
-    return `nothing placed: no group of pieces is sure of its place on a ${width}x${height} board; check the size, and that codes do not repeat too often`;
+    return `nothing placed: no group of pieces is sure of its place on a ${width}x${height} board; the size may be wrong, codes may repeat too often, the damage may be too heavy, or two puzzles may be mixed`;
   }
   const turned = mayBeTurned ? "; the picture may be turned, as no first piece shows which way is up" : "";
   return `${keywordOf(Outcome[outcome])}: ${width}x${height}, ${placed} of ${width * height} cells filled${turned}`;

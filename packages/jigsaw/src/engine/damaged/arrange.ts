@@ -77,7 +77,7 @@ export class Arranger {
     for (const other of separate) {
       if (
         sizeOf(other) < 2 ||
-        (holdsFirstPiece ? sizeOf(other) <= sizeOf(cluster) : 2 * sizeOf(other) < sizeOf(cluster))
+        (holdsFirstPiece ? sizeOf(other) <= 2 * sizeOf(cluster) : 2 * sizeOf(other) < sizeOf(cluster))
       )
         continue;
       if (!isFavoured || (yield* this.hasRoom(other))) peers.push(other);
