@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
@@ -44,6 +44,13 @@ test("a folder of turned tiles is rebuilt with one missing", async () => {
   expect(JSON.parse(await jigsaw("solve tiles --turned --placements turned.csv --json"))).toMatchObject({ placed: 95 });
   expect(JSON.parse(await jigsaw("check tiles/answer.csv turned.csv --json")).scoreOfPlaced).toBe(1);
   expect(await jigsaw("generate --image photo.png --tile 64 --out tiles", 2)).toMatch(/holds other pictures/);
+});
+
+test("a tile whose name has no extension is known by its contents", async () => {
+  await jigsaw("generate --image photo.png --tile 32 --out bare");
+  renameSync(join(cwd, "bare/03.png"), join(cwd, "bare/03"));
+  writeFileSync(join(cwd, "bare/NOTES"), "scanned on Monday");
+  expect(JSON.parse(await jigsaw("solve bare --json"))).toMatchObject({ placed: 24 });
 });
 
 test.each([

@@ -27,14 +27,14 @@ function peek(path: string): Buffer {
   }
 }
 
-function isPicture(start: Buffer): boolean {
-  return PICTURE_SIGNATURE.test(start.toString("latin1", 0, 12));
+export function isPictureFile(path: string): boolean {
+  return PICTURE_SIGNATURE.test(peek(path).toString("latin1", 0, 12));
 }
 
 /** Whether `solve` was given tiles. */
 export function isTilePuzzle(path: string, { tile, turned }: { tile?: number; turned?: boolean }): boolean {
   if (tile !== undefined || isFolder(path)) return true;
-  if (isPicture(peek(path))) {
+  if (isPictureFile(path)) {
     throw new InputError("USAGE", `${quote(path, 200)} is a picture; give --tile PIXELS, the side of its tiles`);
   }
   if (turned) throw new InputError("USAGE", "--turned is for picture tiles; give --tile PIXELS or a folder");
@@ -43,7 +43,7 @@ export function isTilePuzzle(path: string, { tile, turned }: { tile?: number; tu
 
 /** The file that `check` scores tiles against: its first, or `--answer` if the first holds the tiles. None for contours. */
 export function tileAnswerOf(first: string, answer: string | undefined): string | undefined {
-  if (!isFolder(first) && !isPicture(peek(first))) return isTileAnswer(first) ? first : undefined;
+  if (!isFolder(first) && !isPictureFile(first)) return isTileAnswer(first) ? first : undefined;
   if (answer !== undefined) return answer;
   const advice = "give --answer with the file that `generate --answer` wrote";
   throw new InputError("USAGE", `tiles are scored against their answer, not against ${quote(first, 200)}; ${advice}`);

@@ -5,7 +5,7 @@ import { ImageFormat, type TilePlacements } from "@puzzled/api/jigsaw";
 import { InputError, quote } from "@puzzled/runtime";
 import { csvField } from "@puzzled/text";
 import { fileError } from "../../shared/input.js";
-import { isFolder } from "./detect.js";
+import { isFolder, isPictureFile } from "./detect.js";
 
 const FORMATS: Partial<Record<string, ImageFormat>> = {
   ".png": ImageFormat.PNG,
@@ -14,7 +14,7 @@ const FORMATS: Partial<Record<string, ImageFormat>> = {
   ".webp": ImageFormat.WEBP,
 };
 /** Pictures of other formats are taken too, so that they are refused by name and not passed over. */
-const PICTURE_NAME = /^[^.].*\.(png|jpe?g|jfif|webp|gif|bmp|tiff?|heic|avif|p[bgp]m)$/is;
+const PICTURE_NAME = /\.(png|jpe?g|jfif|webp|gif|bmp|tiff?|heic|avif|p[bgp]m)$/i;
 
 /** The format that `--out` asks for. Standard output gets PNG. */
 export function formatOfName(path: string): ImageFormat {
@@ -28,8 +28,9 @@ export function pictureNames(folder: string): string[] {
   let names: string[];
   try {
     names = readdirSync(folder, { withFileTypes: true })
-      .filter((entry) => PICTURE_NAME.test(entry.name) && (entry.isFile() || !isFolder(join(folder, entry.name))))
-      .map(({ name }) => name);
+      .filter((entry) => !entry.name.startsWith(".") && (entry.isFile() || !isFolder(join(folder, entry.name))))
+      .map(({ name }) => name)
+      .filter((name) => PICTURE_NAME.test(name) || isPictureFile(join(folder, name)));
   } catch (error) {
     throw fileError("read", folder, error);
   }

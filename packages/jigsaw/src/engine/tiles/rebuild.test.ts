@@ -40,6 +40,12 @@ test("with tiles missing and no size, the frame is found and the gaps stay", asy
   expect(scoreTiles(firstRows(answer, 135), result.placements).perfect).toBe(true);
 });
 
+test("a picture that leaves a column of its frame empty is not sure, since the gap may be anywhere", async () => {
+  const { tiles } = await shuffleTiles(PHOTO, { tileSize });
+  const { placements } = await solveTiles({ ...tiles, size: { width: 16, height: 10 } });
+  expect(Math.max(...placements.confidence)).toBeLessThan(0.99);
+});
+
 test("mixed pictures are told apart, or share a frame that is given", async () => {
   const samples = Buffer.concat([1, 2, 3].map((seed) => photograph(160, 96, seed).samples));
   const { tiles, answer } = await shuffleTiles({ width: 160, height: 288, samples }, { tileSize });

@@ -30,11 +30,14 @@ const DOUBTFUL_FRAME = 0.9;
 const RAGGED_BORDER = 0.75;
 const MINOR_PICTURE = 0.3;
 
-/** Stripes fit at any offset, so seams alone can miss a shifted part. With no size given, its border gives it away. */
+/**
+ * Stripes fit at any offset, so seams alone can miss a shifted part. With no size given, its border gives it away. With
+ * a size, a row or column of the frame that is left empty may belong anywhere in the picture.
+ */
 function isDoubtful({ fragment, size }: Picture, pictures: readonly Picture[], fragments: Fragments): boolean {
-  if (size) return false;
-  if (pictures.some((other) => fragment.size < MINOR_PICTURE * other.fragment.size)) return true;
   const { x, y, width, height } = fragments.boundsOf(fragment.values());
+  if (size) return width * height < size.width * size.height;
+  if (pictures.some((other) => fragment.size < MINOR_PICTURE * other.fragment.size)) return true;
   const density = fragment.size / (width * height);
   const borders = [
     { x, y, width, height: 1 },
