@@ -43,7 +43,7 @@ tests:
         alertname: PuzzledJobStoreDown
         exp_alerts:
           - exp_labels: { instance: a, severity: critical }
-            exp_annotations: { summary: "a cannot reach its job store." }
+            exp_annotations: { summary: "a cannot read or write its job store." }
       - eval_time: 20m
         alertname: PuzzledMemoryNearlyReserved
         exp_alerts:

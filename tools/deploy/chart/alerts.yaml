@@ -33,7 +33,7 @@ groups:
         for: 2m
         labels: { severity: critical }
         annotations:
-          summary: "{{ $labels.instance }} cannot reach its job store."
+          summary: "{{ $labels.instance }} cannot read or write its job store."
       - alert: PuzzledMemoryNearlyReserved
         expr: puzzled_reserved_memory_bytes / puzzled_memory_budget_bytes > 0.9
         for: 10m

@@ -52,7 +52,9 @@ test("coalesced calls get their own answers and errors, and each is counted once
 
 test("coalesced calls need the replica's token", async () => {
   const replica = await startKnight({ settings: { tokens: ["inner"] } });
-  expect(new Set(await askAll(await startGateway({ knight: [replica] }), 50))).toEqual(new Set(["TOKEN_MISSING"]));
+  expect(new Set(await askAll(await startGateway({ knight: [replica] }), 50))).toEqual(
+    new Set(["BACKEND_TOKEN_REFUSED"]),
+  );
   expect(replica.ways.size).toBe(0);
 });
 

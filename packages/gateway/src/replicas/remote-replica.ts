@@ -1,6 +1,7 @@
 import { type DescMethod, type DescService, fromBinary } from "@bufbuild/protobuf";
 import { Health } from "@puzzled/api/gateway";
 import { HealthCheckResponse_ServingStatus, Health as HealthService } from "@puzzled/api/gen/grpc/health/v1/health";
+import { BACKEND_TOKEN_REFUSED } from "@puzzled/jobs";
 import {
   type Call,
   CallController,
@@ -89,10 +90,19 @@ export class RemoteReplica extends Replica {
       if (response) yield response;
       else yield* this.channel.invoke({ ...call, metadata: [...call.metadata, ...this.authorization] });
     } catch (error) {
+      if (error instanceof PuzzledError && error.code === "UNAUTHENTICATED") throw this.tokenRefused();
       if (!isBrokenConnection(error)) throw error;
       this.setHealth(Health.UNREACHABLE, error.message);
       throw this.lost(error.message);
     }
+  }
+
+  /** The token that a replica judges is the gateway's, so the caller is not at fault. */
+  private tokenRefused(): PuzzledError {
+    const fault = this.security.token
+      ? "refused the gateway's --backend-token"
+      : "needs a token, and the gateway has no --backend-token";
+    return new PuzzledError("UNAVAILABLE", BACKEND_TOKEN_REFUSED, `the replica at ${this.address} ${fault}`);
   }
 
   private lost(cause: string): PuzzledError {

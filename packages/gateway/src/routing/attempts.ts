@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { BACKEND_TOKEN_REFUSED } from "@puzzled/jobs";
 import { type Call, NO_FREE_WORKER, untilAborted } from "@puzzled/rpc/server";
 import { streamsIn } from "@puzzled/rpc/service";
 import { now, PuzzledError } from "@puzzled/runtime";
@@ -17,6 +18,19 @@ export const NO_REPLICA = "NO_REPLICA";
 
 export function isBusy(error: PuzzledError): boolean {
   return error.code === "RESOURCE_EXHAUSTED" && error.facts.retryAfterMs !== undefined;
+}
+
+/** Whether a replica turned the call away before starting it, so that another may take it. */
+export function isRefusal(error: PuzzledError): boolean {
+  return isBusy(error) || error.reason === BACKEND_TOKEN_REFUSED;
+}
+
+/** The failure of a call for which `pool` has no replica. */
+export function noReplica({ name, isConfigured, replicas }: ReplicaPool): PuzzledError {
+  const why = isConfigured
+    ? `no replica is serving, of ${replicas.length} known`
+    : `the gateway was started without --${name}`;
+  return new PuzzledError("UNAVAILABLE", NO_REPLICA, `the ${name} service is unavailable: ${why}`, { value: name });
 }
 
 /**
@@ -90,7 +104,7 @@ export class Attempts {
     if (hasAdvanced) [this.losses, this.giveUpAt] = [0, 0];
     this.failure = failure;
     if (failure.reason === NO_FREE_WORKER) this.mayQueue = true;
-    if (isBusy(failure)) return true;
+    if (isRefusal(failure)) return true;
     // A replica of another version refuses the stream's token, though the client did nothing wrong.
     if (this.isUnderWay && failure.code === "FAILED_PRECONDITION") {
       const message = "a replica was lost, and the others run another version of the engine";
@@ -107,11 +121,6 @@ export class Attempts {
   }
 
   private finalFailure(): PuzzledError {
-    if (this.failure) return this.failure;
-    const { name, isConfigured, replicas } = this.pool;
-    const why = isConfigured
-      ? `no replica is serving, of ${replicas.length} known`
-      : `the gateway was started without --${name}`;
-    return new PuzzledError("UNAVAILABLE", NO_REPLICA, `the ${name} service is unavailable: ${why}`);
+    return this.failure ?? noReplica(this.pool);
   }
 }

@@ -9,13 +9,13 @@ import {
   type Verdict,
   VerdictSchema,
 } from "@puzzled/api/csp";
+import { withSolutionCount } from "@puzzled/jobs";
 import { contentOf, decodeRequest, encode, fewFieldsOf, fieldsOf, splitOff, withField } from "@puzzled/rpc/server";
 import { type JoinedSearch, SearchBudget } from "./search-budget.js";
 
 const EVENT = SolveFlatZincResponseSchema.field;
 const REQUEST = SolveFlatZincRequestSchema.field;
 const SOLUTION_END = "----------\n";
-const SOLUTION_COUNT = /^(%%%mzn-stat: nSolutions=)\d+$/m;
 
 /**
  * A SolveFlatZinc call across replicas. Each better solution of an optimisation comes as its text and then as a checkpoint,
@@ -128,11 +128,7 @@ export class FlatZincState implements JoinedSearch {
   /** `closing` is the output after the last solution. It and the summary count the solutions that the client has had. */
   private end(closing: Uint8Array[], summary: MessageInitShape<typeof FlatZincSummarySchema>): Uint8Array[] {
     const solution = this.print(this.unprinted.splice(0));
-    const recounted = closing.map((response) => {
-      const text = Buffer.from(contentOf(response, EVENT.output)).toString();
-      const value = text.replace(SOLUTION_COUNT, (_, name) => name + this.printed);
-      return encode(SolveFlatZincResponseSchema, { event: { case: "output", value } });
-    });
+    const recounted = withSolutionCount(closing, this.printed);
     const value = { ...summary, solutionCount: BigInt(this.printed) };
     return [...solution, ...recounted, encode(SolveFlatZincResponseSchema, { event: { case: "summary", value } })];
   }

@@ -22,6 +22,21 @@ const answerer = async (knight) => (await knight.getDistance({})).distance;
 const knightReplicas = async (gateway) =>
   (await gateway.getStatus({})).services.find(({ name }) => name === "knight").replicas;
 
+test.for(["stale", undefined])(
+  "a replica that refuses the backend token %s is passed over, or named",
+  async (token) => {
+    const [strict, open] = await Promise.all([numbered(1, { settings: { tokens: ["inner"] } }), numbered(2)]);
+    const alone = await startGateway({ knight: [strict] }, { security: { token } });
+    await expect(answerer(alone.knight)).rejects.toMatchObject({
+      code: "UNAVAILABLE",
+      reason: "BACKEND_TOKEN_REFUSED",
+      message: expect.stringMatching(new RegExp(`${strict.address} .*--backend-token`)),
+    });
+    const { knight } = await startGateway({ knight: [strict, open] }, { security: { token } });
+    expect([await answerer(knight), await answerer(knight), await answerer(knight)]).toEqual([2, 2, 2]);
+  },
+);
+
 test("deadlines and metadata pass both ways, but the caller's token stays behind", async () => {
   let seen = {};
   const replica = await startReplica(

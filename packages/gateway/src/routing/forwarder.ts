@@ -11,7 +11,7 @@ import { busy, mapStream, type Stream, single, streamsIn } from "@puzzled/rpc/se
 import { toPuzzledError } from "@puzzled/runtime";
 import type { ReplicaPool } from "../replicas/pool.js";
 import type { Replica } from "../replicas/replica.js";
-import { Attempts, isBusy } from "./attempts.js";
+import { Attempts, isBusy, isRefusal } from "./attempts.js";
 import { type Continuation, continuationOf } from "./continuation.js";
 import { WaitingCalls } from "./queue.js";
 import { notSpooled, Spool, type SpoolSpace } from "./spool.js";
@@ -125,7 +125,7 @@ export class Forwarder {
       } catch (error) {
         if (continuation.isFinished) return;
         const failure = toPuzzledError(error);
-        wasRefused = isBusy(failure);
+        wasRefused = isRefusal(failure);
         if (
           call.signal.aborted ||
           !continuation.canContinue ||
@@ -135,8 +135,10 @@ export class Forwarder {
           passMetadata(attempt, call, "responseHeaders", "responseTrailers");
           throw failure;
         }
-        if (requests.overflow)
-          throw wasRefused ? busy("no replica can take the upload just now") : notSpooled(requests.overflow);
+        if (requests.overflow) {
+          if (isBusy(failure)) throw busy("no replica can take the upload just now");
+          throw wasRefused ? failure : notSpooled(requests.overflow);
+        }
         if (failure.reason !== NO_FREE_WORKER) this.options.countRetry(this.pool.name, failure.reason);
       } finally {
         clearTimeout(starting);

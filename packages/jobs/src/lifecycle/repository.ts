@@ -4,6 +4,7 @@ import type { JobLimits } from "../limits.js";
 import { isVisible, type JobRecord, Log, Phase } from "../store/record.js";
 import { Segments } from "../store/segments.js";
 import type { JobStore, RecordStore } from "../store/store.js";
+import { WriteFaults } from "../store/write-faults.js";
 import { ChangeFeed } from "./feed.js";
 import { Quotas } from "./quotas.js";
 import { Revision } from "./revision.js";
@@ -19,6 +20,7 @@ export class Repository {
   readonly segments: Segments;
   readonly feed: ChangeFeed;
   readonly quotas: Quotas;
+  readonly writeFaults = new WriteFaults();
   /** Told of each of this gateway's writes. */
   readonly onWrite: ((revision: Revision) => void)[] = [];
 
@@ -27,7 +29,7 @@ export class Repository {
     readonly limits: JobLimits,
   ) {
     this.records = store.records;
-    this.segments = new Segments(store);
+    this.segments = new Segments(store, this.writeFaults);
     this.feed = new ChangeFeed(store.records);
     this.quotas = new Quotas(store.records, limits);
   }
@@ -42,7 +44,8 @@ export class Repository {
   /** Returns false if the job has changed since the revision's base was read. */
   async write(revision: Revision): Promise<boolean> {
     const { base, next, segments } = revision;
-    if (!(await this.records.write(base.revision > 0 ? base : undefined, next, segments))) return false;
+    const written = this.records.write(base.revision > 0 ? base : undefined, next, segments);
+    if (!(await this.writeFaults.watch("records", written))) return false;
     this.announce(revision);
     return true;
   }

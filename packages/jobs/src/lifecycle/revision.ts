@@ -10,6 +10,10 @@ import { pack } from "../store/segments.js";
 
 export const WAITING_FOR_A_WORKER = "waiting for a worker";
 
+export function waitingBecause({ message }: PuzzledError): string {
+  return `${WAITING_FOR_A_WORKER}, because ${message}`;
+}
+
 export function changeEvent(offset: number, value: MessageInitShape<typeof StateChangeSchema>): Uint8Array {
   return encode(WatchResponseSchema, { offset, time: timestampNow(), event: { case: "change", value } });
 }

@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Kind } from "@puzzled/api/jobs";
 import { onAbort } from "@puzzled/rpc/server";
+import type { PuzzledError } from "@puzzled/runtime";
 import { LEASE_LOST, newLeaseToken } from "../lifecycle/lease.js";
 import type { Repository } from "../lifecycle/repository.js";
 import { Revision } from "../lifecycle/revision.js";
-import { type JobRecord, Phase, SERVICES, type Service } from "../store/record.js";
+import { STORE_MISMATCH } from "../store/errors.js";
+import { type JobRecord, Phase, SERVICES, type Service, serviceOf } from "../store/record.js";
 import type { Queue } from "../store/store.js";
 import { HeadStart } from "./head-start.js";
 import { JobRun } from "./job-run.js";
@@ -55,6 +58,17 @@ export class Dispatcher {
     return headStart;
   }
 
+  /** Throws a direct call's error if this gateway lacks the service for a kind of job, and no other shares its store. */
+  checkRunnable(kind: Kind | undefined): void {
+    const error = kind && !this.repository.store.isShared && this.solvers.notConfigured(serviceOf(kind));
+    if (error) throw error;
+  }
+
+  /** The fault that keeps a queue's jobs from running at this gateway, if it knows of one. */
+  obstacleFor(caller: string, service: Service): PuzzledError | undefined {
+    return this.mismatch ?? this.locals.get(service + caller)?.tokenRefusal;
+  }
+
   /** Claims no more, and returns its jobs to the queue. */
   async stop(): Promise<void> {
     const handBack = async (): Promise<unknown> => {
@@ -67,6 +81,12 @@ export class Dispatcher {
     };
     await Promise.race([handBack(), sleep(HAND_BACK_MS, undefined, { ref: false })]);
     for (const run of this.runs.keys()) run.abandon();
+  }
+
+  /** A gateway with the wrong folder or bucket leaves the jobs to the others. */
+  private get mismatch(): PuzzledError | undefined {
+    const { checkFault } = this.monitor;
+    return checkFault?.reason === STORE_MISMATCH ? checkFault : undefined;
   }
 
   private localOf({ caller, service }: Queue): LocalQueue {
@@ -101,6 +121,7 @@ export class Dispatcher {
     const all = await this.repository.records.queues();
     this.monitor.sawQueues(all);
     this.hasJigsawBacklog = sum(all.map(({ service, waiting }) => (service === "jigsaw" ? waiting : 0))) > begun.length;
+    if (this.mismatch) return;
     const hasRoom = ({ caller }: Queue): boolean =>
       sum(all.map((each) => (each.caller === caller ? each.held : 0))) < this.repository.limits.maxCallerRunningJobs;
     for (const service of SERVICES.filter((each) => this.solvers.isServing(each))) {

@@ -5,14 +5,14 @@ import { infoOf } from "../kinds.js";
 import { LEASE_LOST, Lease } from "../lifecycle/lease.js";
 import { storedRequests, storedResponses } from "../lifecycle/logs.js";
 import type { Repository } from "../lifecycle/repository.js";
-import { type Revision, WAITING_FOR_A_WORKER } from "../lifecycle/revision.js";
-import { isStoreOutage } from "../store/errors.js";
+import { type Revision, waitingBecause } from "../lifecycle/revision.js";
+import { isStoreOutage, STORE_MISMATCH } from "../store/errors.js";
 import { isVisible, type JobRecord } from "../store/record.js";
 import { TASKS } from "../tasks/index.js";
 import { type Attempt, interrupted } from "../tasks/task.js";
 import { EventWriter } from "./event-writer.js";
 import type { HeadStart } from "./head-start.js";
-import type { Solvers } from "./solvers.js";
+import { BACKEND_TOKEN_REFUSED, type Solvers } from "./solvers.js";
 
 /** An attempt that lasts this long is no sign of a job that kills its worker, however it ends. */
 export const STEADY_SECONDS = 60;
@@ -20,7 +20,11 @@ export const STEADY_SECONDS = 60;
 /** Whether the job was turned away or sent back, and did no harm. */
 function isDeferral(error: PuzzledError): boolean {
   const isBusy = error.code === "RESOURCE_EXHAUSTED" && error.facts.retryAfterMs !== undefined;
-  return isBusy || isStoreOutage(error) || ["NO_REPLICA", "SHUTTING_DOWN"].includes(error.reason);
+  return (
+    isBusy ||
+    isStoreOutage(error) ||
+    ["NO_REPLICA", "SHUTTING_DOWN", BACKEND_TOKEN_REFUSED, STORE_MISMATCH].includes(error.reason)
+  );
 }
 
 function isLostWorker({ code, reason }: PuzzledError): boolean {
@@ -90,14 +94,16 @@ export class JobRun {
     try {
       await this.writer.end((revision) => {
         if (!failure) revision.finish(State.SUCCEEDED, limits);
-        else if (isDeferral(failure)) revision.enqueue(`${WAITING_FOR_A_WORKER}, because ${failure.message}`);
+        else if (isDeferral(failure)) revision.enqueue(waitingBecause(failure));
         else if (isLostWorker(failure)) revision.lose(failure.message, limits);
         else revision.finish(State.FAILED, limits, failure);
       });
     } catch (error) {
-      // The events could not be stored, as when they would pass a quota.
-      if (error !== LEASE_LOST)
-        await this.lease.write((revision) => revision.finish(State.FAILED, limits, toPuzzledError(error)));
+      // The events could not be stored: they belong in another gateway's blob store, or would pass a quota.
+      const cause = toPuzzledError(error);
+      if (cause.reason === STORE_MISMATCH)
+        await this.lease.write((revision) => revision.enqueue(waitingBecause(cause)));
+      else if (error !== LEASE_LOST) await this.lease.write((revision) => revision.finish(State.FAILED, limits, cause));
       // A blob may have been written after the job's deletion had removed the others.
       else if (!isVisible(await records.get(id))) await store.blobs.removeAll(id);
     } finally {
@@ -129,6 +135,7 @@ export class JobRun {
     const { job } = this.claimed;
     return {
       job,
+      canWaitFor: (service) => this.repository.store.isShared || !this.solvers.notConfigured(service),
       history: (offset) => (job.attempts > 0 ? storedResponses(this.repository.segments, job, offset) : nothing()),
       call: (rewrite = (request) => request) => {
         const responses = this.call(rewrite);

@@ -1,6 +1,7 @@
 import type { PuzzledError } from "@puzzled/runtime";
 import type { Service } from "../store/record.js";
 import type { JobRun } from "./job-run.js";
+import { BACKEND_TOKEN_REFUSED } from "./solvers.js";
 
 /** How long a queue rests after one of its jobs came back unfinished, unless the solver named a time. */
 const BACK_OFF_MS = 250;
@@ -19,6 +20,8 @@ export class LocalQueue {
   /** Jobs that have been claimed ahead, and wait here for a free worker. */
   readonly ahead: JobRun[] = [];
   claimedAt = 0;
+  /** The failure of the latest call, if the replicas refused the gateway's token. */
+  tokenRefusal: PuzzledError | undefined;
   private restsUntil = 0;
   private shortJobs = 0;
 
@@ -44,7 +47,8 @@ export class LocalQueue {
 
   ended(run: JobRun, failure: PuzzledError | undefined): void {
     this.active.delete(run);
-    const isShort = run.seconds < SHORT_JOB_SECONDS;
+    this.tokenRefusal = failure?.reason === BACKEND_TOKEN_REFUSED ? failure : undefined;
+    const isShort = run.seconds < SHORT_JOB_SECONDS && !this.tokenRefusal;
     this.shortJobs = isShort ? Math.min(this.shortJobs + 1, SHORT_JOBS_EACH * MAX_CLAIMED_AHEAD) : this.shortJobs >> 1;
     if (failure?.code === "UNAVAILABLE" || failure?.facts.retryAfterMs)
       this.restsUntil = performance.now() + (failure.facts.retryAfterMs ?? BACK_OFF_MS);

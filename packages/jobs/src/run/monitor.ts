@@ -1,16 +1,19 @@
 import { State } from "@puzzled/api/jobs";
 import type { Telemetry } from "@puzzled/rpc/server";
-import { messageOf } from "@puzzled/runtime";
+import { messageOf, type PuzzledError } from "@puzzled/runtime";
 import { KINDS } from "../kinds.js";
 import type { Revision } from "../lifecycle/revision.js";
 import { Phase, SERVICES } from "../store/record.js";
 import type { Queue } from "../store/store.js";
+import type { WriteFaults } from "../store/write-faults.js";
 
 /** A fault that lasts is logged again after this long. */
 const REPEAT_MS = 60_000;
 
 /** The jobs' metrics and log lines. The gauges describe the whole store, as this gateway last saw it. */
 export class Monitor {
+  /** Why the latest check of the store failed, if it did. */
+  checkFault: PuzzledError | undefined;
   private queues: Queue[] = [];
   private usage = new Map<string, number>();
   private readonly knownCallers = new Set<string>();
@@ -19,10 +22,15 @@ export class Monitor {
   private readonly loggedAt = new Map<string, number>();
   private readonly finished: ReturnType<Telemetry["metrics"]["counter"]>;
 
-  constructor(private readonly telemetry: Telemetry) {
+  constructor(
+    private readonly telemetry: Telemetry,
+    writeFaults: WriteFaults,
+  ) {
     const { metrics } = telemetry;
     this.finished = metrics.counter("puzzled_jobs_total", "Jobs that this gateway ended.", ["caller", "kind", "state"]);
-    metrics.watch("puzzled_job_store_up", "Whether the job store answers.", {}, () => Number(this.isStoreUp));
+    metrics.watch("puzzled_job_store_up", "Whether the job store answers and takes new data.", {}, () =>
+      Number(this.isStoreUp && !this.checkFault && !writeFaults.isFailing),
+    );
     for (const service of SERVICES) {
       const values = (read: (queue: Queue) => number): number[] =>
         this.queues.filter((queue) => queue.service === service).map(read);
@@ -63,6 +71,12 @@ export class Monitor {
     this.failedAt = performance.now();
     this.isStoreUp = false;
     this.warn("the job store failed", error);
+  }
+
+  sawCheck(fault: PuzzledError | undefined): void {
+    if (fault) this.warn("the job store failed its check", fault);
+    else if (this.checkFault) this.telemetry.log.info("the job store passes its check again");
+    this.checkFault = fault;
   }
 
   tidyingFailed(error: unknown): void {

@@ -1,5 +1,9 @@
 import type { Call } from "@puzzled/rpc/server";
+import type { PuzzledError } from "@puzzled/runtime";
 import type { Service } from "../store/record.js";
+
+/** The reason of a call that a replica refused for the gateway's own token. */
+export const BACKEND_TOKEN_REFUSED = "BACKEND_TOKEN_REFUSED";
 
 /** What jobs need of the gateway. */
 export interface Solvers {
@@ -7,6 +11,8 @@ export interface Solvers {
   invoke(call: Call): AsyncIterable<Uint8Array>;
   /** Whether any replica could take a call. */
   isServing(service: Service): boolean;
+  /** The error of a direct call to this service, if the gateway was started without it. */
+  notConfigured(service: string): PuzzledError | undefined;
   /** How many more calls would start at once. */
   freeWorkers(service: Service): number;
 }

@@ -6,6 +6,7 @@ import { single } from "@puzzled/rpc/service";
 import { InputError, PuzzledError, quote, toPuzzledError } from "@puzzled/runtime";
 import { validate as isUuid } from "uuid";
 import type { Repository } from "../lifecycle/repository.js";
+import { waitingBecause } from "../lifecycle/revision.js";
 import type { Dispatcher } from "../run/dispatcher.js";
 import type { Solvers } from "../run/solvers.js";
 import { type JobRecord, serviceOf } from "../store/record.js";
@@ -145,7 +146,9 @@ export class JobHandlers implements Record<keyof typeof api.JobService.method, (
 
   private shown({ job }: JobRecord): api.Job {
     const service = serviceOf(job.kind);
-    if (job.state !== api.State.QUEUED || this.solvers.isServing(service)) return job;
+    if (job.state !== api.State.QUEUED) return job;
+    const obstacle = this.dispatcher.obstacleFor(job.caller, service);
+    if (this.solvers.isServing(service)) return obstacle ? { ...job, detail: waitingBecause(obstacle) } : job;
     const what = service === "batch" ? "any service" : `the ${service} service`;
     return { ...job, detail: `waiting for a replica of ${what}; none is serving` };
   }

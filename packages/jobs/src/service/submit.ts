@@ -101,6 +101,7 @@ class InputWriter {
     const pending: Uint8Array[] = [];
     let bytes = 0;
     for await (const message of this.submission.messages()) {
+      this.dispatcher.checkRunnable(this.submission.kind);
       allowance.take(message.length);
       bytes += message.length;
       await this.passOn(message);

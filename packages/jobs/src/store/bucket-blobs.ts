@@ -12,6 +12,7 @@ import { free } from "./free.js";
 import type { BlobStore } from "./store.js";
 
 const BUCKET = "the bucket (--bucket)";
+const MISSING = ["NoSuchKey", "NoSuchBucket"];
 const TIMEOUT_MS = 30_000;
 const RETRIES = 3;
 const RETRY_MS = 100;
@@ -78,7 +79,7 @@ export class BucketBlobs implements BlobStore {
   async get(id: string, name: string): Promise<Uint8Array> {
     const key = `${id}/${name}.br`;
     const compressed = await this.send("GET", `/${this.prefix}${key}`).catch((error) => {
-      throw error.code === "NoSuchKey" ? damaged(`${BUCKET} has no ${key}`) : storeError(error, BUCKET);
+      throw MISSING.includes(error.code) ? damaged(`${BUCKET} has no ${key}`) : storeError(error, BUCKET);
     });
     return promisify(brotliDecompress)(compressed, { chunkSize: BROTLI.chunkSize }).catch(() => {
       throw damaged(`${key} in ${BUCKET} cannot be decompressed`);
@@ -97,6 +98,13 @@ export class BucketBlobs implements BlobStore {
     } catch (error) {
       if ((error as S3Error).code !== "NoSuchBucket") throw storeError(error, BUCKET);
     }
+  }
+
+  /** Asks for an object that does not exist. To be told so, the server must be up and accept the keys. */
+  async check(): Promise<void> {
+    await this.send("GET", `/${this.prefix}probe`).catch((error) => {
+      if (!MISSING.includes(error.code)) throw storeError(error, BUCKET);
+    });
   }
 
   /** Every request here can safely be repeated, so one that meets a passing fault is. */

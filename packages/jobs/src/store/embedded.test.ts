@@ -1,11 +1,13 @@
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { FileKind } from "@puzzled/api/jobs";
-import { collect } from "@puzzled/rpc/testing";
+import { collect, readMetric } from "@puzzled/rpc/testing";
 import { ClassicLevel } from "classic-level";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { copyOfFormat1, expectFormat1ToOpen } from "../test-support/format-suite.js";
-import { embeddedPlace, scratchFolder, search, startGateway } from "../test-support/gateway.js";
+import { embeddedPlace, eventually, scratchFolder, search, startGateway } from "../test-support/gateway.js";
 import { testService } from "../test-support/service-suite.js";
 import { testStore } from "../test-support/store-suite.js";
 import { openStore } from "./open.js";
@@ -41,6 +43,19 @@ test("a folder that cannot be made fails only the submission", async () => {
     message: expect.stringContaining("--data-dir"),
   });
   expect((await client.list({})).jobs).toEqual([]);
+});
+
+test("the store is reported as down while its bucket is, though no job needs it", async () => {
+  const server = createServer((_, response) => response.writeHead(403).end("<Code>SignatureDoesNotMatch</Code>"));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const bucket = `http://127.0.0.1:${server.address().port}/jobs`;
+  const store = await openStore(
+    { dataDir: scratchFolder(), bucket },
+    { AWS_ACCESS_KEY_ID: "a", AWS_SECRET_ACCESS_KEY: "b" },
+  );
+  const { telemetry } = await startGateway(store, {});
+  await eventually(async () => expect(await readMetric(telemetry, "puzzled_job_store_up")).toBe(0));
 });
 
 test("a failed write keeps the jobs readable, and the next one works", async () => {

@@ -10,6 +10,15 @@ export function damaged(what: string): PuzzledError {
   return new PuzzledError("DATA_LOSS", "STORE_DAMAGED", `the job store is damaged: ${what}`);
 }
 
+export const STORE_MISMATCH = "STORE_MISMATCH";
+
+export function mismatch(): PuzzledError {
+  const message =
+    "a gateway's --data-dir or --bucket is not the one that holds this store's files; " +
+    "give every gateway the one that the store has used so far";
+  return new PuzzledError("UNAVAILABLE", STORE_MISMATCH, message);
+}
+
 export function checkFormat(version: number, where: string): void {
   if (version <= FORMAT_VERSION) return;
   const message = `${where} holds jobs in format ${version}, and this release reads up to ${FORMAT_VERSION}; upgrade the gateway`;

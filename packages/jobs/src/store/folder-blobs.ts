@@ -1,6 +1,6 @@
 import { open, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { checkRoom, DATA_FOLDER, HEADROOM_BYTES, makeFolders } from "./disk.js";
+import { checkDataFolder, checkRoom, DATA_FOLDER, HEADROOM_BYTES, makeFolders } from "./disk.js";
 import { damaged, storeError } from "./errors.js";
 import type { BlobStore } from "./store.js";
 
@@ -33,6 +33,10 @@ export class FolderBlobs implements BlobStore {
       if (error.code !== "ENOENT") throw storeError(error, DATA_FOLDER);
       throw damaged(`${DATA_FOLDER} has no ${id}/${name}; gateways on one database must share it, or use --bucket`);
     });
+  }
+
+  check(): Promise<void> {
+    return checkDataFolder(dirname(this.root));
   }
 
   removeAll(id: string): Promise<void> {

@@ -104,6 +104,10 @@ export class LevelDatabase {
     this.open.delete(id);
   }
 
+  async mark(id: string): Promise<void> {
+    if (!this.level.getSync("marker")) await this.apply([put("marker", id)], true);
+  }
+
   private isCurrent({ previous, next }: Write): boolean {
     const term = keyTerm(next);
     const keyHolder = term && this.level.getSync(`key/${term}`)?.toString();

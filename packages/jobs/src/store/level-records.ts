@@ -41,6 +41,11 @@ export class LevelRecords implements RecordStore {
     return this.read(undefined, (database) => database.get(id));
   }
 
+  async marker(proposed?: string): Promise<string | undefined> {
+    if (proposed) await this.change((database) => database.mark(proposed));
+    return this.read(undefined, ({ level }) => level.getSync("marker")?.toString());
+  }
+
   findByKey(caller: string, idempotencyKey: string): Promise<JobRecord | undefined> {
     return this.read(undefined, (database) => {
       const id = database.level.getSync(`key/${digest(caller, idempotencyKey)}`);

@@ -49,6 +49,10 @@ const TABLES = `
   );
   CREATE TABLE puzzled.usage (caller text, shard smallint, bytes bigint NOT NULL, PRIMARY KEY (caller, shard));`;
 
+/** At most one row, with the id of the blob store's marker. A store of format 1 may lack the table. */
+const MARKER_TABLE = `
+  CREATE TABLE IF NOT EXISTS puzzled.marker (singleton boolean PRIMARY KEY DEFAULT true, id uuid NOT NULL)`;
+
 /** The server ends the transaction of a gateway that has frozen, so that its locks hold up no other. */
 const BEGIN = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10s'";
 
@@ -159,6 +163,7 @@ export class PostgresDatabase {
       if (!rows[0].found) await sql.executeSql(TABLES);
       const format = await sql.executeSql<{ version: number }>("SELECT version FROM puzzled.format");
       checkFormat(format.rows[0].version, DATABASE);
+      await sql.executeSql(MARKER_TABLE);
     });
     // Its own upkeep is off: that would expire jobs which have waited long, and it has no leases to look after.
     return new PgBoss({ db: sqlOver(this.pool), schema: "puzzled_queue", supervise: false, schedule: false }).start();

@@ -159,6 +159,12 @@ export class PostgresRecords implements RecordStore {
     return [...lapsed, ...others].slice(0, limit);
   }
 
+  async marker(proposed?: string): Promise<string | undefined> {
+    if (proposed)
+      await this.database.query("INSERT INTO puzzled.marker (id) VALUES ($1) ON CONFLICT DO NOTHING", [proposed]);
+    return (await this.database.query<{ id: string }>("SELECT id FROM puzzled.marker"))[0]?.id;
+  }
+
   close(): Promise<void> {
     return this.database.close();
   }

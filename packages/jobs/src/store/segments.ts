@@ -7,6 +7,7 @@ import { LRUCache } from "lru-cache";
 import { damaged } from "./errors.js";
 import { Log, type Segment, SegmentSchema } from "./record.js";
 import type { JobStore } from "./store.js";
+import type { WriteFaults } from "./write-faults.js";
 
 /** A segment up to this size lies with the records, which spares a small job any blob. */
 export const MAX_INLINE_BYTES = 32 * 2 ** 10;
@@ -45,11 +46,15 @@ export class Segments {
   private readonly cache = new LRUCache<string, Promise<Uint8Array[]>>({ maxSize: CACHE_BYTES });
   private readonly pagesInFlight = new Map<string, Promise<Segment[]>>();
 
-  constructor(private readonly store: JobStore) {}
+  constructor(
+    private readonly store: JobStore,
+    private readonly faults: WriteFaults,
+  ) {}
 
   /** Stores the segment's blob, if it has one. It joins the log only when a record's write names it. */
   async put(id: string, { segment, bytes }: Packed): Promise<Segment> {
-    if (segment.content.case === "blob") await this.store.blobs.put(id, segment.content.value, bytes);
+    if (segment.content.case === "blob")
+      await this.faults.watch("blobs", this.store.blobs.put(id, segment.content.value, bytes));
     return segment;
   }
 

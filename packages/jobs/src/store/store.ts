@@ -63,6 +63,8 @@ export interface RecordStore {
   usage(): Promise<Map<string, number>>;
   /** Records whose lease has lapsed by the store's own clock, or which have expired or are being deleted. */
   overdue(limit: number): Promise<JobRecord[]>;
+  /** The id of the blob that marks this store's blob store. If there is none yet, `proposed` becomes it. */
+  marker(proposed?: string): Promise<string | undefined>;
   close(): Promise<void>;
 }
 
@@ -73,9 +75,15 @@ export interface BlobStore {
   get(id: string, name: string): Promise<Uint8Array>;
   /** Removes all of a job's blobs, including those that no record names. */
   removeAll(id: string): Promise<void>;
+  /** Throws if blobs are out of reach or have no room. It writes nothing. */
+  check(): Promise<void>;
 }
 
 export interface JobStore {
   records: RecordStore;
   blobs: BlobStore;
+  /** Whether other gateways may be using it too. */
+  isShared: boolean;
+  /** Throws if new jobs could not be stored, for a cause that reading the records would not show. */
+  check(): Promise<void>;
 }

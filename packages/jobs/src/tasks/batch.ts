@@ -1,10 +1,15 @@
 import { fromBinary } from "@bufbuild/protobuf";
-import { Ending, SolveResponseSchema } from "@puzzled/api/csp";
+import {
+  CountSolutionsResponseSchema,
+  Ending,
+  ExplainConflictResponseSchema,
+  SolveResponseSchema,
+} from "@puzzled/api/csp";
 import { BatchRequestSchema, type BatchResponse, BatchResponseSchema } from "@puzzled/api/gateway";
 import { checkFew, contentOf, encode, fieldsOf } from "@puzzled/rpc/server";
 import { PuzzledError, STATUS_NAMES } from "@puzzled/runtime";
 import { decodeWithoutLists, without } from "../messages.js";
-import { type Attempt, type Entry, endedEarly } from "./task.js";
+import { type Attempt, type Entry, endedEarly, interrupted } from "./task.js";
 
 const FIELD = BatchResponseSchema.field;
 const ANSWERS = BatchResponseSchema.fields.filter(({ oneof }) => oneof);
@@ -16,17 +21,24 @@ function indexAndStatus(response: Uint8Array): BatchResponse {
   return fromBinary(BatchResponseSchema, without(response, ...ANSWERS));
 }
 
+/** Whether the answer is that of a search which its replica's shutdown cut short. */
+function wasStopped(response: Uint8Array): boolean {
+  return [
+    decodeWithoutLists(SolveResponseSchema, contentOf(response, FIELD.cspSolve)).result,
+    decodeWithoutLists(CountSolutionsResponseSchema, contentOf(response, FIELD.cspCountSolutions)).tally,
+    decodeWithoutLists(ExplainConflictResponseSchema, contentOf(response, FIELD.cspExplainConflict)),
+  ].some((outcome) => outcome?.ending === Ending.STOPPED);
+}
+
 /** Why an item should be run again, if its replica and not the item was at fault. */
-function setback(response: Uint8Array, { status }: BatchResponse): PuzzledError | undefined {
+function setback(response: Uint8Array, { status }: BatchResponse, attempt: Attempt): PuzzledError | undefined {
   const { code = 0, reason = "", message = "", retryAfterSeconds = 0 } = status ?? {};
+  if (reason === "NO_REPLICA" && !attempt.canWaitFor(status?.metadata.value ?? "")) return undefined;
   if (STATUS_NAMES[code] === "UNAVAILABLE" || retryAfterSeconds > 0)
     return new PuzzledError(STATUS_NAMES[code], reason, message, {
       retryAfterMs: 1000 * retryAfterSeconds || undefined,
     });
-  const { result } = decodeWithoutLists(SolveResponseSchema, contentOf(response, FIELD.cspSolve));
-  return result?.ending === Ending.STOPPED
-    ? new PuzzledError("UNAVAILABLE", "REPLICA_LOST", "a replica stopped during a search")
-    : undefined;
+  return wasStopped(response) ? interrupted("its replica shut down") : undefined;
 }
 
 /** A batch goes on with the items that have no stored result. */
@@ -52,7 +64,7 @@ export async function* batchTask(attempt: Attempt): AsyncGenerator<Entry> {
   let failure: PuzzledError | undefined;
   for await (const response of attempt.call(rewrite)) {
     const item = indexAndStatus(response);
-    const itsFailure = setback(response, item);
+    const itsFailure = setback(response, item, attempt);
     failure = itsFailure ?? failure;
     if (itsFailure) continue;
     const index = indexes[item.index];

@@ -1,12 +1,22 @@
 import { fromBinary } from "@bufbuild/protobuf";
 import { FlatZincSummarySchema, SolveFlatZincRequestSchema, SolveFlatZincResponseSchema } from "@puzzled/api/csp";
-import { decodeRequest, encode } from "@puzzled/rpc/server";
+import { contentOf, decodeRequest, encode } from "@puzzled/rpc/server";
 import { eventOf, without } from "../messages.js";
 import { digest } from "../store/record.js";
 import { ResumedSearch } from "./resumed-search.js";
 import { type Attempt, type Entry, endedEarly } from "./task.js";
 
 const SOLUTION_END = "----------\n";
+const SOLUTION_COUNT = /^(%%%mzn-stat: nSolutions=)\d+$/m;
+
+/** Corrects the statistics in the output after the last solution, which count only the last replica's solutions. */
+export function withSolutionCount(closing: Uint8Array[], count: number): Uint8Array[] {
+  return closing.map((response) => {
+    const text = Buffer.from(contentOf(response, SolveFlatZincResponseSchema.field.output)).toString();
+    const value = text.replace(SOLUTION_COUNT, (_, name) => name + count);
+    return encode(SolveFlatZincResponseSchema, { event: { case: "output", value } });
+  });
+}
 
 /** Gathers output, which may be cut anywhere, into whole solutions. */
 class Output {
@@ -61,7 +71,8 @@ export async function* flatZincTask(attempt: Attempt): AsyncGenerator<Entry> {
       summary.seconds += attempt.job.runSeconds;
       const last = encode(SolveFlatZincResponseSchema, { event: { case: "summary", value: summary } });
       const progress = { completed: Number(summary.solutionCount) };
-      return yield { responses: [...output.responses, last], role: "result", progress };
+      const closing = printsAsItGoes ? withSolutionCount(output.responses, completed) : output.responses;
+      return yield { responses: [...closing, last], role: "result", progress };
     } else if (name !== "output") {
       if (!warnings.has(Buffer.from(content).toString())) yield { responses: [response] };
     } else {

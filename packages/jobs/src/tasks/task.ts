@@ -5,6 +5,8 @@ import { PuzzledError } from "@puzzled/runtime";
 export interface Attempt {
   /** The job before this attempt. */
   job: Readonly<Job>;
+  /** Whether this gateway or another may yet find a replica of the service. */
+  canWaitFor(service: string): boolean;
   /** The solver's responses that earlier attempts stored, from the event at `offset`. */
   history(offset?: number): AsyncIterable<Uint8Array>;
   /** Calls the solver with the stored input, after `rewrite` has changed its first request. */

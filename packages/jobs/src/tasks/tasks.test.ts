@@ -208,6 +208,42 @@ test("a batch runs again only the items that have no result, and keeps their num
   expect(job.progress).toMatchObject({ completed: 4, total: 4 });
 });
 
+test("a FlatZinc job's statistics count the solutions of every attempt", async () => {
+  const statistics = (count) => output(`%%%mzn-stat: nSolutions=${count}\n%%%mzn-stat-end\n`);
+  const second = [printed(2), printed(3), statistics(2), event("summary", {})];
+  const { responses } = await run("solveFlatZinc", flatZinc({ allSolutions: true }), [printed(1), printed(2)], second);
+  expect(textOf(responses)).toBe(textOf([printed(1), printed(2), printed(3), statistics(3)]));
+});
+
+const BATCH_OF_ONE = { task: { case: "batch", value: { items: [{}] } } };
+
+test.for([
+  ["cspSolve", (ending) => ({ result: { ending } })],
+  ["cspCountSolutions", (ending) => ({ tally: { ending } })],
+  ["cspExplainConflict", (ending) => ({ ending })],
+])("a %s item that a clean shutdown stops is run again, and costs no attempt", async ([name, answer]) => {
+  const endings = [Ending.STOPPED, Ending.TIME_LIMIT];
+  const batch = () => [{ status: {}, response: { case: name, value: answer(endings.shift()) } }];
+  const { client } = await startGateway(await newStore(), { batch }, { maxJobAttempts: 1 });
+  const { states } = await watched(client, (await client.submit(BATCH_OF_ONE)).job.id);
+  expect([states.at(-1), endings]).toEqual(["SUCCEEDED", []]);
+});
+
+test.for([
+  [false, 14],
+  [true, 0],
+])(
+  "on a store that is shared (%s), an item for a service that the gateway lacks ends with code %i",
+  async ([isShared, code]) => {
+    const statuses = [{ code: 14, reason: "NO_REPLICA", metadata: { value: "knight" } }, {}];
+    const batch = () => [{ status: statuses.shift() }];
+    const { client, state } = await startGateway({ ...(await newStore()), isShared }, { batch });
+    state.notConfigured.knight = REPLICA_LOST;
+    const { responses } = await watched(client, (await client.submit(BATCH_OF_ONE)).job.id);
+    expect(responses).toMatchObject([{ status: { code } }]);
+  },
+);
+
 test("tiles start over, and their files are those of the last attempt", async () => {
   const attempt = (x, text) => [
     event("header", { tiles: 1 }),

@@ -24,7 +24,7 @@ export async function embeddedPlace() {
 /** JobService over `store`, with `handlers` standing in for the solvers. It leaves the store open. */
 export async function startGateway(store, handlers, { workers = 2, ...limits } = {}) {
   const invoke = invokerOf(handlers);
-  const state = { isServing: true, active: 0 };
+  const state = { isServing: true, active: 0, notConfigured: {} };
   const solvers = {
     async *invoke(call) {
       state.active++;
@@ -36,6 +36,7 @@ export async function startGateway(store, handlers, { workers = 2, ...limits } =
       }
     },
     isServing: () => state.isServing,
+    notConfigured: (service) => state.notConfigured[service],
     freeWorkers: () => workers - state.active,
   };
   const telemetry = await quietTelemetry();

@@ -210,11 +210,13 @@ export function testService(newPlace) {
     const filling = intercepted(await fresh(context), "blobs", ["put"], (put) =>
       isFull ? Promise.reject(storeFull("the disk")) : put(),
     );
-    const { client } = await startGateway(filling, { reconstruct: (request) => reconstruction(request) });
+    const { client, telemetry } = await startGateway(filling, { reconstruct: (request) => reconstruction(request) });
     const { id } = (await client.submit(JIGSAW)).job;
     await untilJob(client, id, { done: false, detail: expect.stringContaining("no space left") });
+    expect(await readMetric(telemetry, "puzzled_job_store_up")).toBe(0);
     isFull = false;
     expect(outline((await watched(client, id)).responses)).toEqual(WHOLE);
+    expect(await readMetric(telemetry, "puzzled_job_store_up")).toBe(1);
   });
 
   test("a job that keeps losing its worker fails and says so, and bad input fails at once", async (context) => {

@@ -197,6 +197,18 @@ export function testStore(newPlace) {
     await vi.waitFor(async () => expect(idsOf(await records.overdue(9)).sort()).toEqual(expected), PATIENTLY);
   });
 
+  test("a sound store passes its check, and keeps the first marker that it is given", async (context) => {
+    const { records, check } = await fresh(context);
+    await check();
+    const [first, second] = [crypto.randomUUID(), crypto.randomUUID()];
+    expect([await records.marker(), await records.marker(first), await records.marker(second)]).toEqual([
+      undefined,
+      first,
+      first,
+    ]);
+    await expect(check()).rejects.toMatchObject({ code: "UNAVAILABLE" });
+  });
+
   test("blobs come back as they were put, and are removed by job", async (context) => {
     const { blobs } = await fresh(context);
     const [one, other, bytes] = [v7(), v7(), randomBytes(100_000)];
