@@ -90,6 +90,39 @@ test.for([
   if (status > 0) expect(watched.stderr).toContain(direct.stderr);
 });
 
+test("job show prints a FlatZinc job's best solution", async () => {
+  writeFileSync(join(folder, "best.fzn"), "var 1..3: x :: output_var;\nsolve maximize x;\n");
+  const id = await detached("csp", "flatzinc", "best.fzn");
+  await remote(["job", "watch", id]);
+  expect((await remote(["job", "show", id])).stdout).toMatch(/^best solution +x = 3;$/m);
+});
+
+test("a gateway keeps jobs queued while its replica refuses its token, and refuses those for a service that it lacks", async () => {
+  const gateway = await serve([
+    "gateway",
+    "--csp",
+    server.address,
+    "--backend-token",
+    "stale",
+    "--data-dir",
+    join(folder, "stale"),
+  ]);
+  const connection = connect(gateway.address);
+  onTestFinished(() => gateway.stop("SIGKILL").then(connection.close));
+  const jobs = connection.client(JobService);
+  for (let count = 0; count < 6; count++) await jobs.submit(queens(8));
+  const queued = { state: State.QUEUED, detail: expect.stringContaining("refused the gateway's --backend-token") };
+  await vi.waitFor(async () => expect((await jobs.list({})).jobs).toMatchObject(Array(6).fill(queued)), PATIENTLY);
+
+  const lacking = { reason: "NO_REPLICA", message: expect.stringContaining("started without") };
+  await expect(jobs.submit({ task: { case: "jigsaw", value: {} } })).rejects.toMatchObject(lacking);
+  const items = [{ request: { case: "knightGetDistance", value: {} } }];
+  const { job } = await jobs.submit({ task: { case: "batch", value: { items } } });
+  const results = [];
+  for await (const { event } of jobs.watch(job)) if (event.case === "batch") results.push(event.value.status);
+  expect(results).toMatchObject([lacking]);
+});
+
 test("a caller lists, shows, cancels and deletes its own jobs, and no other's", async () => {
   const id = await detached("csp", "queens", "8", "--label", "team=a=b", "--priority", "-2");
   const [listed, shown, hidden] = await Promise.all([

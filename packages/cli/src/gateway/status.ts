@@ -4,8 +4,6 @@ import type { Client } from "@puzzled/rpc/service";
 import { type CommonOptions, print } from "../shared/index.js";
 import { printTable } from "../shared/table.js";
 
-const TIMEOUT_MS = 10_000;
-
 const HEALTH_WORDS: Record<Health, string> = {
   [Health.UNSPECIFIED]: "unchecked",
   [Health.SERVING]: "serving",
@@ -14,7 +12,7 @@ const HEALTH_WORDS: Record<Health, string> = {
 };
 
 export async function status(gateway: Client<typeof GatewayService>, options: CommonOptions): Promise<void> {
-  const response = await gateway.getStatus({}, { timeoutMs: TIMEOUT_MS });
+  const response = await gateway.getStatus({});
   if (options.json) return print(toJsonString(GetStatusResponseSchema, response, { alwaysEmitImplicit: true }));
   const rows = [["SERVICE", "REPLICA", "HEALTH", "ACTIVE", "CALLS"]];
   for (const { name, replicas } of response.services) {

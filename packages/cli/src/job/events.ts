@@ -1,12 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type JobService, State, type StateChange, type WatchResponse } from "@puzzled/api/jobs";
 import type { Client } from "@puzzled/rpc/service";
-import { CancelledError, PuzzledError, STATUS_NAMES, toPuzzledError } from "@puzzled/runtime";
+import { CancelledError, PuzzledError, STATUS_NAMES } from "@puzzled/runtime";
 import { note } from "../shared/index.js";
+import { Reconnection } from "./reconnect.js";
 
-/** How long the gateway may be out of reach before the command gives up. The job goes on either way. */
-const RECONNECT_SECONDS = 60;
-const RETRY_MS = 500;
 /** A shorter wait is not worth a message. */
 const QUIET_WAIT_MS = 1000;
 
@@ -18,26 +15,18 @@ type Responses = { [E in Event as NonNullable<E["case"]>]: E["value"] };
 /** Each of a job's events once, across lost connections. */
 async function* eventsOf(jobs: Client<typeof JobService>, id: string): AsyncGenerator<Event> {
   let offset = 0;
-  let giveUpAt: number | undefined;
-  const onConnected = (): void => {
-    giveUpAt = undefined;
-  };
+  const reconnection = new Reconnection();
   for (;;) {
     try {
-      for await (const response of jobs.watch({ id, offset }, { onWaiting: onConnected })) {
-        onConnected();
+      for await (const response of jobs.watch({ id, offset }, { onWaiting: () => reconnection.connected() })) {
+        reconnection.connected();
         offset = response.offset + 1;
         yield response.event;
       }
       return;
     } catch (error) {
-      const failure = toPuzzledError(error);
-      if (failure.code !== "UNAVAILABLE" && failure.reason !== "STALLED") throw failure;
-      if (giveUpAt === undefined) note(`${failure.message}; trying again for ${RECONNECT_SECONDS} s`);
-      giveUpAt ??= Date.now() + 1000 * RECONNECT_SECONDS;
-      if (Date.now() > giveUpAt) throw failure;
+      await reconnection.after(error);
     }
-    await sleep(RETRY_MS);
   }
 }
 
@@ -53,11 +42,18 @@ export async function* responsesOf<K extends Exclude<keyof Responses, "change">>
   kind: K,
 ): AsyncGenerator<Responses[K]> {
   let waiting: NodeJS.Timeout | undefined;
+  /** The reason for a wait may change with no event, so the job is asked for the present one. */
+  async function noteWait(): Promise<void> {
+    const timer = waiting;
+    const response = await jobs.get({ id }).catch(() => undefined); // The stream reports any failure.
+    if (waiting === timer && response?.job?.state === State.QUEUED) note(response.job.detail);
+  }
   for await (const event of eventsOf(jobs, id)) {
     clearTimeout(waiting);
+    waiting = undefined;
     if (event.case === kind) yield event.value as Responses[K];
     if (event.case !== "change") continue;
     throwIfEndedBadly(event.value);
-    if (event.value.state === State.QUEUED) waiting = setTimeout(note, QUIET_WAIT_MS, event.value.detail);
+    if (event.value.state === State.QUEUED) waiting = setTimeout(noteWait, QUIET_WAIT_MS);
   }
 }

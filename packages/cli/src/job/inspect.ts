@@ -2,9 +2,10 @@ import { toJson, toJsonString } from "@bufbuild/protobuf";
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import { GetResponseSchema, type Job, JobSchema, type JobService, Kind, State } from "@puzzled/api/jobs";
 import type { Client } from "@puzzled/rpc/service";
-import { printable } from "@puzzled/runtime";
-import { type CommonOptions, note, print } from "../shared/index.js";
+import { messageOf, printable } from "@puzzled/runtime";
+import { type CommonOptions, note, print, warn } from "../shared/index.js";
 import { printTable } from "../shared/table.js";
+import { downloadInput } from "./input.js";
 
 type Jobs = Client<typeof JobService>;
 
@@ -69,6 +70,20 @@ export async function list(jobs: Jobs, { state, kind, label, limit = Infinity, j
   ]);
 }
 
+async function solutionText(jobs: Jobs, { id, kind }: Job, values: number[]): Promise<string> {
+  if (kind !== Kind.FLAT_ZINC || values.length === 0) return values.join(" ");
+  try {
+    const [{ request }, { checkpointText }] = await Promise.all([
+      downloadInput(jobs, id),
+      import("./flatzinc-solution.js"),
+    ]);
+    return request?.task.case === "flatZinc" ? await checkpointText(request.task.value, values) : "";
+  } catch (error) {
+    warn(`the best solution cannot be shown: ${messageOf(error)}`);
+    return "";
+  }
+}
+
 export async function show(jobs: Jobs, id: string, { json }: CommonOptions): Promise<void> {
   const response = await jobs.get({ id });
   if (json) return print(printable(toJsonString(GetResponseSchema, response, AS_JSON)));
@@ -88,7 +103,7 @@ export async function show(jobs: Jobs, id: string, { json }: CommonOptions): Pro
     ended: timeOf(job.endTime),
     expires: timeOf(job.expireTime),
     stored: `${job.storedBytes} bytes`,
-    "best solution": job.kind === Kind.FLAT_ZINC ? "" : response.bestSolution?.values.join(" "),
+    "best solution": await solutionText(jobs, job, response.bestSolution?.values ?? []),
   };
   printTable(Object.entries(rows).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])));
 }

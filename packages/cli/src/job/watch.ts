@@ -1,6 +1,6 @@
-import { create, fromBinary } from "@bufbuild/protobuf";
+import { create } from "@bufbuild/protobuf";
 import { puzzleIn } from "@puzzled/api/job-input";
-import { FileKind, type Input, InputSchema, type JobService, Kind, SubmitRequestSchema } from "@puzzled/api/jobs";
+import { type Input, type JobService, Kind, SubmitRequestSchema } from "@puzzled/api/jobs";
 import { type Client, single } from "@puzzled/rpc/service";
 import { InputError, PuzzledError } from "@puzzled/runtime";
 import { showConflict, showCount, showListing } from "../csp/complete.js";
@@ -13,6 +13,8 @@ import { checkOutputs, isDrawing, showReconstruction } from "../jigsaw/solve.js"
 import { checkTileOutputs, showTileEvents } from "../jigsaw/tiles/solve.js";
 import { type CommonOptions, noAnswer } from "../shared/index.js";
 import { JOB_CANCELLED, responsesOf } from "./events.js";
+import { downloadInput } from "./input.js";
+import { reconnecting } from "./reconnect.js";
 
 type Jobs = Client<typeof JobService>;
 
@@ -22,10 +24,8 @@ export interface WatchOptions extends CommonOptions {
 }
 
 /** A board or a drawing needs the problem as well as the answer. */
-async function inputOf(jobs: Jobs, id: string): Promise<Input> {
-  const parts: Uint8Array[] = [];
-  for await (const { data } of jobs.download({ id, file: FileKind.INPUT })) parts.push(data);
-  return fromBinary(InputSchema, Buffer.concat(parts));
+function inputOf(jobs: Jobs, id: string): Promise<Input> {
+  return reconnecting(() => downloadInput(jobs, id));
 }
 
 function refuse(options: WatchOptions, ...flags: ("out" | "placements")[]): void {
@@ -46,7 +46,7 @@ async function watchSearch(jobs: Jobs, id: string, options: WatchOptions): Promi
 }
 
 async function show(jobs: Jobs, id: string, options: WatchOptions): Promise<void> {
-  const { job } = await jobs.get({ id });
+  const { job } = await reconnecting(() => jobs.get({ id }));
   if (job && ![Kind.JIGSAW, Kind.TILES, Kind.CSP, Kind.RACE].includes(job.kind)) refuse(options, "out", "placements");
   switch (job?.kind) {
     case Kind.JIGSAW: {

@@ -12,6 +12,9 @@ import { authorityOf } from "./link.js";
 import { proxyVariableFor } from "./proxy.js";
 import { clientContext } from "./tls.js";
 
+/** Calls fail at once between tries to connect, which grpc-js would space out to two minutes. */
+const MAX_RECONNECT_BACKOFF_MS = 2000;
+
 export interface ConnectOptions {
   /** Sent as `authorization: Bearer TOKEN`. */
   token?: string;
@@ -64,6 +67,7 @@ export function connect(address: string, { token, tls, compress, onWaiting }: Co
   const proxyVariable = proxyVariableFor(authorityOf(address));
   const channel = new Channel(address, context && { context: () => context }, {
     "grpc.enable_http_proxy": proxyVariable ? 1 : 0,
+    "grpc.max_reconnect_backoff_ms": MAX_RECONNECT_BACKOFF_MS,
     ...(compress ? { "grpc.default_compression_algorithm": compressionAlgorithms.gzip } : {}),
   });
   const metadata: Metadata = token ? [["authorization", `Bearer ${token}`]] : [];
