@@ -32,6 +32,8 @@ test.for([
   [{ jobs: { dataClaim: "c" } }, /serves one gateway/],
   [{ jobs: { databaseSecret: "d" } }, /needs jobs.bucket or jobs.dataClaim/],
   [{ ingress: { enabled: true } }, /needs ingress.http.host/],
+  [{ ingress: { enabled: true, http: { host: "*.example.com" } } }, /ingress.http.host/],
+  [{ allowedHosts: ["*", "*.example.com"] }, /allowedHosts.1/],
 ])("the values %j are refused", async ([values, message], context) => {
   expect(await template(context, values)).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
 });

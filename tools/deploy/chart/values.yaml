@@ -67,6 +67,7 @@ ingress:
   # A Secret with the certificate of the hosts. gRPC through an Ingress needs one.
   tlsSecret: ""
   http:
+    # No wildcard, since the gateway accepts this name in the Host header and no pattern.
     host: ""
     annotations: {}
   grpc:
