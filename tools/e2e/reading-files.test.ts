@@ -53,6 +53,13 @@ test("a label's control characters are spelled out, and read back", async () => 
   );
 });
 
+test.each(["distance", "path"])("when %s finds no such vertex, it says how the file was read", async (command) => {
+  const { status, stderr } = await puzzled(["knight", command, "1", "4", "--edges", "-"], {
+    input: "from to\n2 1 2\n7 3 4\n",
+  });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/no vertex "4".*line 1: .*--row-numbers/s)]);
+});
+
 test("a server takes an encoding, passes on warnings, and refuses gzip that outgrows its memory", async () => {
   const server = await serve(["--max-memory-bytes", "64MB"]);
   onTestFinished(() => server.stop("SIGKILL"));

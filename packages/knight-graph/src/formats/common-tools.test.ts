@@ -1,7 +1,7 @@
 // Files in the shapes that pandas, R, Gephi and networkx write.
 import { Random } from "@puzzled/runtime";
 import { expect, test } from "vitest";
-import { matrixCsv, readEdgeList, readMap, readMatrix, readPairs } from "../index.js";
+import { distance, matrixCsv, readEdgeList, readMap, readMatrix, readPairs } from "../index.js";
 import { edgesOf, failureOf, pick } from "../test-support/slow.js";
 
 function read(reader, file, options = {}) {
@@ -65,8 +65,58 @@ test.each([
   ["from to\n3 1 2\n2 0 1\n", "4: 2>0 3>1=2", /`rowNumbers`/],
   ["0,1,2\n1,0,5\n", "2: 0>1=2 1>0=5", /^line 1: .*`header`/],
   ["My graph\n1 2 5\n2 3 1\n3 1 4\n", "3: 1>2=5 2>3 3>1=4", /header/],
+  ["id,parent_id,weight\n1,0,5\n2,1,7\n", "3: 1>0=5 2>1=7", /header/],
+  ["id,next,cost\n4,6,5\n6,9,7\n", "3: 4>6=5 6>9=7", /header/],
+  ["id,user_id,item_id\n1,5,6\n2,6,7\n", "3: 5>6 6>7", /row numbers/],
+  [",Unnamed: 0,a,b\n0,0,1,2\n1,1,2,3\n", "3: 1>2 2>3", /2 columns/],
+  [",id,parent,weight\n0,1,0,5\n1,2,1,7\n", "3: 1>0=5 2>1=7", /row numbers/],
+  ["source,target\n% change,a\na,b\n# of items,b\n", "4: # of items>b % change>a a>b", /^line 2: read as data/],
+  ["a\tb\n% change\tb\n", "3: % change>b a>b", /line 2: read as data/],
+  ['a b\n"# of items" x\nb x\n', "4: # of items>x a>b b>x", /^line 2: read as data/],
+  ["a,b\n# c,a\n# part two\nb,c\n", CHAIN, /^line 2: .* taken for a comment[^\n]*$/],
+  ["a,b\n# from here on, b\nb,c\n", CHAIN, /^line 2: .* taken for a comment/],
+  ["a,b\nb,c\n% of total,x\n", CHAIN, /^line 3: .* taken for a comment/],
+  ["1,2\n# 7,2\n2,3\n", "3: 1>2 2>3", /^line 2: .* taken for a comment/],
+  ['"# roads, north",,\na,b,2\nb,c,3\n', COSTS, QUIET],
+  ['"from","to"\n1,2\n2,NA\nNA,3\n', "3: 1>2", /^line 3: NA .* missing/],
+  ['"x","y"\n1,2\n2,NA\n', "2: 1>2", /NA .* missing/],
+  ['"from","to"\n"a",NA\n"b","NA"\n', "3: b>NA", /^line 2: NA .* missing/],
+  ["from,to\nUS,NA\nNA,ZA\n", "3: NA>ZA US>NA", /NA is taken for a vertex/],
+  ["source,target\n1,2.0\n2,3.0\n4,\n", "4: 1>2 2>3", /whole numbers/],
+  ["source,target\n1.0,2.0\n2.0,3.0\n", "3: 1.0>2.0 2.0>3.0", QUIET],
+  ["source,target\n1,1.0\n1.0,1.1\n", "3: 1.0>1.1 1>1.0", QUIET],
+  ["from,to,weight,bidirectional\na,b,1,False\nb,c,1,True\n", "3: a>b b>c c>b", /direction$/],
+  ["from,to,is_undirected\na,b,0\nb,c,1\n", "3: a>b b>c c>b", /direction$/],
+  ["from,to,oneway\na,b,Y\nb,c,N\n", "3: a>b b>c c>b", /direction$/],
+  ['"from" "to" "two_way"\n"1" "a" "b" FALSE\n"2" "b" "c" TRUE\n', "3: a>b b>c c>b", /direction$/],
+  ["from,to,direction\na,b,N\nb,c,E\n", CHAIN, /"N" is not understood/],
+  ["from,to,mutual\na,b,2\nb,c,3\n", COSTS, QUIET],
+  ["from,to,country,cost_code,distance_km\na,b,33,7,2\nb,c,33,7,3\n", COSTS, /"distance_km"/],
+  ["a b {'meta': {'weight': 7}, 'weight': 2}\nb c {'note': '{ weight: 9', 'weight': 3}\n", COSTS, QUIET],
 ])("the edge list %j", (file, edges, warnings) => {
   expect(read(readEdgeList, file)).toEqual({ edges, warnings: expect.stringMatching(warnings) });
+});
+
+test.each([
+  ["id,manager,dept\n1,0,5\n2,1,7\n", 1, "`rowNumbers`"],
+  ["from,to,country_code,km\na,b,33,2\n", 1, '"weight"'],
+  ["a b {}\nb c {'length': 2}\n", 2, '"weight"'],
+  ['% roads\n*Vertices 2\n1 "a"\n2 "b"\n*Arcs\n1 2\n', 2, "Pajek"],
+  ["digraph roads {\na -> b\n}\n", 1, "DOT"],
+])("the list of costs %j is refused", (file, line, cause) => {
+  const { facts, message } = failureOf(() => readEdgeList(file, { weighted: true }));
+  expect([facts.line, message]).toEqual([line, expect.stringContaining(cause)]);
+});
+
+test("a vertex that is written as 2.0 is found under both names", () => {
+  const graph = readEdgeList("source,target\n1,2.0\n2,3.0\n");
+  expect([distance(graph, "1", "3"), distance(graph, "1", "3.0")]).toEqual([2, 2]);
+});
+
+test("a pair that starts like a comment is read in quotes, and is otherwise reported", () => {
+  const warnings = [];
+  const pairs = readPairs('# part two\n"# of items",a\n% change,b\n', { onWarning: (text) => warnings.push(text) });
+  expect([pairs, warnings]).toEqual([[["# of items", "a"]], [expect.stringMatching(/^line 3: .* comment/)]]);
 });
 
 test("a stated option settles row numbers, and a direction column needs none", () => {

@@ -1,7 +1,8 @@
 // Works out which of an edge list's columns hold what, from its first rows.
 import { InputError, option, quote } from "@puzzled/runtime";
 import type { CsvRow } from "@puzzled/text";
-import { DIRECTION, ID_NAME, namedEnds } from "./edge-header.js";
+import { namesDirection, wayOf } from "./edge-cells.js";
+import { ID_NAME, namedEnds } from "./edge-header.js";
 import { isEdge } from "./edge-rows.js";
 import { isNumber, isValue } from "./numbers.js";
 import type { Warn } from "./source.js";
@@ -17,10 +18,19 @@ export interface EdgeListOptions extends TableOptions {
 }
 
 /** Columns count from 0, and -1 stands for none. `width` is the most cells that a line may have. */
-export type Columns = Record<"source" | "target" | "weight" | "direction" | "width", number>;
+export type Columns = Record<"source" | "target" | "weight" | "direction" | "width", number> & {
+  directionName: string;
+};
 
-const WEIGHT_NAME = /^(weight|cost|distance|length|count|value)/i;
-const DIRECTION_NAME = /^(direction|(is[ _]?)?directed|one[ _-]?way)$/i;
+/** "distance_km" names an amount, and "country" and "cost_code" do not. */
+const WEIGHT_NAME =
+  /^(weight|cost|distance|length|count(?!r[yi]|y|ies)|value)(?!.*[\W_](id|code|type|class|date|cent(er|re))$)/i;
+
+/** Whether two names differ only as those of an edge's ends do, like "city1" and "city2", or both name ids. */
+function areAlike(...names: string[]): boolean {
+  const ends = /^(from|to|source|target|src|dst)|^.*id$|\d+|(^|[ _])[a-z]$/gi;
+  return new Set(names.map((name) => name.replace(ends, ""))).size === 1;
+}
 
 export function columnsOf(header: CsvRow | undefined, data: CsvRow[], options: EdgeListOptions, warn: Warn): Columns {
   const line = (header ?? data[0]).number;
@@ -28,14 +38,17 @@ export function columnsOf(header: CsvRow | undefined, data: CsvRow[], options: E
   const widest = Math.max(0, ...rows.map(({ cells }) => cells.length));
   const column = (index: number): string[] => rows.map(({ cells }) => cells[index] ?? "").filter(Boolean);
   const names = [...(header?.cells ?? [])];
-  const givesDirection = (index: number): boolean =>
-    DIRECTION_NAME.test(names[index]) ||
-    (/^type$/i.test(names[index]) && column(index).some((cell) => DIRECTION.test(cell))) ||
-    (column(index).length > 0 && column(index).every((cell) => DIRECTION.test(cell)));
-  const direction = [...Array(widest > 2 ? Math.min(widest, 100) : 0).keys()].findIndex(givesDirection);
-  if (direction >= 0) warn(line, `column ${direction + 1} gives each edge's direction`);
 
-  const mayBeNumbered = widest > 2 && column(0).every((cell) => /^\d+$/.test(cell));
+  const mayBeIndex = (at: number): boolean => widest > at + 2 && column(at).every((cell) => /^\d+$/.test(cell));
+  // In "id,parent_id,weight" the ids are vertices, and in "id,city1,city2" they are not.
+  const namesIndex = (at: number): boolean =>
+    ID_NAME.test(names[at]) &&
+    (areAlike(names[at + 1], names[at + 2]) || !(WEIGHT_NAME.test(names[at + 2]) || /^parent/i.test(names[at + 1])));
+  const mayBeVertices = (at: number): boolean =>
+    /^(id|key)$/i.test(names[at]) &&
+    widest === at + 3 &&
+    !areAlike(names[at + 1], names[at + 2]) &&
+    [at + 1, at + 2].some((index) => column(index).every(isValue));
   const isCounted = countsUp(column(0));
   // R and pandas leave the row numbers without a name, so the header may be one name short.
   const isNameShort = names.length === widest - 1;
@@ -43,29 +56,44 @@ export function columnsOf(header: CsvRow | undefined, data: CsvRow[], options: E
   const needsNumber = ({ cells, text }: CsvRow): boolean =>
     /^"\d+"[\s,;]+\d/.test(text) ||
     ((isCounted || isNameShort) &&
-      direction < 0 &&
+      !cells.some((cell) => wayOf(cell)) &&
       !isEdge(cells) &&
       isEdge(cells.slice(1)) &&
       isNumber(cells[1]) === isNumber(cells[2]));
-  const isShown = names.length === widest ? ID_NAME.test(names[0]) : 2 * rows.filter(needsNumber).length > rows.length;
-  const isNumbered = options.rowNumbers ?? (mayBeNumbered && isShown);
+  const isShown = (): boolean =>
+    names.length === widest ? namesIndex(0) : 2 * rows.filter(needsNumber).length > rows.length;
+  const isNumbered = options.rowNumbers ?? (mayBeIndex(0) && isShown());
   if (isNumbered && isNameShort) names.unshift("");
   const ends = namedEnds(names);
-  if (mayBeNumbered && options.rowNumbers === undefined && !(ends && names.length >= widest)) {
+  if (mayBeIndex(0) && options.rowNumbers === undefined && !(ends && names.length >= widest)) {
     const doubt = `the first column may number the rows (${option("rowNumbers")}) or hold vertices (${option("rowNumbers", "false")})`;
     const isFrame = isNameShort && (ends || /^(\s|V1\b)/.test(header?.text ?? ""));
-    if (isNumbered) warn(line, "the first column is taken for row numbers");
-    else if (isCounted && isFrame && rows.length > 1)
+    if (isNumbered ? mayBeVertices(0) : isCounted && isFrame && rows.length > 1)
       throw new InputError("AMBIGUOUS_FILE", doubt, { line, field: "row_numbers" });
+    if (isNumbered) warn(line, "the first column is taken for row numbers");
     else if (isFrame || (isCounted && rows.length > 2)) warn(line, `${doubt}; it is read as vertices`);
   }
+  // A table that is loaded and saved again gains a column of row numbers each time.
+  let first = Number(isNumbered);
+  while (first > 0 && names.length === widest && mayBeIndex(first) && namesIndex(first) && !mayBeVertices(first))
+    first++;
+  if (first > 1 && !ends) warn(line, `the first ${first} columns all number the rows`);
 
-  const width = Math.max(ends ? names.length : 0, 3 + Number(isNumbered) + Number(direction >= 0));
-  const free = [...Array(width).keys()].filter((index) => index !== direction && (index > 0 || !isNumbered));
+  // "mutual" may also count mutual friends.
+  const isCount = (at: number): boolean => /^mutual$/i.test(names[at]) && column(at).some((cell) => Number(cell) > 1);
+  const givesDirection = (index: number): boolean =>
+    (namesDirection(names[index] ?? "") && !isCount(index)) ||
+    (column(index).some((cell) => wayOf(cell)) &&
+      (/^type$/i.test(names[index]) || column(index).every((cell) => wayOf(cell))));
+  const direction = [...Array(widest > 2 ? Math.min(widest, 100) : 0).keys()].findIndex(givesDirection);
+  if (direction >= 0) warn(line, `column ${direction + 1} gives each edge's direction`);
+  const width = Math.max(ends ? names.length : 0, 3 + first + Number(direction >= 0));
+  const free = [...Array(width).keys()].filter((index) => index !== direction && index >= first);
   const [source, target] = ends ?? free;
   const others = free.filter((index) => index !== source && index !== target);
+  const columns = { source, target, direction, directionName: names[direction] ?? "", width };
   const exact = ends ? others.find((index) => /^weight$/i.test(names[index])) : others[0];
-  if (exact !== undefined) return { source, target, weight: exact, direction, width };
+  if (exact !== undefined) return { ...columns, weight: exact };
 
   // Without a column named "weight", one with a like name will do, or else the only other one, if it holds numbers.
   const holdsNumbers = (cells: string[]): boolean =>
@@ -75,5 +103,5 @@ export function columnsOf(header: CsvRow | undefined, data: CsvRow[], options: E
   if (weight < 0 && options.weighted)
     throw new InputError("AMBIGUOUS_FILE", 'no column is named for the costs; name it "weight" or "cost"', { line });
   if (weight >= 0 && numeric.length > 1) warn(line, `the numbers are taken from the column ${quote(names[weight])}`);
-  return { source, target, weight, direction, width };
+  return { ...columns, weight };
 }

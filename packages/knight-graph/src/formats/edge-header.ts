@@ -1,18 +1,16 @@
 // Works out an edge list's separator, and where its titles and header end.
 import { InputError, option } from "@puzzled/runtime";
 import type { CsvRow, Separator } from "@puzzled/text";
+import { wayOf } from "./edge-cells.js";
 import { isEdge, tidy } from "./edge-rows.js";
-import { isNumber } from "./numbers.js";
+import { isNumber, MISSING } from "./numbers.js";
 import { headOf, likelySeparators, type TableOptions } from "./table.js";
 
 const SOURCE = /^#?(source|src|from|origin|start|tail|parent|(node|vertex|id) ?_?[1a])([ _]?(id|node|vertex|name))?$/i;
 const TARGET =
   /^(target|dst|dest|destination|to|end|head|child|(node|vertex|id) ?_?[2b])([ _]?(id|node|vertex|name))?$/i;
 /** What a column of row numbers may be called. */
-export const ID_NAME = /^(|#|idx?|key|index|row|no\.?|nr\.?|unnamed: 0|\.\.\.1|edge[ _]?id)$/i;
-/** Words that give a direction, whatever their column is called. */
-export const DIRECTION =
-  /^((un)?directed|mutual|(one|two)[ _-]?way|bidirectional|forward|backward|both|<?--?>|<--?|--|[→←↔])$/i;
+export const ID_NAME = /^(|#|idx?|key|index|row|no\.?|nr\.?|unnamed: 0(\.\d+)?|level_0|\.\.\.1|edge[ _]?id)$/i;
 
 /** The columns of the source and the target, if the cells name them in a usual way. */
 export function namedEnds(cells: string[]): number[] | undefined {
@@ -25,7 +23,7 @@ export function namedEnds(cells: string[]): number[] | undefined {
 
 /** An edge, perhaps with a row number or a direction. */
 function holdsEdge(cells: string[]): boolean {
-  const edge = cells.filter((cell) => !DIRECTION.test(cell));
+  const edge = cells.filter((cell) => !wayOf(cell));
   return isEdge(edge) || (/^\d*$/.test(edge[0]) && isEdge(edge.slice(1)));
 }
 
@@ -49,7 +47,8 @@ export function findStart(head: CsvRow[], stated: boolean | undefined): { start:
   // A vertex turns up again further down, and a word of a title or header does not.
   const recurs = (at: number): boolean =>
     rows.slice(at + 1).some((cells) => cells.some((cell) => cell && rows[at].slice(0, 2).includes(cell)));
-  const hasNumberEnds = (cells: string[]): boolean => cells.length > 1 && cells.slice(0, 2).every(isNumber);
+  const hasNumberEnds = (cells: string[]): boolean =>
+    cells.length > 1 && cells.slice(0, 2).every((cell) => isNumber(cell) || MISSING.test(cell));
 
   // Usual names are a header unless edges stand above them. "Roads, 2024" and "My graph" are prose.
   const named = stated === false ? -1 : rows.findIndex(namedEnds);

@@ -1,21 +1,20 @@
 import { checkLimit, InputError, option, quote } from "@puzzled/runtime";
-import type { CsvRow, Separator } from "@puzzled/text";
+import { type CsvRow, lineNumberAt, type Separator } from "@puzzled/text";
 import { Budget } from "../engine/budget.js";
 import { adjacencyOf, type Weight, withoutRepeats } from "../engine/network/adjacency.js";
 import { Network } from "../engine/network/network.js";
+import { attributesOf, labelReader, wayOf } from "./edge-cells.js";
 import { type Columns, columnsOf, type EdgeListOptions } from "./edge-columns.js";
 import { findStart, separatorOf } from "./edge-header.js";
 import { edgeRows, isEdge } from "./edge-rows.js";
-import { isValue, weightReader } from "./numbers.js";
-import { badLine, type Source, textOf, warner } from "./source.js";
-import { HEAD_ROWS, labelOf } from "./table.js";
+import { isNumber, isValue, weightReader } from "./numbers.js";
+import { badLine, type Source, textOf, type Warn, warner } from "./source.js";
+import { HEAD_ROWS } from "./table.js";
 
 const SHAPE = "two labels and an optional number";
-const FORWARD = /^(directed|one[ _-]?way|forward|true|t|yes|1|--?>|→)$/i;
-const BACKWARD = /^(backward|reverse|-1|<--?|←)$/i;
-const BOTH_WAYS = /^(undirected|mutual|two[ _-]?way|bidirectional|both|false|f|no|0|<--?>|--|↔)$/i;
-/** In networkx's dictionary of attributes. NumPy 2 writes a number as `np.float64(2.5)`. */
-const WEIGHT_ATTRIBUTE = /[{,]\s*['"]?weight['"]?:\s*(?:np\.\w+\(|['"])?([^,})'"\s]*)/i;
+/** Lines of Pajek, DOT, GML and GDF files, whose other lines would pass for edges. */
+const OTHER_FORMAT =
+  /^[ \t]*(\*(vertices|arcs|edges)(list)?[ \t\d]*$|(strict )?(di)?graph( +[\w"]+)? *[{[] *$|nodedef>)/im;
 
 type EdgeLines = Record<"sources" | "targets" | "lines", number[]> & { weights: Weight[] };
 
@@ -26,6 +25,11 @@ type EdgeLines = Record<"sources" | "targets" | "lines", number[]> & { weights: 
 export function readEdgeList(source: Source, options: EdgeListOptions = {}): Network {
   const budget = new Budget(options);
   const text = textOf(source, "a list of edges", 40, options);
+  const foreign = OTHER_FORMAT.exec(text);
+  if (foreign) {
+    const found = `${quote(foreign[0])} belongs to a Pajek, DOT, GML or GDF file`;
+    throw badLine("BAD_LABEL", lineNumberAt(text, foreign.index), found, foreign[0], `only lines of ${SHAPE}`);
+  }
   const separator = separatorOf(text, options);
   const head: CsvRow[] = [];
   for (const row of edgeRows(text, separator)) if (head.push(row) === HEAD_ROWS) break;
@@ -36,13 +40,20 @@ export function readEdgeList(source: Source, options: EdgeListOptions = {}): Net
   const warn = warner({ onWarning: (message) => warnings.push(message) });
   for (const title of head.slice(0, start)) warn(title.number, `${quote(title.text)} is taken for a title`);
   const columns = columnsOf(header, data, options, warn);
+  function* dataRows(tell?: Warn): Generator<CsvRow> {
+    for (const row of edgeRows(text, separator, tell)) {
+      budget.spend(1000);
+      if (row.text !== header?.text && row.number >= data[0].number) yield row;
+      else if (row.number > top.number) tell?.(row.number, "the header is repeated, and is skipped");
+    }
+  }
+  const readLabel = labelReader([columns.source, columns.target], dataRows, warn);
   const readWeight = weightReader(options, function* () {
-    for (const { cells } of edgeRows(text, separator)) yield cells[columns.weight] ?? "";
+    for (const { cells } of dataRows()) yield cells[columns.weight] ?? "";
   });
 
   const ids = new Map<string, number>();
-  function idOf(cell: string, line: number): number {
-    const label = labelOf(cell);
+  function idOf(label: string, line: number): number {
     const id = ids.get(label) ?? ids.set(label, ids.size).size - 1;
     checkLimit(budget.limits, "maxVertices", id + 1, "the number of vertices so far", { line });
     return id;
@@ -56,29 +67,27 @@ export function readEdgeList(source: Source, options: EdgeListOptions = {}): Net
   }
   /** Of the rows under the top one: how many, their highest vertex number, and whether they use its first two cells. */
   const below = { count: 0, highest: 0, useTop: false };
-  for (const row of edgeRows(text, separator, warn)) {
-    budget.spend(1000);
+  for (const row of dataRows(warn)) {
     const { number: line, cells } = row;
-    if (row.text === header?.text && line > top.number) warn(line, "the header is repeated, and is skipped");
-    if (line < data[0].number || row.text === header?.text) continue;
     if (row.text.includes("\n")) warn(line, "a quoted cell runs on to the next line");
-    const [from, to, cell] = fieldsOf(row, columns, separator);
+    const [from, to, cell] = fieldsOf(row, columns, separator, options.weighted);
     if (line > top.number) {
       below.count++;
       below.highest = Math.max(below.highest, Number(from), Number(to));
       below.useTop ||= top.cells.some((name, index) => index < 2 && (name === from || name === to));
     }
-    const [fromId, toId] = [idOf(from, line), idOf(to || from, line)];
-    if (to === "") continue;
+    const ends = [readLabel(from, row), readLabel(to, row)].filter(Boolean);
+    const [fromId, toId] = ends.map((label) => idOf(label, line));
+    if (ends.length < 2) continue;
     const weight = readWeight(cell || "1", line);
     if (cell === "" && options.weighted) warn(line, "an edge with no number costs 1");
     if (weight === 0) warn(line, `a line whose number is ${quote(cell)} gives no edge`);
     const direction = cells[columns.direction];
-    const stated = direction && [FORWARD, BACKWARD, BOTH_WAYS].find((way) => way.test(direction));
-    if (direction && !stated) warn(line, 'a direction other than "directed" or "undirected" is passed over');
-    const way = stated || (options.directed ? FORWARD : BOTH_WAYS);
-    if (weight !== 0 && way !== BACKWARD) add(fromId, toId, weight, line);
-    if (weight !== 0 && way !== FORWARD) add(toId, fromId, weight, line);
+    const stated = direction && wayOf(direction, columns.directionName);
+    if (direction && !stated) warn(line, `the direction ${quote(direction)} is not understood, and is passed over`);
+    const way = stated || (options.directed ? "forward" : "both");
+    if (weight !== 0 && way !== "backward") add(fromId, toId, weight, line);
+    if (weight !== 0 && way !== "forward") add(toId, fromId, weight, line);
   }
 
   if (options.header === undefined) {
@@ -105,7 +114,12 @@ export function readEdgeList(source: Source, options: EdgeListOptions = {}): Net
 }
 
 /** The line's source, target and number. A lone vertex has an empty target. */
-function fieldsOf({ cells, number: line, text }: CsvRow, columns: Columns, separator: Separator): string[] {
+function fieldsOf(
+  { cells, number: line, text }: CsvRow,
+  columns: Columns,
+  separator: Separator,
+  weighted = false,
+): string[] {
   if (cells.length > columns.width) {
     const expected = `${SHAPE}, or a header such as "source,target" (for a matrix, use ${option("matrix")})`;
     throw badLine("RAGGED_ROW", line, `the line has ${cells.length} cells`, cells.length, expected);
@@ -116,7 +130,10 @@ function fieldsOf({ cells, number: line, text }: CsvRow, columns: Columns, separ
   if (source === "" || (target === "" && third !== "") || isMisseparated) {
     throw badLine("BAD_LABEL", line, `found ${quote(text)}`, text, `${SHAPE}, with ${quote(separator)} between them`);
   }
-  const weight = third.startsWith("{") ? (WEIGHT_ATTRIBUTE.exec(third)?.[1] ?? "") : third;
+  const attributes = third.startsWith("{") ? attributesOf(third) : undefined;
+  const weight = attributes ? (attributes.get("weight") ?? "") : third;
+  if (weighted && weight === "" && [...(attributes?.values() ?? [])].some(isNumber))
+    throw badLine("AMBIGUOUS_FILE", line, `found ${quote(third)}`, third, 'the cost under the name "weight"');
   if (isValue(weight)) return [source, target, weight];
   const hint = /^\d+$/.test(source) ? ` (if the first column numbers the rows, use ${option("rowNumbers")})` : "";
   const found = `cell ${columns.weight + 1} is ${quote(weight)}`;

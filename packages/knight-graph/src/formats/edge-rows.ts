@@ -1,7 +1,7 @@
 // The rows of an edge list, without its comments.
 import { quote } from "@puzzled/runtime";
 import { type CsvRow, isComment, type Separator } from "@puzzled/text";
-import { isValue } from "./numbers.js";
+import { isNumber, isValue } from "./numbers.js";
 import type { Warn } from "./source.js";
 import { PLAIN_COMMENT, tableRows, usedLength } from "./table.js";
 
@@ -19,20 +19,27 @@ export function isEdge(cells: string[]): boolean {
   return Boolean(source && target) && cells.length <= 3 && (isValue(third) || third.startsWith("{"));
 }
 
-/** `warn` is told of each row whose first label starts like a comment, unless other rows show that it is a vertex. */
+/** `warn` is told of each row that starts like a comment and could be an edge, unless other rows show which it is. */
 export function* edgeRows(text: string, separator: Separator, warn?: Warn): Generator<CsvRow> {
-  let known: { labels: Set<string>; width: number } | undefined;
+  let known: Known | undefined;
   function isData({ text: line, cells, number }: CsvRow): boolean {
     if (!isComment(line)) return true;
-    if (cells.length < 2 || (separator === " " && PLAIN_COMMENT.test(line))) return false;
+    const [isPlain, isQuoted] = [PLAIN_COMMENT.test(line), /^\s*"/.test(line)];
+    if (cells.length < 2 || (separator === " " && isPlain)) return false;
     known ??= labelsIn(text, separator);
-    if (!isEdge(cells) && (separator === " " || cells.length !== known.width)) return false;
-    if (known.labels.has(cells[0]) || cells[0] === "#") return true;
-    if (PLAIN_COMMENT.test(line)) return false;
-    const isCommentedOut = known.labels.has(cells[0].replace(/^(?:#|%|\/\/)/, ""));
-    const isRow = !isCommentedOut && (separator !== " " || known.labels.has(cells[1]));
-    if (isRow) warn?.(number, "read as data; a comment needs a space after its mark");
-    else warn?.(number, `${quote(line)} is taken for a comment`);
+    const { labels, widths, sample } = known;
+    if (!isEdge(cells) && (separator === " " || !widths.has(cells.length))) return false;
+    if (labels.has(cells[0]) || cells[0] === "#") return true;
+    const unmarked = cells[0].replace(/^(?:#+|%+|\/\/+) */, "");
+    const isCommentedOut = !isQuoted && (labels.has(unmarked) || (isPlain && isNumber(unmarked) && isNumber(cells[1])));
+    // Prose has a space after its commas, where the file's rows have none.
+    const isProse = isPlain && /[,;] /.test(line) && !/[,;] /.test(sample?.text ?? "");
+    const isRow =
+      !isCommentedOut && (isQuoted || (!isProse && (labels.has(cells[1]) || (!isPlain && separator !== " "))));
+    const isHeading = isPlain && !isCommentedOut && number < (sample?.number ?? 0) && !cells.some(isNumber);
+    if (isRow) warn?.(number, "read as data, since it has the cells of an edge; remove the line if it is a comment");
+    else if (!isHeading)
+      warn?.(number, `${quote(line)} is taken for a comment; quote its first label if it is an edge`);
     return isRow;
   }
   for (const row of tableRows(text, separator)) {
@@ -41,11 +48,15 @@ export function* edgeRows(text: string, separator: Separator, warn?: Warn): Gene
   }
 }
 
-/** The cells that are sure to be no comment, and the length of the last row that is sure to be data. */
-function labelsIn(text: string, separator: Separator): { labels: Set<string>; width: number } {
-  const known = { labels: new Set<string>(), width: 0 };
-  for (const { text: line, cells } of tableRows(text, separator)) {
-    if (!isComment(line)) known.width = usedLength(cells);
+/** Of the rows that are sure to be no comment: their cells, their lengths, and the first of them. */
+type Known = { labels: Set<string>; widths: Set<number>; sample?: CsvRow };
+
+function labelsIn(text: string, separator: Separator): Known {
+  const known: Known = { labels: new Set(), widths: new Set() };
+  for (const row of tableRows(text, separator)) {
+    const { text: line, cells } = row;
+    if (!isComment(line)) known.widths.add(usedLength(cells));
+    if (!isComment(line) && cells.length > 1) known.sample ??= row;
     const sure = !isComment(line) ? cells : PLAIN_COMMENT.test(line) ? [] : cells.slice(1).filter(isComment);
     for (const cell of sure) known.labels.add(cell);
   }

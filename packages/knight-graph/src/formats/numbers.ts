@@ -7,8 +7,9 @@ const NUMBER = /^[+\-\u2212]?(\d+([.,]\d*)?|[.,]\d+)(e[+\-\u2212]?\d+)?$|^(true|
 const GROUPED_BY_COMMAS = /^[+\-\u2212]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
 const GROUPED_BY_POINTS = /^[+\-\u2212]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/;
 const GROUPED_BY_SPACES = /^[+\-\u2212]?[1-9]\d{0,2}([\u00a0\u202f']\d{3})+([.,]\d+)?$/;
-/** How NumPy, R, pandas, spreadsheets and people write an infinite or a missing number. */
-const NO_EDGE = /^(\+?inf(inity)?|∞|na|nan|<na>|#?n\/a|null|none|[-–—])$/i;
+/** How NumPy, R, pandas, spreadsheets and people write a missing value. */
+export const MISSING = /^(na|nan|<na>|#?n\/a|null|none|[-–—])$/i;
+const NO_EDGE = new RegExp(`^(\\+?inf(inity)?|∞)$|${MISSING.source}`, "i");
 
 export function isNumber(cell: string): boolean {
   if (cell === "0" || cell === "1" || NUMBER.test(cell)) return true;

@@ -19,7 +19,12 @@ export function readPairs(source: Source, options: PairsOptions = {}): [source: 
     options.squares === true && 2 * cells.filter(parseSquare).length >= cells.length;
   let hasHeader = false;
   for (const { number, text } of textLines(textOf(source, 'lines such as "A1 H8"', 20, options))) {
-    if (PLAIN_COMMENT.test(text) || isFence(text) || /^[\s,;]*$/.test(text)) continue;
+    if (isFence(text) || /^[\s,;]*$/.test(text)) continue;
+    if (PLAIN_COMMENT.test(text)) {
+      if (!options.squares && /^[^,;\t]+[,;\t][^\s,;][^,;\t]*$/.test(text))
+        warn(number, `${quote(text)} is taken for a comment; quote its first label if it is a pair`);
+      continue;
+    }
     // A square may hold a comma and a label a space, so each line is split by itself.
     const splits = SEPARATORS.filter((separator) => separator === " " || text.includes(separator))
       .flatMap((separator) => headOf(text, separator))

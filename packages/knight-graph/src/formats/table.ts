@@ -16,8 +16,8 @@ export interface TableOptions extends ReadOptions {
 export const SEPARATORS: readonly Separator[] = ["\t", ";", ",", " "];
 /** How many rows are looked at to tell the separator, the header and the columns. */
 export const HEAD_ROWS = 50;
-/** A comment such as `# part two`. One with no space after its mark, such as `#general`, may start with a label. */
-export const PLAIN_COMMENT = /^\s*"?(?:#+|%+|\/\/+)(?: |$)/;
+/** A comment such as `# part two`, perhaps in a spreadsheet's quotes. `#general` and `"# of items",a` may start with a label. */
+export const PLAIN_COMMENT = /^\s*(?:"(?![^"]*"[\s,;]+[^\s,;]))?(?:#+|%+|\/\/+)(?: |$)/;
 
 export function checkSeparator(separator: string): Separator {
   if (SEPARATORS.includes(separator as Separator)) return separator as Separator;

@@ -1,6 +1,6 @@
-// Gives a handler the engine's options for its call, and puts the readers' warnings in its reply.
+// Gives a handler the engine's options for its call, and puts the readers' warnings in its reply or its error.
 import type { CallContext } from "@puzzled/rpc/service";
-import { withFields } from "@puzzled/runtime";
+import { InputError, withFields } from "@puzzled/runtime";
 import type { KnightLimits } from "../engine/limits.js";
 import type { ReadOptions } from "../formats/source.js";
 
@@ -12,8 +12,15 @@ function optionsOf(context: Context, warnings: string[]): CallOptions {
     stop: context.stop,
     limits: context.limits,
     reserve: (bytes) => context.reserve(bytes),
-    onWarning: (message) => warnings.push(withFields(message)),
+    onWarning: (message) => warnings.push(message),
   };
+}
+
+/** How a file was read may be why a vertex is not found in it. */
+function explained(error: unknown, warnings: string[]): unknown {
+  if (error instanceof InputError && warnings.length > 0)
+    error.message += ` (in reading the file: ${warnings.join("; ")})`;
+  return error;
 }
 
 export function unary<Request, Reply>(
@@ -21,9 +28,15 @@ export function unary<Request, Reply>(
 ): (request: Request, context: Context) => Reply {
   return (request, context) => {
     const warnings: string[] = [];
-    const reply = answer(request, optionsOf(context, warnings));
-    if (reply instanceof Promise) return reply.then((fields) => ({ ...fields, warnings })) as Reply;
-    return warnings.length === 0 ? reply : { ...reply, warnings };
+    const finish = (reply: Reply): Reply =>
+      warnings.length === 0 ? reply : { ...reply, warnings: warnings.map((warning) => withFields(warning)) };
+    try {
+      const reply = answer(request, optionsOf(context, warnings));
+      if (!(reply instanceof Promise)) return finish(reply);
+      return reply.then(finish, (error) => Promise.reject(explained(error, warnings))) as Reply;
+    } catch (error) {
+      throw explained(error, warnings);
+    }
   };
 }
 
@@ -33,8 +46,14 @@ export function streaming<Request, Reply>(
 ): (request: Request, context: Context) => AsyncIterable<Reply> {
   return async function* (request, context) {
     const warnings: string[] = [];
-    for await (const reply of answer(request, optionsOf(context, warnings))) {
-      yield warnings.length === 0 ? reply : { ...reply, warnings: warnings.splice(0) };
+    try {
+      for await (const reply of answer(request, optionsOf(context, warnings))) {
+        yield warnings.length === 0
+          ? reply
+          : { ...reply, warnings: warnings.splice(0).map((warning) => withFields(warning)) };
+      }
+    } catch (error) {
+      throw explained(error, warnings);
     }
   };
 }

@@ -66,7 +66,8 @@ export class Network {
 
   private findLabel(labels: readonly string[], name: string): number | undefined {
     this.index ??= new LabelIndex(labels);
-    return this.index.find(name);
+    // An edge list's 2.0 may have been read as 2.
+    return this.index.find(name) ?? this.index.find(name.replace(/^(-?\d+)\.0$/, "$1"));
   }
 
   private findNumber(name: string): number | undefined {
