@@ -12,6 +12,7 @@ import {
   withoutComment,
   withoutZeroFraction,
 } from "./sudoku-lines.js";
+import { withoutMargins } from "./sudoku-margins.js";
 
 /** One sudoku: a square of rows, or one row that holds all of its cells. */
 export interface Grid {
@@ -24,7 +25,12 @@ export interface Grid {
 const ATTACHED_HEADING = /^\W*(?:state|solution|solved|answer)\b/i;
 const MIN_SIDE = 4;
 
-export function findGrids(text: string, memory: MemoryAccount, warnings: string[]): Grid[] {
+export function findGrids(
+  text: string,
+  boxWidth: number | undefined,
+  memory: MemoryAccount,
+  warnings: string[],
+): Grid[] {
   const lines = [...splitLines(text)]
     .map(({ number, text }) => ({ number, text: withoutComment(text) }))
     .filter(({ text }) => /[\S\t]/.test(text));
@@ -32,14 +38,20 @@ export function findGrids(text: string, memory: MemoryAccount, warnings: string[
   if (oneLiners) return oneLiners;
   const dashIsBlank = lines.some(({ text }) => !looksLikeHeading(text) && /\d/.test(text) && text.includes("-"));
   // The splitter that comes nearest to whole squares wins, so that a broken file gets a fitting error.
-  let best = { rows: [] as Row[], misfit: Infinity, labels: "" };
-  for (const split of SPLITTERS) {
-    if (best.misfit === 0) break;
-    memory.charge(text.length * BYTES.entry);
-    const { rows, labels } = withoutLabels(withoutPadding(rowsOf(lines, split, dashIsBlank)));
-    const misfit = misfitOf(rows);
-    if (misfit < best.misfit) best = { rows, misfit, labels };
+  let best = { rows: [] as Row[], misfit: Infinity, labels: "", hasMargins: false };
+  // A first row with many slips looks like a heading, which shows when the grid is a row short without it.
+  for (const keepsWords of [false, true]) {
+    for (const split of SPLITTERS) {
+      if (best.misfit === 0) break;
+      if (!keepsWords) memory.charge(text.length * BYTES.entry);
+      const table = rowsOf(lines, split, dashIsBlank, keepsWords);
+      const inner = withoutMargins(table, usualWidth(table), boxWidth);
+      const { rows, labels } = withoutLabels(withoutPadding(inner));
+      const misfit = misfitOf(rows);
+      if (misfit < best.misfit) best = { rows, misfit, labels, hasMargins: inner !== table };
+    }
   }
+  if (best.hasMargins) warnings.push("the empty rows and columns around the sudoku are left out");
   if (best.labels) warnings.push(`the ${best.labels} taken for labels`);
   const attached = new Set(
     lines
@@ -70,20 +82,30 @@ function findOneLiners(lines: readonly Line[]): Grid[] | undefined {
       wordsOf(text).some((word) => word.length === length && /[\d.]/.test(word) && !isWhole(word)),
     );
   if (length === 0 || isLargeGrid) return undefined;
+  const hasPairs = runs.some((words) => words.filter((word) => word.length === length).length > 1);
   return lines.flatMap((line, index) => {
     const words = runs[index].filter((word) => word.length === length);
-    const broken = wordsOf(line.text).find((word) => /^[\d._*?]{9,}$|^[\w.*?-]{60,}$/.test(word));
-    if (words.length === 0 && broken && !isRule(line.text)) {
-      throw badSudoku(line, `${broken.length} cells`, `${length}, as on the other lines`);
+    const underHeading =
+      ATTACHED_HEADING.test(line.text) ||
+      (runs[index - 1]?.length === 0 && ATTACHED_HEADING.test(lines[index - 1].text));
+    const others = wordsOf(line.text).filter((word) => !words.includes(word));
+    // A solution must not be answered in place of the broken puzzle beside it.
+    const isSolutionOnly = words.length === 1 && !/[0._*·?x-]/i.test(words[0]);
+    const broken = isSolutionOnly
+      ? others.find((word) => word.replace(/[^\d._*·?x-]/gi, "").length > Math.max(length / 2, 0.8 * word.length))
+      : words.length === 0 && others.find((word) => /^[\d._*?]{9,}$|^[\w.*?-]{60,}$/.test(word));
+    if (broken && !isRule(line.text)) {
+      throw badSudoku(line, `${broken.length} cells`, `${length}, as in the file's whole sudokus`);
+    }
+    // A spreadsheet rounds a puzzle that it takes for a number to the likes of 5.3E+80.
+    if (isSolutionOnly && ((hasPairs && !underHeading) || others.some((word) => /^[\d.]+e\+\d\d$/i.test(word)))) {
+      throw badSudoku(line, "a solution with no whole puzzle", `a puzzle of ${length} cells beside it`);
     }
     const isCount = index === 0 && /^\s*\d+\s*$/.test(line.text);
     const isProse = isCount || looksLikeHeading(line.text) || isRule(line.text);
     if (words.length === 0 && !isProse && /\d.*\d.*\d.*\d/.test(line.text)) {
       throw badSudoku(line, quote(line.text), `a sudoku of ${length} cells, as on the other lines`);
     }
-    const underHeading =
-      ATTACHED_HEADING.test(line.text) ||
-      (runs[index - 1]?.length === 0 && ATTACHED_HEADING.test(lines[index - 1].text));
     return words.map((word, place) => ({
       rows: [{ ...line, cells: [...word] }],
       isAttached: place > 0 || underHeading,
@@ -91,8 +113,11 @@ function findOneLiners(lines: readonly Line[]): Grid[] | undefined {
   });
 }
 
-/** The rows, without rules, and without the headings that stand above or between whole grids. */
-function rowsOf(lines: readonly Line[], split: Splitter, dashIsBlank: boolean): Row[] {
+/**
+ * The rows, without rules, and without the headings that stand above or between whole grids. With `keepsWords`,
+ * a heading that has as many cells as a row is kept as one.
+ */
+function rowsOf(lines: readonly Line[], split: Splitter, dashIsBlank: boolean, keepsWords: boolean): Row[] {
   const all = lines.map((line) => ({ ...line, cells: split(line.text).map(withoutZeroFraction) }));
   const unruled = all.filter(({ text, cells }) => cells.length > 0 && !isRule(text));
   const plain = unruled.filter(({ text }) => !looksLikeHeading(text));
@@ -108,7 +133,7 @@ function rowsOf(lines: readonly Line[], split: Splitter, dashIsBlank: boolean): 
     const couldBeRow =
       cells.length === width &&
       !/\p{Lu}\p{Ll}{2}/u.test(text) &&
-      (width > 9 ? cells.every((cell) => CELL.test(cell)) : 3 * letters < width);
+      (width > 9 ? cells.every((cell) => CELL.test(cell)) : keepsWords || 3 * letters < width);
     const isBetweenGrids = [width, width - 1].some((side) => sinceHeading % side === 0) || width > 36;
     if (isBetweenGrids && !couldBeRow && looksLikeHeading(text)) sinceHeading = 0;
     else
@@ -120,7 +145,7 @@ function rowsOf(lines: readonly Line[], split: Splitter, dashIsBlank: boolean): 
   return rows;
 }
 
-/** Drops what a spreadsheet adds: a separator at the end of each row, and a row of only separators between grids. */
+/** Drops what a spreadsheet adds: a separator at the end of each row, and empty rows or columns between grids. */
 function withoutPadding(all: Row[]): Row[] {
   const width = usualWidth(all);
   const isGap = (row: Row, index: number): boolean =>
@@ -131,7 +156,13 @@ function withoutPadding(all: Row[]): Row[] {
     rows.map((row) =>
       row.cells.length === length + 1 && row.cells[length] === "" ? { ...row, cells: row.cells.slice(0, -1) } : row,
     );
-  return [rows, trimmed(width - 1), trimmed(width)].reduce((best, other) =>
+  const joined = [1, 2, 3, 4].flatMap((gap) => {
+    const side = (width - gap) / 2;
+    if (!Number.isInteger(side) || rows.some(({ cells }) => cells.slice(side, side + gap).some(Boolean))) return [];
+    const halves = rows.map((row) => ({ ...row, cells: row.cells.toSpliced(side, gap) }));
+    return standSideBySide(halves, 2 * side) ? [halves] : [];
+  });
+  return [rows, ...joined, trimmed(width - 1), trimmed(width)].reduce((best, other) =>
     misfitOf(other) < misfitOf(best) ? other : best,
   );
 }
@@ -222,16 +253,35 @@ function gridsOf(rows: readonly Row[], attached: ReadonlySet<number | undefined>
   }
   if (height > 1 && rows.length === 1)
     throw badSudoku(rows[0], `${width} cells`, "a whole sudoku on the one line, such as 81 cells");
-  if (rows.length % height !== 0 || width < MIN_SIDE) {
+  const uneven = width < MIN_SIDE ? rows : unevenGrid(rows, height);
+  if (uneven) {
     const expected = width < MIN_SIDE ? `at least ${MIN_SIDE} of each` : `${width} rows for each sudoku`;
     const blamed =
-      rows.length < height ? rows.length - 1 : Math.min(rows.length - 1, rows.length - (rows.length % height));
-    throw badSudoku(rows[blamed], `${rows.length} rows of ${width} cells`, expected);
+      uneven[Math.min(uneven.length - 1, uneven.length < height ? height : uneven.length - (uneven.length % height))];
+    throw badSudoku(blamed, `${uneven.length} rows of ${width} cells`, expected);
   }
   return Array.from({ length: rows.length / height }, (_, index) => ({
     rows: rows.slice(index * height, (index + 1) * height),
     isAttached: attached.has(rows[index * height].number),
   }));
+}
+
+/** The first grid with too few or too many rows, going by the blank lines, rules and headings at which a grid can end. */
+function unevenGrid(rows: readonly Row[], height: number): readonly Row[] | undefined {
+  const ends = [...rows.flatMap(({ afterBreak }, index) => (afterBreak && index > 0 ? [index] : [])), rows.length];
+  const addsUp = rows.length % height === 0;
+  let start = 0;
+  for (const [index, end] of ends.entries()) {
+    const [count, shorter] = [end - start, (ends[index - 1] ?? 0) - start];
+    const isOneOff = shorter > 0 && count > height && Math.abs(shorter - height) === 1;
+    if (count % height === 0 && !isOneOff) start = end;
+    else if (count > height || end === rows.length) {
+      const nearest = shorter > 0 && height - shorter <= count - height ? shorter : count;
+      // Rows that add up may have a stray break among them, or one grid may have the row that another lacks.
+      return addsUp && Math.abs(nearest - height) > 1 ? undefined : rows.slice(start, start + nearest);
+    }
+  }
+  return undefined;
 }
 
 export function badSudoku({ number }: Line, value: string, expected: string): InputError {

@@ -1,4 +1,5 @@
 import { gzipSync } from "node:zlib";
+import { Random } from "@puzzled/runtime";
 import { describe, expect, test } from "vitest";
 import { sudokuShape } from "../engine/puzzles/sudoku.js";
 import { readSudoku, readSudokus } from "../library.js";
@@ -43,6 +44,9 @@ const numbered = (text, first, gap) =>
     .map((line, i) => first + i + gap + line)
     .join("\n");
 const eachLine = (text: string, change: (line: string) => string) => text.split("\n").map(change).join("\n");
+const SHEET = layOut(CELLS, { gap: ",", blank: "" });
+/** The table as a spreadsheet saves it from `top` rows down and `left` columns across. */
+const inset = (text, top, left) => eachLine(",,,,,,,,\n".repeat(top) + text, (line) => ",".repeat(left) + line);
 
 describe("a sudoku reads the same", () => {
   test.each<[string, string | Uint8Array]>([
@@ -105,6 +109,18 @@ describe("a sudoku reads the same", () => {
         .map((row, i) => `${row}   ${layOut(SOLVED).split("\n")[i]}`)
         .join("\n"),
     ],
+    ["at B2 of a spreadsheet", inset(SHEET, 1, 1)],
+    ["at B1", inset(SHEET, 0, 1)],
+    ["at A3", inset(SHEET, 2, 0)],
+    ["at D4", inset(SHEET, 3, 3)],
+    ["at B3, under a title", `,Sudoku,,,,,,,,\n${inset(SHEET, 1, 1)}`],
+    ["above an empty row and before an empty column", eachLine(`${SHEET}\n,,,,,,,,`, (line) => `${line},`)],
+    [
+      "an empty column away from its solution",
+      SHEET.split("\n")
+        .map((row, i) => `${row},,${chunks(SOLVED, 9)[i]}`)
+        .join("\n"),
+    ],
     ["above a saved state", `[Puzzle]\n${GRID}\n[State]\n${layOut(CELLS.with(0, SOLVED[0]))}`],
     ["above a bare rating", `${GRID}\n2.3`],
     ["right before its rating", `${LINE}#2.3`],
@@ -139,6 +155,14 @@ describe("a collection gives each of its sudokus", () => {
     ["under headings", both((cells, i) => `Grid 0${i}\n${layOut(cells)}`, "\n")],
     ["with blank lines between", both((cells) => layOut(cells, { gap: " " }), "\n\n")],
     ["with nothing between", both((cells) => layOut(cells), "\n")],
+    [
+      "from B2 of a spreadsheet",
+      inset(
+        both((cells) => layOut(cells, { gap: ",", blank: "" }), "\n,,,,,,,,\n"),
+        1,
+        1,
+      ),
+    ],
     ["from a spreadsheet", both((cells) => layOut(cells, { gap: ",", blank: "" }), "\n,,,,,,,,\n")],
   ])("%s", (_, text) => {
     expect(readSudokus(text).sudokus.map(({ cells }) => cells)).toEqual([CELLS, other]);
@@ -172,6 +196,45 @@ describe("other sizes", () => {
     expect(readSudoku(hex, { symbols: "0123456789ABCDEF" }).cells).toEqual(large);
   });
 
+  test("a sudoku keeps its own empty first row and column", () => {
+    for (const cells of [CELLS, puzzle(5, 2)]) {
+      const side = Math.sqrt(cells.length);
+      const bare = cells.map((value, i) => (i < side || i % side === 0 ? 0 : value));
+      expect(
+        readSudoku(
+          chunks(
+            bare.map((value) => value || ""),
+            side,
+          ).join("\n"),
+        ).cells,
+      ).toEqual(bare);
+    }
+  });
+
+  test("a grid reads the same wherever it stands in a spreadsheet", () => {
+    const random = new Random(5);
+    for (let trial = 0; trial < 100; trial++) {
+      // With two opposite corners given, the grid can stand in only one place.
+      const cells = SOLVED.map((value, i) => (i % 80 === 0 || random.below(3) === 0 ? value : 0));
+      const [top, left, bottom, right] = [4, 4, 3, 3].map((bound) => random.below(bound));
+      const grid = layOut(cells, { gap: ",", blank: "" }) + "\n,,,,,,,,".repeat(bottom);
+      const text = eachLine(inset(grid, top, left), (line) => line + ",".repeat(right));
+      expect(readSudoku(text).cells, text).toEqual(cells);
+    }
+  });
+
+  test("a grid's own empty first row is no margin above stacked grids", () => {
+    const cells = CELLS.map((value, i) => (i < 9 ? 0 : value));
+    const text = inset(`${layOut(cells, { gap: ",", blank: "" })}\n,,,,,,,,\n${SHEET}`, 0, 1);
+    expect(readSudokus(text).sudokus.map((sudoku) => sudoku.cells)).toEqual([cells, CELLS]);
+  });
+
+  test("a table that may be 9×9 or 10×10 names the flag that settles it", () => {
+    const text = inset(`1,,,,,,,,${"\n,,,,,,,,".repeat(8)}`, 1, 1);
+    expect(refusal(() => readSudoku(text)).message).toContain("`boxWidth=5`");
+    expect(readSudoku(text, { boxWidth: 5 }).cells).toEqual(Array(100).fill(0).with(11, 1));
+  });
+
   test("boxes are as drawn, and otherwise wide", () => {
     const tall = puzzle(2, 3);
     const widthOf = (text: string, boxWidth?: number) => sudokuShape(readSudoku(text, { boxWidth })).boxWidth;
@@ -202,6 +265,15 @@ describe("a broken sudoku is refused", () => {
     [`${LINE}\n${LINE.slice(1)}\n${LINE}`, 2, "80 cells"],
     [`${LINE}\n${GRID}`, 2, "9 cells"],
     [`Grid 1\n${GRID}\nGrid 2\n${withRow(2, "1234")}`, 14, "4 cells"],
+    [`puzzle,solution\n${LINE.slice(1)},${SOLVED.join("")}`, 2, "80 cells"],
+    [`puzzle,solution\n${BigInt(CELLS.join(""))},${SOLVED.join("")}`, 2, "78 cells"],
+    [`puzzle,solution\n4.56E+77,${SOLVED.join("")}`, 2, "no whole puzzle"],
+    [`${LINE},${SOLVED.join("")}\n,${SOLVED.join("")}`, 2, "no whole puzzle"],
+    [withRow(0, "53xx7xxxx"), 1, '"x"'],
+    [withRow(0, "53oo7oooo"), 1, '"o"'],
+    [`${GRID}\n\n${GRID.slice(10)}\n\n${GRID}`, 18, "8 rows of 9"],
+    [`${GRID}\n123456789\n\n${GRID}`, 10, "10 rows of 9"],
+    [`${GRID.slice(10)}\n\n${GRID}\n123456789`, 8, "8 rows of 9"],
   ])("case %#", (text, line, cause) => {
     const error = refusal(() => readSudoku(text));
     expect([error.facts.line, error.message]).toEqual([line, expect.stringContaining(cause)]);

@@ -37,7 +37,7 @@ export function readSudokuFile(
   const warnings: string[] = [];
   const sudokus: ListedSudoku[] = [];
   const skipped: number[] = [];
-  for (const { rows, isAttached } of findGrids(text, memory, warnings)) {
+  for (const { rows, isAttached } of findGrids(text, format.boxWidth, memory, warnings)) {
     const sudoku = sudokuOf(rows, format);
     const before = sudokus.at(-1);
     if (before && fillsIn(sudoku, before) && (isAttached || (!sudoku.cells.includes(0) && before.cells.includes(0))))
