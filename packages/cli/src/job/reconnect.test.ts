@@ -18,11 +18,11 @@ test("job watch tries each of its calls again", async () => {
   expect([get.mock.calls.length, download.mock.calls.length]).toEqual([2, 2]);
 });
 
-test("it gives up after a minute, and at once on an error that will not pass", async () => {
+test("it gives up on a gateway that never answers, and at once on an error that will not pass", async () => {
   vi.useFakeTimers({ toFake: ["Date"] });
   onTestFinished(() => void vi.useRealTimers());
   const get = vi.fn(async () => {
-    vi.setSystemTime(Date.now() + 61_000);
+    vi.setSystemTime(Date.now() + 11_000);
     throw UNREACHABLE;
   });
   await expect(watch({ get }, "id", {})).rejects.toBe(UNREACHABLE);

@@ -14,7 +14,7 @@ import { checkTileOutputs, showTileEvents } from "../jigsaw/tiles/solve.js";
 import { type CommonOptions, noAnswer } from "../shared/index.js";
 import { JOB_CANCELLED, responsesOf } from "./events.js";
 import { downloadInput } from "./input.js";
-import { reconnecting } from "./reconnect.js";
+import { FIRST_CALL_SECONDS, reconnecting } from "./reconnect.js";
 
 type Jobs = Client<typeof JobService>;
 
@@ -46,7 +46,7 @@ async function watchSearch(jobs: Jobs, id: string, options: WatchOptions): Promi
 }
 
 async function show(jobs: Jobs, id: string, options: WatchOptions): Promise<void> {
-  const { job } = await reconnecting(() => jobs.get({ id }));
+  const { job } = await reconnecting(() => jobs.get({ id }), FIRST_CALL_SECONDS);
   if (job && ![Kind.JIGSAW, Kind.TILES, Kind.CSP, Kind.RACE].includes(job.kind)) refuse(options, "out", "placements");
   switch (job?.kind) {
     case Kind.JIGSAW: {
