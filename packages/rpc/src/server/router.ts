@@ -110,10 +110,11 @@ export class Router {
       if (call.caller === ANONYMOUS && route.acceptsForwardedCaller) call.caller = forwardedCaller(call) ?? ANONYMOUS;
       checkMetadata(call);
       if (route.maxUploads && streamsIn(call.method)) this.checkUploads(call, route.maxUploads());
-      const reserve = (bytes: number): void => call.admission.memory.reserve(bytes);
-      const reservedBytes = (): number => call.admission.reservedBytes;
-      const requests = streamsIn(call.method) ? await afterFirst(watchUpload(call)) : [await onlyRequest(call)];
-      for await (const response of route.invoke({ ...call, requests, reserve, reservedBytes })) {
+      // These are set on the call itself, since a copy with more fields takes V8 a twentieth of a small call's time.
+      call.reserve = (bytes) => call.admission.memory.reserve(bytes);
+      call.reservedBytes = () => call.admission.reservedBytes;
+      call.requests = streamsIn(call.method) ? await afterFirst(watchUpload(call)) : [await onlyRequest(call)];
+      for await (const response of route.invoke(call)) {
         reading.startWaiting();
         yield response;
         reading.stopWaiting();

@@ -21,7 +21,11 @@ export function toGrpcMetadata(source: Metadata): GrpcMetadata {
   return metadata;
 }
 
-/** A Buffer over the same memory, since grpc-js does not take a Uint8Array. */
+/** V8 keeps an array of up to this many bytes on its heap, and asking for its `buffer` costs more than a copy. */
+const ON_HEAP_BYTES = 64;
+
+/** The bytes as a Buffer, since grpc-js does not take a Uint8Array. Unless they are few, it shares their memory. */
 export function asBuffer(bytes: Uint8Array): Buffer {
+  if (bytes.length <= ON_HEAP_BYTES) return Buffer.from(bytes);
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
