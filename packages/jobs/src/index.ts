@@ -1,6 +1,6 @@
 export { type Jobs, type JobsOptions, startJobs } from "./jobs.js";
 export { JOB_LIMITS, type JobLimits } from "./limits.js";
-export { BACKEND_TOKEN_REFUSED, type Solvers } from "./run/solvers.js";
+export type { Solvers } from "./run/solvers.js";
 export { openStore, type StoreSettings } from "./store/open.js";
 export type { JobStore } from "./store/store.js";
 export { withSolutionCount } from "./tasks/flatzinc.js";

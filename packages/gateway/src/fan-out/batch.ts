@@ -8,6 +8,7 @@ import {
   decodeRequest,
   encode,
   fieldsOf,
+  isBusy,
   splitOff,
   untilAborted,
   withField,
@@ -15,7 +16,6 @@ import {
 import { MAX_REPLY_BYTES, single } from "@puzzled/rpc/service";
 import { checkLimit, InputError, limitExceeded, toPuzzledError } from "@puzzled/runtime";
 import type { GatewayLimits } from "../limits.js";
-import { isBusy } from "../routing/attempts.js";
 import type { Forwarder } from "../routing/forwarder.js";
 import { callStatus, Subcalls } from "./subcall.js";
 

@@ -1,8 +1,8 @@
 import { type DescMethod, type DescService, fromBinary } from "@bufbuild/protobuf";
 import { Health } from "@puzzled/api/gateway";
 import { HealthCheckResponse_ServingStatus, Health as HealthService } from "@puzzled/api/gen/grpc/health/v1/health";
-import { BACKEND_TOKEN_REFUSED } from "@puzzled/jobs";
 import {
+  BACKEND_TOKEN_REFUSED,
   type Call,
   CallController,
   Channel,

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { BACKEND_TOKEN_REFUSED } from "@puzzled/jobs";
-import { type Call, NO_FREE_WORKER, untilAborted } from "@puzzled/rpc/server";
+import { type Call, isBusy, isRefusal, NO_FREE_WORKER, untilAborted } from "@puzzled/rpc/server";
 import { streamsIn } from "@puzzled/rpc/service";
 import { now, PuzzledError } from "@puzzled/runtime";
 import type { ReplicaPool } from "../replicas/pool.js";
@@ -15,15 +14,6 @@ export const RESUME_WAIT_MS = 5000;
 export const RESUME_POLL_MS = 200;
 
 export const NO_REPLICA = "NO_REPLICA";
-
-export function isBusy(error: PuzzledError): boolean {
-  return error.code === "RESOURCE_EXHAUSTED" && error.facts.retryAfterMs !== undefined;
-}
-
-/** Whether a replica turned the call away before starting it, so that another may take it. */
-export function isRefusal(error: PuzzledError): boolean {
-  return isBusy(error) || error.reason === BACKEND_TOKEN_REFUSED;
-}
 
 /** The failure of a call for which `pool` has no replica. */
 export function noReplica({ name, isConfigured, replicas }: ReplicaPool): PuzzledError {

@@ -2,6 +2,8 @@ import {
   CALLER_HEADER,
   type Call,
   callerOf,
+  isBusy,
+  isRefusal,
   metadataValue,
   NO_FREE_WORKER,
   NO_WAIT_HEADER,
@@ -11,7 +13,7 @@ import { busy, mapStream, type Stream, single, streamsIn } from "@puzzled/rpc/se
 import { toPuzzledError } from "@puzzled/runtime";
 import type { ReplicaPool } from "../replicas/pool.js";
 import type { Replica } from "../replicas/replica.js";
-import { Attempts, isBusy, isRefusal } from "./attempts.js";
+import { Attempts } from "./attempts.js";
 import { type Continuation, continuationOf } from "./continuation.js";
 import { WaitingCalls } from "./queue.js";
 import { notSpooled, Spool, type SpoolSpace } from "./spool.js";

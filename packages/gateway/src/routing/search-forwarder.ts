@@ -14,6 +14,7 @@ import {
   contentOf,
   fewFieldsOf,
   fieldsOf,
+  isBusy,
   onAbort,
   untilAborted,
   withField,
@@ -22,7 +23,7 @@ import { MAX_REPLY_BYTES, replyTooLarge, single } from "@puzzled/rpc/service";
 import { now, PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import { REPLICA_LOST } from "../replicas/remote-replica.js";
 import type { Replica } from "../replicas/replica.js";
-import { isBusy, MAX_LOSSES, NO_REPLICA, RESUME_POLL_MS, RESUME_WAIT_MS } from "./attempts.js";
+import { MAX_LOSSES, NO_REPLICA, RESUME_POLL_MS, RESUME_WAIT_MS } from "./attempts.js";
 import { FlatZincState } from "./flatzinc-state.js";
 import { Forwarder, type ForwardOptions } from "./forwarder.js";
 import type { JoinedSearch } from "./search-budget.js";

@@ -1,5 +1,5 @@
 import { State } from "@puzzled/api/jobs";
-import { abortError, CANCELLED, onAbort, REQUEST_ID, untilAborted } from "@puzzled/rpc/server";
+import { abortError, CANCELLED, isRefusal, onAbort, REQUEST_ID, untilAborted } from "@puzzled/rpc/server";
 import { PuzzledError, toPuzzledError } from "@puzzled/runtime";
 import { infoOf } from "../kinds.js";
 import { LEASE_LOST, Lease } from "../lifecycle/lease.js";
@@ -12,18 +12,15 @@ import { TASKS } from "../tasks/index.js";
 import { type Attempt, interrupted } from "../tasks/task.js";
 import { EventWriter } from "./event-writer.js";
 import type { HeadStart } from "./head-start.js";
-import { BACKEND_TOKEN_REFUSED, type Solvers } from "./solvers.js";
+import type { Solvers } from "./solvers.js";
 
 /** An attempt that lasts this long is no sign of a job that kills its worker, however it ends. */
 export const STEADY_SECONDS = 60;
 
 /** Whether the job was turned away or sent back, and did no harm. */
 function isDeferral(error: PuzzledError): boolean {
-  const isBusy = error.code === "RESOURCE_EXHAUSTED" && error.facts.retryAfterMs !== undefined;
   return (
-    isBusy ||
-    isStoreOutage(error) ||
-    ["NO_REPLICA", "SHUTTING_DOWN", BACKEND_TOKEN_REFUSED, STORE_MISMATCH].includes(error.reason)
+    isRefusal(error) || isStoreOutage(error) || ["NO_REPLICA", "SHUTTING_DOWN", STORE_MISMATCH].includes(error.reason)
   );
 }
 

@@ -1,7 +1,7 @@
+import { BACKEND_TOKEN_REFUSED } from "@puzzled/rpc/server";
 import type { PuzzledError } from "@puzzled/runtime";
 import type { Service } from "../store/record.js";
 import type { JobRun } from "./job-run.js";
-import { BACKEND_TOKEN_REFUSED } from "./solvers.js";
 
 /** How long a queue rests after one of its jobs came back unfinished, unless the solver named a time. */
 const BACK_OFF_MS = 250;

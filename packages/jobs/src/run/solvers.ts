@@ -2,9 +2,6 @@ import type { Call } from "@puzzled/rpc/server";
 import type { PuzzledError } from "@puzzled/runtime";
 import type { Service } from "../store/record.js";
 
-/** The reason of a call that a replica refused for the gateway's own token. */
-export const BACKEND_TOKEN_REFUSED = "BACKEND_TOKEN_REFUSED";
-
 /** What jobs need of the gateway. */
 export interface Solvers {
   /** Makes one call, with no failover. It reads the requests anew for each replica that it offers them to. */

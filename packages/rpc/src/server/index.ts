@@ -30,6 +30,7 @@ export { Certificates } from "./certificates.js";
 export { FairQueue } from "./fair-queue.js";
 export { HEALTH_HEADERS } from "./health.js";
 export { serviceLabels } from "./metrics.js";
+export { BACKEND_TOKEN_REFUSED, isBusy, isRefusal } from "./refusals.js";
 export { RequestReader } from "./request-reader.js";
 export { ResponseWriter, SLICE_BYTES } from "./response-writer.js";
 export { type IncomingCall, type Route, Router } from "./router.js";
