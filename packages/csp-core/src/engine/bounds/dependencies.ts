@@ -14,6 +14,8 @@ export interface SmallFunction {
   at(first: number, second?: number): number;
 }
 
+/** A function of one variable is tabulated if the variable has at most this many values. */
+export const MAX_TABULATED = 512;
 const MAX_INPUTS = 2;
 /** A function is not tabulated if it has more nodes than this. */
 const MAX_NODES = 400;

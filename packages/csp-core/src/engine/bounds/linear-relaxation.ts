@@ -3,11 +3,9 @@ import { boundsOf } from "../model/bounds.js";
 import { domainSize, rangesOf, valueAt } from "../model/domain.js";
 import { linearFormOf } from "../model/linear-form.js";
 import type { Constraint, Expression, Model } from "../model/types.js";
-import { Dependencies } from "./dependencies.js";
+import { Dependencies, MAX_TABULATED } from "./dependencies.js";
 import { type LinearProgram, OBJECTIVE_ROW, ProgramBuilder } from "./linear-program.js";
 
-/** A function of one variable is tabulated if the variable has at most this many values. */
-const MAX_TABULATED = 512;
 /** Past this many entries, further constraints are left out, which only weakens the relaxation. */
 const MAX_ENTRIES = 1_000_000;
 /** With no objective, an all-different adds little to what propagation sees, and is left out past this many entries. */

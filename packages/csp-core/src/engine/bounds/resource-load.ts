@@ -2,7 +2,7 @@ import type { Work, WorkMeter } from "@puzzled/runtime";
 import { domainSize, valueAt } from "../model/domain.js";
 import { linearFormOf, objectiveForm } from "../model/linear-form.js";
 import type { Expression, Model } from "../model/types.js";
-import { Dependencies } from "./dependencies.js";
+import { Dependencies, MAX_TABULATED } from "./dependencies.js";
 import { headsAndTails } from "./precedence-graph.js";
 
 /** What the machines' loads say of a makespan: a machine cannot finish before it has done all its work. */
@@ -29,9 +29,6 @@ interface Pool {
   idle: number;
   readonly tasks: Task[][];
 }
-
-/** A task's choice of machine is tried value by value if it has at most this many. */
-const MAX_CHOICES = 512;
 
 const NONE: ResourceLoads = { bound: -Infinity, inequalities: [] };
 
@@ -121,7 +118,7 @@ function* leastEnergy(
   for (const { factor, variable } of tasks) {
     const formula = dependencies.functionOf({ op: "variable", variable });
     const [choice] = formula?.inputs ?? [];
-    if (formula?.inputs.length === 1 && domainSize(model, choice) <= MAX_CHOICES) {
+    if (formula?.inputs.length === 1 && domainSize(model, choice) <= MAX_TABULATED) {
       const byRank = energies.get(choice) ?? new Float64Array(domainSize(model, choice));
       energies.set(choice, byRank);
       for (let rank = 0; rank < byRank.length; rank++)
