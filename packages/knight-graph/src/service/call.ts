@@ -16,6 +16,12 @@ function optionsOf(context: Context, warnings: string[]): CallOptions {
   };
 }
 
+/** The reply with the warnings that have come since the last one. */
+function withWarnings<Reply>(reply: Reply, warnings: string[]): Reply {
+  if (warnings.length === 0) return reply;
+  return { ...reply, warnings: warnings.splice(0).map((warning) => withFields(warning)) };
+}
+
 /** How a file was read may be why a vertex is not found in it. */
 function explained(error: unknown, warnings: string[]): unknown {
   if (error instanceof InputError && warnings.length > 0)
@@ -28,8 +34,7 @@ export function unary<Request, Reply>(
 ): (request: Request, context: Context) => Reply {
   return (request, context) => {
     const warnings: string[] = [];
-    const finish = (reply: Reply): Reply =>
-      warnings.length === 0 ? reply : { ...reply, warnings: warnings.map((warning) => withFields(warning)) };
+    const finish = (reply: Reply): Reply => withWarnings(reply, warnings);
     try {
       const reply = answer(request, optionsOf(context, warnings));
       if (!(reply instanceof Promise)) return finish(reply);
@@ -47,11 +52,7 @@ export function streaming<Request, Reply>(
   return async function* (request, context) {
     const warnings: string[] = [];
     try {
-      for await (const reply of answer(request, optionsOf(context, warnings))) {
-        yield warnings.length === 0
-          ? reply
-          : { ...reply, warnings: warnings.splice(0).map((warning) => withFields(warning)) };
-      }
+      for await (const reply of answer(request, optionsOf(context, warnings))) yield withWarnings(reply, warnings);
     } catch (error) {
       throw explained(error, warnings);
     }
